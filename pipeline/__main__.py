@@ -1,0 +1,13 @@
+"""`python -m pipeline`, which is the `pipeline` command."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    # `-m` searches the current folder first, where a user may keep a models.py or a solver.py.
+    if sys.path[0] == os.getcwd():
+        sys.path.append(sys.path.pop(0))
+
+    from pipeline.cli import main
+
+    main()

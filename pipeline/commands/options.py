@@ -1,0 +1,134 @@
+"""The options that several commands share, and what they turn into."""
+
+import re
+from collections.abc import Sequence
+from math import inf, isfinite
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipeline import machine
+from pipeline.errors import CommandError
+from pipeline.tabular import Format
+from pipeline.terminal import say
+from solver import Engine, InvalidInstance, Limits, kernels
+from solver.errors import quote
+from solver.oneline import option_value
+from solver.puzzle import Catalog
+
+DEFAULT_DB = "results.db"
+DEFAULT_TIMEOUT = 60.0
+LARGEST_NUMBER = 2**63 - 1
+"""The most that a store can be asked about."""
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = inf
+    if not (isfinite(seconds) and seconds > 0):
+        raise typer.BadParameter(f"{quote(text)} is not a positive number of seconds")
+    return seconds
+
+
+def _size(text: str) -> int:
+    """Bytes, from a number with an optional unit. Units are powers of 1024.
+
+    >>> _size("1.5K"), _size("2 GiB"), _size("4096")
+    (1536, 2147483648, 4096)
+    """
+    match = re.fullmatch(r"([0-9]{1,19}(?:\.[0-9]+)?) *(?:([kmgt])i?)?b?", text.strip().lower())
+    size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
+    if not 0 < size <= LARGEST_NUMBER:
+        raise typer.BadParameter(f"{quote(text)} is not a size such as 500M or 2G")
+    return size
+
+
+Db = Annotated[
+    str,
+    typer.Option(
+        "--db", envvar="PIPELINE_DB", metavar="PATH|URL", help="The store: a file or a URL."
+    ),
+]
+Timeout = Annotated[
+    float,
+    typer.Option("--timeout", parser=_seconds, metavar="SECONDS", help="Time for one search."),
+]
+Memory = Annotated[
+    int | None,
+    typer.Option(
+        "--memory",
+        parser=_size,
+        metavar="SIZE",
+        help="Memory for one search, such as 500M. By default, a worker's share of the machine.",
+    ),
+]
+EngineChoice = Annotated[
+    Engine,
+    typer.Option(
+        "--engine", case_sensitive=False, help="How to search. All give the same answers."
+    ),
+]
+PuzzleHint = Annotated[
+    str | None,
+    typer.Option("--puzzle", metavar="NAME", help="The puzzle of files that do not name theirs."),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="An option for instances that do not set it themselves."
+    ),
+]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE", help="A Python file that defines another puzzle."),
+]
+Include = Annotated[
+    list[str] | None,
+    typer.Option("--include", metavar="GLOB", help="In folders, read only the files that match."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option("--exclude", metavar="GLOB", help="In folders, leave out whatever matches."),
+]
+OutputFormat = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")
+]
+
+
+def search_limits(timeout: float, memory: int | None, workers: int = 1) -> Limits:
+    return Limits(timeout, memory or machine.memory_share(workers))
+
+
+def warn_if_uncompiled(engine: Engine = Engine.AUTO) -> None:
+    if engine is not Engine.PYTHON and (problem := kernels.problem()):
+        say(f"warning: searching in plain Python, which is much slower: {problem}")
+
+
+def puzzle_name(name: str | None, catalog: Catalog) -> str | None:
+    """The value of `--puzzle`, checked."""
+    if name is not None and name.lower() not in catalog:
+        raise CommandError(f"unknown puzzle {quote(name)}; the puzzles are {', '.join(catalog)}")
+    return name and name.lower()
+
+
+def puzzle_options(settings: Sequence[str] | None, catalog: Catalog) -> dict[str, str]:
+    """The values of `--set`, checked. Each applies to the puzzles that declare it."""
+    options = {}
+    for setting in settings or ():
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        kinds = [kind for kind in catalog.values() if name.lower() in kind.options]
+        if not (equals and value and kinds):
+            known = sorted({option for kind in catalog.values() for option in kind.options})
+            raise CommandError(
+                f"--set takes NAME=VALUE with a name among {', '.join(known)}, got {quote(setting)}"
+            )
+        try:
+            if len(kinds) == 1:
+                option_value(kinds[0], name.lower(), value)
+        except InvalidInstance as error:
+            raise CommandError(f"--set: {error}") from error
+        options[name.lower()] = value
+    return options

@@ -1,0 +1,22 @@
+"""How a command ends."""
+
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    DONE = 0
+    BAD_NEWS = 1
+    CANNOT_WORK = 2
+    INTERRUPTED = 130
+
+
+class CommandError(Exception):
+    """The command could not work. The message gives the cause and, where it can, the fix."""
+
+    exit_code = ExitCode.CANNOT_WORK
+
+
+class BadNews(CommandError):
+    """The command worked, and found something wrong or nothing to give."""
+
+    exit_code = ExitCode.BAD_NEWS

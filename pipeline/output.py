@@ -1,0 +1,60 @@
+"""Writing the files that commands make, without ever harming an input or a store."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from pipeline.errors import CommandError
+from solver.atomic import replacing
+
+STANDARD_OUTPUT = "-"
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
+
+
+def write_text(
+    path: Path, pieces: Iterable[str], *, inputs: Iterable[Path] = (), durable: bool = True
+) -> None:
+    """Write UTF-8 atomically, or to standard output for `-`. Refuses a store or an input."""
+    if str(path) == STANDARD_OUTPUT:
+        sys.stdout.writelines(_in_blocks(pieces))
+        return
+    refuse_to_harm(path, inputs)
+    try:
+        # A pipe or a device such as /dev/null is written to, not replaced.
+        special = path.exists() and not path.is_file()
+        with path.open("wb") if special else replacing(path, durable=durable) as file:
+            file.writelines(block.encode() for block in _in_blocks(pieces))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {error.strerror}") from error
+
+
+def refuse_to_harm(path: Path, inputs: Iterable[Path] = ()) -> None:
+    real = os.path.realpath(path)
+    owners = [real.removesuffix(end) for end in _SQLITE_COMPANIONS if real.endswith(end)]
+    if any(map(_is_database, (real, *owners))):
+        raise CommandError(f"{path} is part of a store; choose another file to write")
+    if path.is_file() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise CommandError(f"{path} is an input; choose another file to write")
+
+
+def _is_database(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    # Closing any handle on a file drops this process's SQLite locks on it, which is harmless only
+    # because a command that gets True here ends at once.
+    try:
+        with open(path, "rb") as file:
+            return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
+    except OSError:
+        return False
+
+
+def _in_blocks(pieces: Iterable[str]) -> Iterator[str]:
+    remaining = iter(pieces)
+    while block := list(islice(remaining, 4096)):
+        yield "".join(block)

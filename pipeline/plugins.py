@@ -1,0 +1,147 @@
+"""Users' own puzzles: from files given as `--plugin`, and from installed packages.
+
+Code is loaded only because the user named or installed it, never because a store mentions it.
+"""
+
+import inspect
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from pipeline.errors import CommandError
+from pipeline.terminal import say
+from solver import Puzzle, parse
+from solver.puzzle import AnyPuzzle, Catalog
+from solver.puzzles import BUILT_IN
+from solver.sources import hash_source, solver_hash
+
+ENTRY_POINT_GROUP = "pipeline.puzzles"
+
+
+class PluginFile(NamedTuple):
+    """A plugin as it was when the command began, so that a later edit cannot split a run."""
+
+    path: str
+    source: bytes
+
+
+class Rulebook(NamedTuple):
+    """The puzzles that this command knows."""
+
+    catalog: Catalog
+    plugin_hashes: dict[str, str]
+    """For each puzzle that is not built in, the hash of its source."""
+    files: tuple[PluginFile, ...]
+
+    def solver_hash(self) -> str:
+        if not self.plugin_hashes:
+            return solver_hash()
+        return hash_source(repr((solver_hash(), sorted(self.plugin_hashes.items()))).encode())
+
+    def parse_stored(self, line: str) -> AnyPuzzle:
+        """An instance from the store, or an error that says which plugin it needs."""
+        name = line.partition(" ")[0]
+        if name not in self.catalog:
+            raise CommandError(
+                f"this needs the rules of {name}: pass the file that defines it as --plugin FILE"
+            )
+        return parse(line, self.catalog)
+
+
+def load_rulebook(paths: Iterable[Path] | None = None) -> Rulebook:
+    """The built-in puzzles, the installed ones, and those in these files."""
+    files = {}
+    for path in paths or ():
+        try:
+            files[str(path.resolve())] = path.read_bytes()
+        except OSError as error:
+            raise CommandError(f"cannot read the plugin {path}: {error.strerror}") from error
+    return rulebook_of([PluginFile(*file) for file in files.items()])
+
+
+def rulebook_of(files: Iterable[PluginFile], *, quiet: bool = False) -> Rulebook:
+    files = tuple(files)
+    installed = _by_name(_installed(quiet))
+    # A file wins over an installed package, so that an author can try an edit.
+    found = installed | _by_name(pair for file in files for pair in _defined_in(file))
+    return Rulebook(
+        {**BUILT_IN, **{name: kind for name, (kind, _) in found.items()}},
+        {name: hash_source(source) for name, (_, source) in found.items()},
+        files,
+    )
+
+
+_Found = tuple[type[AnyPuzzle], bytes]
+
+
+def _by_name(found: Iterable[_Found]) -> dict[str, _Found]:
+    named: dict[str, _Found] = {}
+    for kind, source in found:
+        if named.setdefault(kind.name, (kind, source))[0] is not kind:
+            raise CommandError(f"two plugins define the puzzle {kind.name}")
+    return named
+
+
+def _defined_in(file: PluginFile) -> list[_Found]:
+    module = ModuleType(f"pipeline_plugin_{hash_source(file.path.encode(errors='replace'))}")
+    module.__file__ = file.path
+    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    try:
+        exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
+        return [(kind, file.source) for kind in _puzzles_in(module)]
+    except (Exception, SystemExit) as error:
+        raise CommandError(f"cannot load the plugin {file.path}: {_cause(error)}") from error
+
+
+def _installed(quiet: bool) -> Iterator[_Found]:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            target = entry.load()
+            kinds = _puzzles_in(target) if inspect.ismodule(target) else [_vetted(target)]
+            found = [(kind, Path(inspect.getfile(kind)).read_bytes()) for kind in kinds]
+        except (Exception, SystemExit) as error:
+            # One broken package must not stop the other puzzles.
+            if not quiet:
+                say(f"warning: cannot load the installed plugin {entry.value}: {_cause(error)}")
+        else:
+            yield from found
+
+
+def _puzzles_in(module: ModuleType) -> list[type[AnyPuzzle]]:
+    kinds = [
+        _vetted(kind)
+        for kind in vars(module).values()
+        if inspect.isclass(kind)
+        and issubclass(kind, Puzzle)
+        and kind.__module__ == module.__name__
+        and "name" in vars(kind)
+    ]
+    if not kinds:
+        raise TypeError("it defines no subclass of solver.Puzzle with a `name`")
+    return kinds
+
+
+def _vetted(kind: object) -> type[AnyPuzzle]:
+    if not (inspect.isclass(kind) and issubclass(kind, Puzzle)):
+        raise TypeError(f"{kind!r} is not a subclass of solver.Puzzle")
+    if not re.fullmatch("[a-z][a-z0-9_-]*", kind.name):
+        raise TypeError(f"the name {kind.name!r} must be one lower-case word, such as rush-hour")
+    if kind.name in BUILT_IN:
+        raise TypeError(f"the name {kind.name} belongs to a built-in puzzle")
+    missing = set(kind.__abstractmethods__) | {
+        method
+        for method in ("parse", "arguments")
+        if inspect.getattr_static(kind, method) is vars(Puzzle)[method]
+    }
+    if missing:
+        raise TypeError(f"{kind.__name__} must define {', '.join(sorted(missing))}")
+    return kind
+
+
+def _cause(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

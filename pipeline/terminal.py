@@ -1,0 +1,46 @@
+"""Words for people. Whatever users wrote passes through `printable` on its way to a terminal."""
+
+import os
+import sys
+
+
+def printable(text: str) -> str:
+    r"""The text with its control characters spelt out, so that a terminal shows them.
+
+    >>> print(printable("a\x1b[31mb\n"))
+    a\x1b[31mb\n
+    """
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def say(*lines: str) -> None:
+    """Write a message to standard error, which leaves standard output to data."""
+    print(*map(printable, lines), sep="\n", file=sys.stderr)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "file"), counted(1200, "file")
+    ('1 file', '1,200 files')
+    """
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def format_seconds(seconds: float) -> str:
+    """A duration to three figures.
+
+    >>> [format_seconds(seconds) for seconds in (0.0000123, 0.25, 7.125, 4000)]
+    ['12.3 µs', '250 ms', '7.12 s', '4,000 s']
+    """
+    for unit, scale in (("µs", 1e6), ("ms", 1e3), ("s", 1)):
+        if seconds * scale < 999.5:
+            return f"{seconds * scale:.3g} {unit}"
+    return f"{seconds:,.0f} s"
+
+
+def nearby(path: str) -> str:
+    """An absolute path as seen from the current folder, if it lies inside it."""
+    return path.removeprefix(os.path.join(os.getcwd(), ""))

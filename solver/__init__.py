@@ -1,0 +1,35 @@
+"""Shortest solutions of puzzles.
+
+>>> from solver import solve
+>>> solve("water 4 5 3").length
+6
+"""
+
+from solver.errors import IllegalMove, InvalidInstance
+from solver.limits import Limits
+from solver.oneline import parse
+from solver.puzzle import Option, Puzzle
+from solver.puzzles import Chess, Clock, Fruitcake, Water
+from solver.paths import Style, replay, solution_text
+from solver.result import Engine, Result, Status
+from solver.search import solve
+
+__all__ = [
+    "Chess",
+    "Clock",
+    "Engine",
+    "Fruitcake",
+    "IllegalMove",
+    "InvalidInstance",
+    "Limits",
+    "Option",
+    "Puzzle",
+    "Result",
+    "Status",
+    "Style",
+    "Water",
+    "parse",
+    "replay",
+    "solution_text",
+    "solve",
+]

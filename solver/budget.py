@@ -1,0 +1,121 @@
+"""The account that one search keeps of its time and memory."""
+
+import os
+import sys
+from collections.abc import Callable
+from math import inf
+from time import perf_counter
+
+from solver.limits import MAX_MOVES, TOO_MANY_MOVES, Limits, format_bytes
+from solver.result import Status
+
+Watcher = Callable[[int, int, int], None]
+"""Told the states, the depth and the peak bytes many times a second. It may raise to cancel."""
+
+_SECONDS_BETWEEN_CHECKS = 0.005
+_BYTES_A_DICT_ENTRY = 100  # Its slot at the usual load, its link to its parent, its place in line.
+
+
+class LimitReached(Exception):
+    def __init__(self, status: Status, cause: str) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
+def limit_message(status: Status, limits: Limits, states: int, depth: int) -> str:
+    """What a search that ran out of time or memory has to report."""
+    if status is Status.TIMEOUT:
+        cause = f"no answer within {limits.seconds:g} s"
+    elif limits.memory is None:
+        cause = "the machine ran out of memory"
+    else:
+        cause = f"no answer within {format_bytes(limits.memory)} of memory"
+    return f"{cause}; reached {states:,} states at depth {depth:,}"
+
+
+class Budget:
+    """Engines report here as they go, and are stopped by LimitReached."""
+
+    __slots__ = ("_deadline", "_watcher", "depth", "held", "limits", "peak", "started", "states")
+
+    def __init__(self, limits: Limits, watcher: Watcher | None = None) -> None:
+        self.limits = limits
+        self.states = self.depth = self.held = self.peak = 0
+        self.started = perf_counter()
+        self._deadline = inf if limits.seconds is None else self.started + limits.seconds
+        self._watcher = watcher
+
+    def check(self, states: int, depth: int) -> None:
+        self.states, self.depth = states, depth
+        if self._watcher:
+            self._watcher(states, depth, self.peak)
+        if depth > MAX_MOVES:
+            raise LimitReached(Status.INVALID, TOO_MANY_MOVES)
+        if perf_counter() > self._deadline:
+            raise self.exceeded(Status.TIMEOUT)
+
+    def claim(self, size: int) -> None:
+        """Take this many bytes more, or give some back."""
+        if size > 0 and size > self.room():
+            raise self.exceeded(Status.OUT_OF_MEMORY)
+        self.held += size
+        if self.held > self.peak:
+            self.peak = self.held
+
+    def room(self) -> int:
+        """The bytes that may still be claimed."""
+        return sys.maxsize if self.limits.memory is None else self.limits.memory - self.held
+
+    def exceeded(self, status: Status) -> LimitReached:
+        return LimitReached(status, limit_message(status, self.limits, self.states, self.depth))
+
+
+class Meter:
+    """Keeps a Python engine within its budget, which it cannot count to the byte.
+
+    It estimates memory from a sample state, and believes the resident size where that grew more.
+    """
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._stride = 8
+        self._checked_at = budget.started
+        self._first_resident: int | None = None
+
+    def check(self, states: int, depth: int, sample: object) -> int:
+        """Report progress. Returns how many moves to try before the next report."""
+        budget = self._budget
+        budget.check(states, depth)
+        self.weigh(states, sample)
+        now = perf_counter()
+        if now - self._checked_at < _SECONDS_BETWEEN_CHECKS:
+            self._stride *= 2
+        else:
+            self._stride = max(1, self._stride // 2)
+            resident = _resident_bytes()
+            self._first_resident = self._first_resident or resident
+            budget.claim(max(0, resident - self._first_resident - budget.held))
+        self._checked_at = now
+        return self._stride
+
+    def weigh(self, states: int, sample: object) -> None:
+        self._budget.states = states
+        estimate = states * (_BYTES_A_DICT_ENTRY + _own_size(sample))
+        self._budget.claim(max(0, estimate - self._budget.held))
+
+
+def _own_size(state: object) -> int:
+    """A state's bytes, taking most of its parts to be shared with its parent."""
+    size = sys.getsizeof(state)
+    if isinstance(state, tuple) and state:
+        size += sys.getsizeof(state[0])
+    return size
+
+
+def _resident_bytes() -> int:
+    """The size of this process in memory, or 0 where the system does not tell."""
+    try:
+        with open("/proc/self/statm", "rb") as statm:
+            return int(statm.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    except OSError:
+        return 0

@@ -1,0 +1,30 @@
+"""Depth-first search, for puzzles whose solutions all have one length.
+
+Any solution is then a shortest one, and trying moves in order finds the first. A state met again
+is dead: had it led to a goal, the search would have ended there.
+"""
+
+from solver.budget import Budget, Meter
+from solver.puzzle import Puzzle, State
+
+
+def search(puzzle: Puzzle[State], start: State, budget: Budget) -> list[str] | None:
+    seen = {puzzle.canonical(start)}
+    path: list[str] = []
+    untried = [iter(puzzle.moves(start))]
+    meter, countdown = Meter(budget), 1
+    solved = puzzle.is_goal(start)
+    while untried and not solved:
+        for move, child in untried[-1]:
+            countdown = countdown - 1 or meter.check(len(seen), len(path), child)
+            if (key := puzzle.canonical(child)) not in seen:
+                seen.add(key)
+                path.append(move)
+                untried.append(iter(puzzle.moves(child)))
+                solved = puzzle.is_goal(child)
+                break
+        else:
+            untried.pop()
+            del path[-1:]
+    meter.weigh(len(seen), start)
+    return path if solved else None

@@ -1,0 +1,27 @@
+"""What the solver raises when its input is wrong."""
+
+
+class InvalidInstance(ValueError):
+    """Text that is no instance. The cause says what is wrong and, where it can, how to mend it."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+
+    def located(self, file: str) -> str:
+        """The message as compilers write theirs.
+
+        >>> InvalidInstance("capacity must be positive, got -3", line=2).located("jugs.txt")
+        'jugs.txt:2: capacity must be positive, got -3'
+        """
+        return f"{file}:{self.line}: {self.cause}" if self.line else f"{file}: {self.cause}"
+
+
+class IllegalMove(ValueError):
+    """A move that the rules do not allow, or a path that does not end at a goal."""
+
+
+def quote(text: str, width: int = 40) -> str:
+    """A user's text as messages show it: quoted, escaped and short."""
+    return repr(text if len(text) <= width else text[:width] + "...")

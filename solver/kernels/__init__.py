@@ -1,0 +1,42 @@
+"""The compiled engines and the kernels that they search, in Cython's pure-Python syntax.
+
+A `.pxd` file beside a module gives the C signatures of what other modules call. None of these
+modules runs uncompiled, so reach them through this one, which knows whether the build can be used.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from importlib.machinery import ExtensionFileLoader
+from importlib.util import find_spec
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from solver.sources import kernels_hash
+
+if TYPE_CHECKING:
+    from solver.kernels.kernel import Kernel
+
+MISSING = "the kernels are not built; install a C compiler and then install again"
+STALE = "the kernels are older than their sources; run `make` or install again"
+
+
+@cache
+def problem() -> str | None:
+    """Why searches must run in Python (MISSING or STALE), or None when the kernels are ready."""
+    stamp = find_spec(f"{__name__}.stamp")
+    if stamp is None or not isinstance(stamp.loader, ExtensionFileLoader):
+        return MISSING
+    return None if module("stamp").built_from() == kernels_hash() else STALE
+
+
+@cache
+def module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name}")
+
+
+def create(name: str, *instance: object) -> Kernel | None:
+    """The named module's kernel for an instance, or None if it is not built or does not fit."""
+    kernel: Kernel | None = None if problem() else module(name).create(*instance)
+    return kernel

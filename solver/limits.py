@@ -1,0 +1,35 @@
+"""How big an instance may be, and how much one search may spend."""
+
+from typing import NamedTuple
+
+MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_INSTANCE_BYTES = 64 * 1024
+MAX_DIGITS = 100
+MAX_BOARD_SIDE = 26
+MAX_LETTERS = 26
+MAX_MOVES = 10_000_000
+
+TOO_MANY_MOVES = f"the answer would pass the limit of {MAX_MOVES:,} moves"
+
+
+class Limits(NamedTuple):
+    """Wall seconds and bytes for one search. None is no limit."""
+
+    seconds: float | None = None
+    memory: int | None = None
+
+
+UNLIMITED = Limits()
+
+
+def format_bytes(count: float) -> str:
+    """A size as people read it.
+
+    >>> format_bytes(1536), format_bytes(200 * 2**20)
+    ('1.5 KiB', '200 MiB')
+    """
+    for unit in ("B", "KiB", "MiB", "GiB"):
+        if count < 1024:
+            return f"{count:.0f} {unit}" if count >= 100 else f"{count:.3g} {unit}"
+        count /= 1024
+    return f"{count:.1f} TiB"

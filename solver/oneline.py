@@ -1,0 +1,60 @@
+"""The one-line form, as reports print it and the store keeps it: `fruitcake krf uict ae tower=B`."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from solver.errors import InvalidInstance, quote
+from solver.puzzle import AnyPuzzle, Catalog
+from solver.puzzles import BUILT_IN
+
+NO_OPTIONS: Mapping[str, str] = MappingProxyType({})
+
+
+def parse(line: str, catalog: Catalog = BUILT_IN) -> AnyPuzzle:
+    """The instance that a line names, or InvalidInstance.
+
+    >>> parse("water 4 5 3")
+    Water(amount=4, capacities=(5, 3))
+    """
+    name, *words = line.split() or [""]
+    kind = catalog.get(name.lower())
+    if kind is None:
+        raise InvalidInstance(f"unknown puzzle {quote(name)}; the puzzles are {', '.join(catalog)}")
+    if "=" not in line:
+        return build(kind, words)
+    options: dict[str, str] = {}
+    for option, _, value in (word.partition("=") for word in words if "=" in word):
+        if options.setdefault(option.lower(), value) != value:
+            raise InvalidInstance(f"the option {quote(option)} is given two different values")
+    return build(kind, [word for word in words if "=" not in word], options)
+
+
+def build(
+    kind: type[AnyPuzzle], words: Sequence[str], options: Mapping[str, str] = NO_OPTIONS
+) -> AnyPuzzle:
+    """An instance from its words and options. Whatever the puzzle raises makes it invalid."""
+    values = {name: option.default for name, option in kind.options.items()}
+    for name, value in options.items():
+        values[name] = option_value(kind, name, value)
+    try:
+        return kind.parse(words, values)
+    except InvalidInstance:
+        raise
+    except ValueError as error:
+        raise InvalidInstance(str(error)) from error
+    except (Exception, SystemExit) as error:
+        raise InvalidInstance(f"{kind.name} could not read this: {error!r}") from error
+
+
+def option_value(kind: type[AnyPuzzle], name: str, value: str) -> str:
+    """The value as the puzzle spells it, or InvalidInstance."""
+    if name not in kind.options:
+        known = f"its options are {', '.join(kind.options)}" if kind.options else "it takes none"
+        raise InvalidInstance(f"{kind.name} has no option {quote(name)}; {known}")
+    choices = kind.options[name].choices
+    for choice in choices:
+        if choice.lower() == value.lower():
+            return choice
+    if choices:
+        raise InvalidInstance(f"{name} must be one of {', '.join(choices)}, got {quote(value)}")
+    return value

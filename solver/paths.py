@@ -1,0 +1,44 @@
+"""Following a path under the Python rules: to check it, and to write it out."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from functools import reduce
+from itertools import accumulate
+
+from solver.errors import IllegalMove
+from solver.puzzle import Puzzle, State
+
+
+class Style(StrEnum):
+    """The two ways to write a solution."""
+
+    MOVES = "moves"
+    """The start, then each move and the state that it gives."""
+    STEPS = "steps"
+    """A numbered line for each state."""
+
+
+def replay(puzzle: Puzzle[State], moves: Iterable[str]) -> Iterator[State]:
+    """The start and then the state after each move. Raises IllegalMove on reaching one."""
+    return accumulate(moves, puzzle.apply, initial=puzzle.start())
+
+
+def check_path(puzzle: Puzzle[State], start: State, moves: Iterable[str]) -> None:
+    """Raise IllegalMove unless every move is legal and the last state is a goal."""
+    if not puzzle.is_goal(reduce(puzzle.apply, moves, start)):
+        raise IllegalMove("the path does not end at a goal")
+
+
+def solution_text(
+    puzzle: Puzzle[State], moves: Iterable[str], style: Style = Style.MOVES
+) -> Iterator[str]:
+    """The text of solution.txt, a step at a time, so that no answer need fit in memory."""
+    if style == Style.STEPS:
+        for number, state in enumerate(replay(puzzle, moves)):
+            yield f"Step {number}: {puzzle.format_state(state)}\n"
+        return
+    state = puzzle.start()
+    yield f"{puzzle.draw_state(state)}\n"
+    for move in moves:
+        state = puzzle.apply(state, move)
+        yield f"{move}\n{puzzle.draw_state(state)}\n"

@@ -1,0 +1,126 @@
+"""What a puzzle must say about itself, and what it may add to be solved faster.
+
+A subclass of `Puzzle` is a kind of puzzle, and each object of it is an instance. States are
+hashable values. Moves are text, one word each.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
+
+from solver.errors import IllegalMove, quote
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from solver.kernels.kernel import Kernel
+
+State = TypeVar("State", bound=Hashable)
+
+
+class Option(NamedTuple):
+    """A `name=value` setting. The instance keeps its value in the attribute of that name."""
+
+    default: str
+    choices: tuple[str, ...] = ()
+    """The values allowed, matched in any letter case. Empty where `parse` judges the value."""
+
+
+class Puzzle(ABC, Generic[State]):
+    # The rules. These three are enough for `solver.solve`.
+
+    @abstractmethod
+    def start(self) -> State:
+        """The state before the first move."""
+
+    @abstractmethod
+    def moves(self, state: State) -> Iterable[tuple[str, State]]:
+        """Each legal move and the state that it gives. Their order settles ties between paths."""
+
+    @abstractmethod
+    def is_goal(self, state: State) -> bool:
+        """Whether the puzzle is solved in this state."""
+
+    # The text forms. Files and the store need `name`, `parse` and `arguments`.
+
+    name: ClassVar[str] = "puzzle"
+    """The first word of the one-line form."""
+    extensions: ClassVar[tuple[str, ...]] = ()
+    """File extensions, such as `.fen`, that mean this puzzle as `.NAME` does."""
+    options: ClassVar[Mapping[str, Option]] = {}
+
+    @classmethod
+    def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
+        """Read the words after the name. `options` has a value for every declared option.
+
+        Raises InvalidInstance, or any other ValueError, with the cause.
+        """
+        raise NotImplementedError(f"{cls.__name__} has no one-line form")
+
+    def arguments(self) -> str:
+        """The words that `parse` reads. Instances that print alike are one instance."""
+        raise NotImplementedError(f"{type(self).__name__} has no one-line form")
+
+    def format_state(self, state: State) -> str:
+        """The state on one line."""
+        return str(state)
+
+    def draw_state(self, state: State) -> str:
+        """The state as solution.txt shows it: one line or several, none of them blank."""
+        return self.format_state(state)
+
+    def __str__(self) -> str:
+        """The one-line form, without the options that have their default value."""
+        if type(self).arguments is Puzzle.arguments:
+            return repr(self)
+        line = f"{self.name} {self.arguments()}"
+        for name in sorted(self.options):
+            if (value := str(getattr(self, name))) != self.options[name].default:
+                line += f" {name}={value}"
+        return line
+
+    @classmethod
+    def random(cls, rng: Random, options: Mapping[str, str]) -> Self:
+        """Any instance, solvable or not, for `pipeline generate` to sift."""
+        raise NotImplementedError(f"{cls.name} has no generator")
+
+    # Speed. Each of these is optional, and none may change an answer.
+
+    def apply(self, state: State, move: str) -> State:
+        """The state after one move, or IllegalMove. Override it to replay without a search."""
+        for legal, after in self.moves(state):
+            if legal == move:
+                return after
+        raise IllegalMove(f"{quote(move)} is not a legal move here")
+
+    def why_unsolvable(self, state: State) -> str | None:
+        """A reason, found without searching, why no goal can be reached from this state."""
+        return None
+
+    def canonical(self, state: State) -> Hashable:
+        """One value for all the states that a symmetry of the moves and the goal makes alike."""
+        return state
+
+    def goals(self) -> Sequence[State]:
+        """Every goal state, if they are few and one move can undo any move. For `bidirectional`."""
+        return ()
+
+    def goal_key(self) -> str | None:
+        """A name shared by the instances that one table of distances answers. For `table`."""
+        return None
+
+    def kernel(self, start: State) -> Kernel | None:
+        """The compiled twin of these rules, or None if the instance does not fit its packing."""
+        return None
+
+    equal_lengths: ClassVar[bool] = False
+    """Whether all solutions have one length. For `dfs`."""
+    fans_out: ClassVar[bool] = True
+    """Whether layers grow with depth. If not, meeting in the middle saves nothing."""
+
+
+AnyPuzzle: TypeAlias = Puzzle[Any]
+Catalog: TypeAlias = Mapping[str, type[AnyPuzzle]]
+"""The kinds of puzzle that can be read, by name."""

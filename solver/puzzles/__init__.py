@@ -1,0 +1,15 @@
+"""The built-in puzzles."""
+
+from types import MappingProxyType
+
+from solver.puzzle import Catalog
+from solver.puzzles.chess import Chess
+from solver.puzzles.clock import Clock
+from solver.puzzles.fruitcake import Fruitcake
+from solver.puzzles.water import Water
+
+__all__ = ["BUILT_IN", "Chess", "Clock", "Fruitcake", "Water"]
+
+BUILT_IN: Catalog = MappingProxyType(
+    {Clock.name: Clock, Water.name: Water, Fruitcake.name: Fruitcake, Chess.name: Chess}
+)

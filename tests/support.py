@@ -1,0 +1,81 @@
+"""What tests share: known answers, and the real command in a process of its own."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "data"
+SHARED = ROOT.parent / "shared"
+
+needs_shared = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="other people's puzzles are not in ../shared"
+)
+
+
+def read_tsv(path):
+    """The rows as dicts. A missing file has none, so that `needs_shared` can do the skipping."""
+    if not path.exists():
+        return []
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def unavailable(reason):
+    """Skip for want of a browser or a server, except in CI, which must provide them."""
+    if os.environ.get("PIPELINE_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def wait_for(condition, seconds=60):
+    """The condition's first true value. The deadline only turns a hang into a failure."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+class Cli:
+    """Runs `pipeline` in a folder, where its store is the default results.db."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {**os.environ, "COLUMNS": "80"}
+        self.started = []
+
+    def __call__(self, *args, code=0, input=None):
+        """Run to the end, and check the exit code (unless None) and that nothing blew up."""
+        process = self.start(*args, stdin=subprocess.PIPE)
+        stdout, stderr = process.communicate(input, timeout=240)
+        assert "Traceback (most recent call last)" not in stderr, stderr
+        assert code in (None, process.returncode), (process.returncode, stdout[-2000:], stderr)
+        return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+
+    def start(self, *args, **options):
+        defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        command = [sys.executable, "-m", "pipeline", *map(str, args)]
+        process = subprocess.Popen(command, cwd=self.folder, env=self.env, **defaults | options)
+        self.started.append(process)
+        return process
+
+    def json(self, *args, code=0):
+        return json.loads(self(*args, "--format", "json", code=code).stdout)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def close(self):
+        for process in self.started:
+            process.kill()
+            process.wait()

@@ -1,0 +1,193 @@
+"""Finding instance files under the paths that a user names, and reading their bytes."""
+
+import heapq
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatch
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.errors import BadNews, CommandError
+from solver import InvalidInstance
+from solver.limits import MAX_FILE_BYTES, format_bytes
+from solver.puzzle import AnyPuzzle, Catalog
+from solver.reading import Context, read_one
+
+_NOT_AN_INSTANCE = re.compile(
+    r"(readme|licen[cs]e|unlicense|copying)(?![a-z])|solution.*\.txt$", re.IGNORECASE
+)
+_FOLDER, _FILE = "d", "f"
+_NAMES_A_RUN = 50_000
+_FIRST_READ = 16 * 1024
+# Opening a FIFO would otherwise wait for a writer.
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Found(NamedTuple):
+    path: str
+    """Absolute."""
+    named: bool = False
+    """Whether the user named it, so that it is read even if it is a pipe."""
+    problem: str | None = None
+    """Why it could not even be listed."""
+
+    def read(self) -> bytes:
+        """The contents, or InvalidInstance with the cause."""
+        if self.problem:
+            raise InvalidInstance(self.problem)
+        try:
+            return _read_stream(self.path) if self.named else _read_regular(self.path)
+        except OSError as error:
+            raise InvalidInstance(f"cannot be read: {error.strerror}") from error
+
+
+class Finder:
+    """Yields the files under some paths, in sorted order, and counts those that it leaves alone."""
+
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        catalog: Catalog,
+        include: Sequence[str] | None = None,
+        exclude: Sequence[str] | None = None,
+    ) -> None:
+        self.roots = list(dict.fromkeys(os.path.abspath(require_path(path)) for path in paths))
+        self.skipped = 0
+        self._include, self._exclude = include or (), exclude or ()
+        self._extensions = {"txt"}
+        for kind in catalog.values():
+            self._extensions |= {kind.name, *(end.lstrip(".").lower() for end in kind.extensions)}
+
+    def __iter__(self) -> Iterator[Found]:
+        folders = [root for root in self.roots if os.path.isdir(root)]
+        named = set(self.roots) - set(folders)
+        walked: set[str] = set()
+        done: set[str] = set()
+        for root in self.roots:
+            found = [Found(root)] if root in named else self._walk(root, walked)
+            for file in found:
+                if file.path not in named:
+                    yield file
+                elif file.path not in done:
+                    done.add(file.path)
+                    yield Found(file.path, named=True)
+
+    def _walk(self, root: str, walked: set[str]) -> Iterator[Found]:
+        """Depth first, on a stack of its own: folders may nest deeper than Python recurses."""
+        stack: list[tuple[str, tuple[int, int], Iterator[str]]] = []
+
+        def enter(folder: str) -> Iterator[Found]:
+            if folder in walked:
+                return
+            if folder in self.roots:
+                walked.add(folder)
+            try:
+                status = os.stat(folder)
+                identity = status.st_dev, status.st_ino
+                if any(identity == ancestor for _, ancestor, _ in stack):
+                    yield Found(folder, problem="a symbolic link loop: it leads to its own folder")
+                else:
+                    stack.append((os.path.join(folder, ""), identity, _sorted_entries(folder)))
+            except OSError as error:
+                yield Found(folder, problem=f"cannot be read: {error.strerror}")
+
+        yield from enter(root)
+        while stack:
+            prefix, _, entries = stack[-1]
+            for entry in entries:
+                name, kind = entry[:-2], entry[-1]
+                path = prefix + name
+                if name[0] == "." or (self._exclude and _matches(path, self._exclude)):
+                    self.skipped += kind == _FILE
+                elif kind == _FOLDER:
+                    yield from enter(path)
+                    break
+                elif self._wanted(path, name):
+                    yield Found(path)
+                else:
+                    self.skipped += 1
+            else:
+                stack.pop()
+
+    def _wanted(self, path: str, name: str) -> bool:
+        if self._include:
+            return _matches(path, self._include)
+        _, dot, extension = name.rpartition(".")
+        readable = not dot or extension.lower() in self._extensions
+        return readable and not _NOT_AN_INSTANCE.match(name)
+
+
+def require_path(path: Path) -> Path:
+    if not os.path.lexists(path):
+        raise CommandError(f"{path}: no such file or folder")
+    return path
+
+
+def read_instance(path: Path, context: Context) -> AnyPuzzle:
+    """The one instance in a file that the user named."""
+    if require_path(path).is_dir():
+        raise CommandError(f"{path} is a folder; name one instance file")
+    try:
+        absolute = os.path.abspath(path)
+        return read_one(_read_stream(absolute), absolute, context)
+    except OSError as error:
+        raise CommandError(f"cannot read {path}: {error.strerror}") from error
+    except InvalidInstance as error:
+        raise BadNews(error.located(str(path))) from error
+
+
+def _matches(path: str, globs: Sequence[str]) -> bool:
+    """Whether a glob matches the end of the path, from any folder down."""
+    return any(
+        fnmatch(path, os.path.join("*", os.path.normpath(glob).removeprefix("**" + os.sep)))
+        for glob in globs
+    )
+
+
+def _sorted_entries(folder: str) -> Iterator[str]:
+    """Each name, then NUL, then its kind.
+
+    A list of a million names would double the size of the process, so they are sorted in runs,
+    and each run waits as one string.
+    """
+    runs = []
+    with os.scandir(folder) as listing:
+        entries = (f"{entry.name}\0{_kind(entry)}" for entry in listing)
+        while run := sorted(islice(entries, _NAMES_A_RUN)):
+            runs.append("/".join(run))
+    return heapq.merge(*((name[0] for name in re.finditer("[^/]+", run)) for run in runs))
+
+
+def _kind(entry: os.DirEntry[str]) -> str:
+    try:
+        return _FOLDER if entry.is_dir() else _FILE
+    except OSError:
+        return _FILE  # Reading it will give the cause.
+
+
+def _read_regular(path: str) -> bytes:
+    descriptor = os.open(path, _OPEN_FLAGS)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise InvalidInstance("not a regular file, but a pipe, a socket or a device")
+        # Nearly every file is tiny, and a file object costs more than the read.
+        if status.st_size < _FIRST_READ:
+            data = os.read(descriptor, _FIRST_READ)
+            if len(data) == status.st_size:
+                return data
+    finally:
+        os.close(descriptor)
+    return _read_stream(path)
+
+
+def _read_stream(path: str) -> bytes:
+    with open(path, "rb") as file:
+        if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
+            data = file.read(MAX_FILE_BYTES + 1)
+            if len(data) <= MAX_FILE_BYTES:
+                return data
+    raise InvalidInstance(f"past the limit of {format_bytes(MAX_FILE_BYTES)} a file")

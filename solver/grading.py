@@ -64,12 +64,18 @@ def grade_of(chance: Fraction) -> Grade | None:
     return next(grade for grade in Grade if chance >= LEAST_CHANCE[grade]) if chance else None
 
 
+def band(grade: Grade) -> tuple[Fraction, Fraction]:
+    """A grade's least chance, and the least that is too easy for it."""
+    least = LEAST_CHANCE[grade]
+    return least, min((edge for edge in LEAST_CHANCE.values() if edge > least), default=Fraction(2))
+
+
 class GameTree:
     """Counts over every way to play a board. Raises LimitReached."""
 
     def __init__(self, puzzle: Chess, limits: Limits) -> None:
         self._puzzle = puzzle
-        self._meter, self._countdown = Meter(Budget(limits)), 1
+        self._meter = Meter(Budget(limits))
         self._wins: dict[Hashable, tuple[Fraction, int]] = {}
         self._distinct: dict[Hashable, int] = {}
         self._dead: set[Hashable] = set()
@@ -114,8 +120,9 @@ class GameTree:
         return count
 
     def _captures(self, position: Position) -> dict[Capture, Position]:
-        stored = len(self._wins) + len(self._distinct) + len(self._dead)
-        self._countdown = self._countdown - 1 or self._meter.check(stored, 0, position)
+        meter = self._meter
+        meter.states += 1
+        meter.countdown = meter.countdown - 1 or meter.check(position)
         return {_squares(move): after for move, after in self._puzzle.moves(position)}
 
 

@@ -73,35 +73,41 @@ class Budget:
 class Meter:
     """Keeps a Python engine within its budget, which it cannot count to the byte.
 
-    It estimates memory from a sample state, and believes the resident size where that grew more.
+    The engine keeps `states` and `depth` up to date, and counts `countdown` down by one for each
+    move that it tries. Memory is estimated from a sample state, unless the resident size grew more.
     """
 
     def __init__(self, budget: Budget) -> None:
+        self.states = self.depth = 0
+        self.countdown = self._stride = 1
         self._budget = budget
-        self._stride = 8
         self._checked_at = budget.started
-        self._first_resident: int | None = None
+        self._first_resident = 0
 
-    def check(self, states: int, depth: int, sample: object) -> int:
-        """Report progress. Returns how many moves to try before the next report."""
+    def check(self, sample: object) -> int:
+        """Report progress, or raise at a limit. Returns the next countdown."""
         budget = self._budget
-        budget.check(states, depth)
-        self.weigh(states, sample)
+        budget.check(self.states, self.depth)
+        budget.claim(max(0, self._estimate(sample) - budget.held))
         now = perf_counter()
         if now - self._checked_at < _SECONDS_BETWEEN_CHECKS:
             self._stride *= 2
         else:
             self._stride = max(1, self._stride // 2)
+        if now - budget.started > _SECONDS_BETWEEN_CHECKS:
             resident = _resident_bytes()
             self._first_resident = self._first_resident or resident
             budget.claim(max(0, resident - self._first_resident - budget.held))
         self._checked_at = now
         return self._stride
 
-    def weigh(self, states: int, sample: object) -> None:
-        self._budget.states = states
-        estimate = states * (_BYTES_A_DICT_ENTRY + _own_size(sample))
-        self._budget.claim(max(0, estimate - self._budget.held))
+    def close(self, sample: object) -> None:
+        """Record the final count. An answer in hand is kept, however late it is."""
+        self._budget.states = self.states
+        self._budget.peak = max(self._budget.peak, self._estimate(sample))
+
+    def _estimate(self, sample: object) -> int:
+        return self.states * (_BYTES_A_DICT_ENTRY + _own_size(sample))
 
 
 def _own_size(state: object) -> int:

@@ -8,7 +8,7 @@ from time import perf_counter, thread_time
 from typing import TYPE_CHECKING
 
 from solver import kernels
-from solver.budget import Budget, LimitReached, Watcher, limit_message
+from solver.budget import Budget, LimitReached, Meter, Watcher, limit_message
 from solver.engines import bfs, bidirectional, dfs
 from solver.errors import IllegalMove
 from solver.limits import MAX_MOVES, TOO_MANY_MOVES, UNLIMITED, Limits
@@ -115,4 +115,13 @@ def choose(
         engine = Engine.BFS if kernel else Engine.PYTHON
     if kernel:
         return engine, partial(kernels.module(engine).search, kernel)
-    return engine, partial(_IN_PYTHON[engine], puzzle, start)
+    return engine, partial(_search_in_python, engine, puzzle, start)
+
+
+def _search_in_python(
+    engine: Engine, puzzle: Puzzle[State], start: State, budget: Budget
+) -> list[str] | None:
+    meter = Meter(budget)
+    path = _IN_PYTHON[engine](puzzle, start, meter)
+    meter.close(start)
+    return path

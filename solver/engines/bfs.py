@@ -9,33 +9,36 @@ from collections.abc import Hashable, Iterable, Iterator
 from sys import intern
 from typing import Generic
 
-from solver.budget import Budget, Meter
+from solver.budget import Meter
 from solver.puzzle import Puzzle, State
 
 
 class Sweep(Generic[State]):
     """The states within some number of moves of the roots, grown a layer at a time."""
 
-    def __init__(self, puzzle: Puzzle[State], roots: Iterable[State]) -> None:
-        self.puzzle = puzzle
-        self.layer = list(roots)
+    def __init__(self, puzzle: Puzzle[State], roots: Iterable[State], meter: Meter) -> None:
+        self.puzzle, self.meter = puzzle, meter
+        distinct = {puzzle.canonical(root): root for root in roots}
+        self.layer = list(distinct.values())
         self.depth = 0
-        self.links: dict[Hashable, tuple[Hashable, str] | None] = dict.fromkeys(
-            map(puzzle.canonical, self.layer)
-        )
+        self.links: dict[Hashable, tuple[Hashable, str] | None] = dict.fromkeys(distinct)
         """For each state seen, its parent and the move from there. States stand as canonical."""
+        meter.states += len(distinct)
 
     def advance(self) -> Iterator[State]:
         """Replace the layer with the next one, yielding each new state as it is stored."""
-        moves, canonical, links = self.puzzle.moves, self.puzzle.canonical, self.links
+        puzzle, links, meter = self.puzzle, self.links, self.meter
         parents, self.layer = self.layer, []
         self.depth += 1
+        meter.depth += 1
         for parent in parents:
-            parent_key = canonical(parent)
-            for move, child in moves(parent):
-                key = canonical(child)
+            parent_key = puzzle.canonical(parent)
+            for move, child in puzzle.moves(parent):
+                meter.countdown = meter.countdown - 1 or meter.check(child)
+                key = puzzle.canonical(child)
                 if key not in links:
                     links[key] = parent_key, intern(move)
+                    meter.states += 1
                     self.layer.append(child)
                     yield child
 
@@ -48,16 +51,12 @@ class Sweep(Generic[State]):
         return path[::-1]
 
 
-def search(puzzle: Puzzle[State], start: State, budget: Budget) -> list[str] | None:
-    sweep, meter, countdown = Sweep(puzzle, [start]), Meter(budget), 1
+def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:
+    sweep = Sweep(puzzle, [start], meter)
     if puzzle.is_goal(start):
-        meter.weigh(1, start)
         return []
     while sweep.layer:
         for state in sweep.advance():
             if puzzle.is_goal(state):
-                meter.weigh(len(sweep.links), state)
                 return sweep.path_to(state)
-            countdown = countdown - 1 or meter.check(len(sweep.links), sweep.depth, state)
-    meter.weigh(len(sweep.links), start)
     return None

@@ -5,15 +5,14 @@ sweep has seen starts the second half of the first shortest path, and from there
 move that gets closer.
 """
 
-from solver.budget import Budget, Meter
+from solver.budget import Meter
 from solver.engines.bfs import Sweep
 from solver.puzzle import Puzzle, State
 
 
-def search(puzzle: Puzzle[State], start: State, budget: Budget) -> list[str] | None:
-    forward, backward = Sweep(puzzle, [start]), Sweep(puzzle, puzzle.goals())
+def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:
+    forward, backward = Sweep(puzzle, [start], meter), Sweep(puzzle, puzzle.goals(), meter)
     distances = dict.fromkeys(backward.links, 0)
-    meter, countdown = Meter(budget), 1
     met = puzzle.is_goal(start)
     while not met and forward.layer and backward.layer:
         grown = forward if len(forward.layer) <= len(backward.layer) else backward
@@ -23,10 +22,6 @@ def search(puzzle: Puzzle[State], start: State, budget: Budget) -> list[str] | N
             met = met or key in other.links
             if grown is backward:
                 distances[key] = backward.depth
-            countdown = countdown - 1 or meter.check(
-                len(forward.links) + len(distances), forward.depth + backward.depth, state
-            )
-    meter.weigh(len(forward.links) + len(distances), start)
     if not met:
         return None
 

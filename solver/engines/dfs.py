@@ -4,27 +4,27 @@ Any solution is then a shortest one, and trying moves in order finds the first. 
 is dead: had it led to a goal, the search would have ended there.
 """
 
-from solver.budget import Budget, Meter
+from solver.budget import Meter
 from solver.puzzle import Puzzle, State
 
 
-def search(puzzle: Puzzle[State], start: State, budget: Budget) -> list[str] | None:
+def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:
     seen = {puzzle.canonical(start)}
     path: list[str] = []
     untried = [iter(puzzle.moves(start))]
-    meter, countdown = Meter(budget), 1
+    meter.states = 1
     solved = puzzle.is_goal(start)
     while untried and not solved:
         for move, child in untried[-1]:
-            countdown = countdown - 1 or meter.check(len(seen), len(path), child)
+            meter.countdown = meter.countdown - 1 or meter.check(child)
             if (key := puzzle.canonical(child)) not in seen:
                 seen.add(key)
                 path.append(move)
+                meter.states, meter.depth = len(seen), len(path)
                 untried.append(iter(puzzle.moves(child)))
                 solved = puzzle.is_goal(child)
                 break
         else:
             untried.pop()
             del path[-1:]
-    meter.weigh(len(seen), start)
     return path if solved else None

@@ -1,0 +1,12 @@
+from solver.kernels.native cimport index, indexes, word, words
+
+cdef class Kernel:
+    cdef readonly int width, max_moves
+    cdef readonly word key_range
+    cdef readonly list start, goals
+
+    cdef int expand(self, words state, words children, indexes moves) noexcept nogil
+    cdef bint is_goal(self, words state) noexcept nogil
+    cdef str move_name(self, index move)
+    cdef void identify(self, words states, int count, words keys) noexcept nogil
+    cdef int twins(self, words state) noexcept nogil

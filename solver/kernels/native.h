@@ -1,0 +1,29 @@
+/* The few things that a search needs and that Cython has no portable word for. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+static inline void prefetch(const void *address) { (void)address; }
+static inline int lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+#else
+static inline void prefetch(const void *address) { __builtin_prefetch(address); }
+static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+#endif
+
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+/* Random access to a big table otherwise misses the TLB nearly every time. The advice covers whole
+ * pages at both ends: a mapping advised in part is split, and realloc would then have to copy it. */
+static inline void advise_huge_pages(void *data, size_t size) {
+    uintptr_t before = (uintptr_t)data % (uintptr_t)sysconf(_SC_PAGESIZE);
+    if (size >= 2u << 20) madvise((char *)data - before, before + size + 16, MADV_HUGEPAGE);
+}
+#else
+static inline void advise_huge_pages(void *data, size_t size) { (void)data, (void)size; }
+#endif

@@ -1,0 +1,14 @@
+from libc.stdint cimport uint32_t, uint64_t
+
+ctypedef uint64_t word
+ctypedef uint64_t* words
+ctypedef uint32_t index
+ctypedef uint32_t* indexes
+
+cdef extern from "native.h" nogil:
+    void prefetch(const void* address)
+    int lowest_bit(word bits)
+    void advise_huge_pages(void* data, size_t size)
+
+cdef extern from *:
+    const word KERNELS_HASH  # Defined by the build, for the stamp alone.

@@ -1,0 +1,236 @@
+"""Water's kernel.
+
+A state gives each jug a field of bits for its level, in as many words as that takes.
+
+A key is the state with the levels of equal jugs sorted. Where the jugs are few it is a rank instead.
+Every move leaves some jug empty or full, so a rank names the first such jug and which it is, and
+then counts the other levels in mixed radix.
+"""
+
+from math import prod
+
+import cython
+from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
+
+MOST_JUGS = 64
+MOST_RANKED_JUGS = 8
+WORD_BITS = 62  # The seen-set has the other two.
+
+
+def create(amount: int, capacities: tuple[int, ...], levels: tuple[int, ...]) -> Kernel | None:
+    fits = len(capacities) <= MOST_JUGS and max(amount, *capacities).bit_length() <= WORD_BITS
+    return Water(amount, capacities, levels) if fits else None
+
+
+@cython.cclass
+class Water(Kernel):
+    amount: word
+    jugs: cython.int
+    capacity: word[64]
+    home: cython.int[64]
+    """The word that holds each jug's field."""
+    shift: cython.int[64]
+    mask: word[64]
+    twin: cython.int[64]
+    """The nearest earlier jug of the same capacity, or -1."""
+    has_twins: cython.bint
+    first_rank: word[8]
+    weight: word[8][8]
+    """By the jug that is empty or full, what each level counts for in the rank."""
+    move_names: dict[int, str]
+
+    def __init__(self, amount: word, capacities: tuple[int, ...], levels: tuple[int, ...]) -> None:
+        self.amount, self.jugs = amount, len(capacities)
+        self.start, self.goals, self.move_names = [0], [], {}
+        used = 0
+        latest: dict[int, int] = {}
+        for jug, capacity in enumerate(capacities):
+            bits = capacity.bit_length()
+            if used + bits > WORD_BITS:
+                self.start.append(0)
+                used = 0
+            self.capacity[jug], self.mask[jug] = capacity, 2**bits - 1
+            self.home[jug], self.shift[jug] = len(self.start) - 1, used
+            self.start[len(self.start) - 1] |= levels[jug] << used
+            self.twin[jug], latest[capacity] = latest.get(capacity, -1), jug
+            used += bits
+        self.has_twins = len(latest) < len(capacities)
+        self.width, self.max_moves = len(self.start), self.jugs * (self.jugs + 1)
+        ranked = self.width == 1 and self.jugs <= MOST_RANKED_JUGS
+        ranked &= any([level in (0, capacities[jug]) for jug, level in enumerate(levels)])
+        if ranked and prod([capacity + 1 for capacity in capacities]) < 2**56:
+            self._lay_out_ranks()
+
+    @cython.cfunc
+    def _lay_out_ranks(self) -> cython.void:
+        extreme: cython.int
+        jug: cython.int
+        for extreme in range(self.jugs):
+            ranks: word = 2
+            for jug in range(self.jugs):
+                if jug != extreme:
+                    self.weight[extreme][jug] = ranks
+                    ranks *= self.capacity[jug] + 1
+            self.first_rank[extreme] = self.key_range
+            self.key_range += ranks
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expand(self, state: words, children: words, moves: indexes) -> cython.int:
+        # Constants let the C compiler unroll the loops for the usual few jugs.
+        if self.width > 1:
+            return _expand(self, self.width, self.jugs, state, children, moves)
+        if self.jugs == 3:
+            return _expand(self, 1, 3, state, children, moves)
+        if self.jugs == 4:
+            return _expand(self, 1, 4, state, children, moves)
+        return _expand(self, 1, self.jugs, state, children, moves)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_goal(self, state: words) -> cython.bint:
+        found: cython.bint = False
+        jug: cython.int
+        for jug in range(self.jugs):
+            found |= _level(self, state, jug) == self.amount
+        return found
+
+    @cython.cfunc
+    def move_name(self, move: index) -> str:
+        """Codes are source * 256 + target, counting jugs from 1, with 0 for the tap or drain."""
+        name = self.move_names.get(move)
+        if name is None:
+            source, target = move >> 8, move & 255
+            if source and target:
+                name = f"pour({source},{target})"
+            else:
+                name = f"empty({source})" if source else f"fill({target})"
+            self.move_names[move] = name
+        return name
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def identify(self, states: words, count: cython.int, keys: words) -> cython.void:
+        i: cython.int
+        if self.has_twins or not self.key_range:
+            Kernel.identify(self, states, count, keys)
+            for i in range(count if self.has_twins else 0):
+                _sort_twins(self, keys + i * self.width)
+            states = keys
+        if self.key_range and self.jugs == 3:
+            _rank_all(self, 3, states, count, keys)
+        elif self.key_range and self.jugs == 4:
+            _rank_all(self, 4, states, count, keys)
+        elif self.key_range:
+            _rank_all(self, self.jugs, states, count, keys)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _level(water: Water, state: words, jug: cython.int) -> word:
+    return state[water.home[jug]] >> water.shift[jug] & water.mask[jug]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _expand(
+    water: Water, width: cython.int, jugs: cython.int, state: words, children: words, moves: indexes
+) -> cython.int:
+    """Every move is written, and kept only if it moves water: branches here would mispredict."""
+    level = cython.declare(word[64])
+    space = cython.declare(word[64])
+    count: cython.int = 0
+    source: cython.int
+    target: cython.int
+    for source in range(jugs):
+        level[source] = _level(water, state, source)
+        space[source] = water.capacity[source] - level[source]
+    for target in range(jugs):
+        _transfer(water, width, state, -1, target, space[target], children + count * width)
+        moves[count] = target + 1
+        count += space[target] > 0
+    for source in range(jugs):
+        _transfer(water, width, state, source, -1, level[source], children + count * width)
+        moves[count] = source + 1 << 8
+        count += level[source] > 0
+    for source in range(jugs):
+        for target in range(jugs):
+            if source != target:
+                moved: word = min(level[source], space[target])
+                _transfer(water, width, state, source, target, moved, children + count * width)
+                moves[count] = source + 1 << 8 | target + 1
+                count += moved > 0
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _transfer(
+    water: Water,
+    width: cython.int,
+    state: words,
+    source: cython.int,
+    target: cython.int,
+    moved: word,
+    child: words,
+) -> cython.void:
+    """Move water from source to target, where -1 is the tap or the drain."""
+    i: cython.int
+    for i in range(width):
+        value: word = state[i]
+        if source >= 0 and (width == 1 or water.home[source] == i):
+            value -= moved << water.shift[source]
+        if target >= 0 and (width == 1 or water.home[target] == i):
+            value += moved << water.shift[target]
+        child[i] = value
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sort_twins(water: Water, state: words) -> cython.void:
+    """An insertion sort along each chain of equal jugs."""
+    jug: cython.int
+    for jug in range(water.jugs):
+        later: cython.int = jug
+        earlier: cython.int = water.twin[jug]
+        while earlier >= 0 and _level(water, state, earlier) > _level(water, state, later):
+            swap: word = _level(water, state, earlier) ^ _level(water, state, later)
+            state[water.home[earlier]] ^= swap << water.shift[earlier]
+            state[water.home[later]] ^= swap << water.shift[later]
+            later, earlier = earlier, water.twin[earlier]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _rank_all(
+    water: Water, jugs: cython.int, states: words, count: cython.int, keys: words
+) -> cython.void:
+    level = cython.declare(word[8])
+    i: cython.int
+    jug: cython.int
+    for i in range(count):
+        empty: word = 0
+        full: word = 0
+        for jug in range(jugs):
+            level[jug] = states[i] >> water.shift[jug] & water.mask[jug]
+            empty |= cython.cast(word, level[jug] == 0) << jug
+            full |= cython.cast(word, level[jug] == water.capacity[jug]) << jug
+        extreme: cython.int = lowest_bit(empty | full)
+        rank: word = water.first_rank[extreme] + (full >> extreme & 1)
+        for jug in range(jugs):
+            rank += level[jug] * water.weight[extreme][jug]
+        keys[i] = rank

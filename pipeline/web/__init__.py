@@ -1,0 +1,5 @@
+"""The pages behind `chess` and `serve`: one FastAPI application, with one router to a file."""
+
+USUAL_PORT = 8421
+HINT_SECONDS = 10.0
+SEARCHES_AT_ONCE = 2

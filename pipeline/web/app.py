@@ -1,0 +1,58 @@
+"""The application: its routers, its navigation bar, and how errors reach the user."""
+
+from http import HTTPStatus
+
+import anyio
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import PlainTextResponse
+from starlette.exceptions import HTTPException
+
+from models.errors import StoreError
+from pipeline.errors import CommandError
+from pipeline.web import SEARCHES_AT_ONCE, assets, game
+from pipeline.web.guard import Guard
+from pipeline.web.pages import render
+from pipeline.web.site import Site
+from solver import IllegalMove, InvalidInstance
+
+_STATUS_OF_ERROR = {
+    CommandError: HTTPStatus.BAD_REQUEST,
+    IllegalMove: HTTPStatus.BAD_REQUEST,
+    InvalidInstance: HTTPStatus.BAD_REQUEST,
+    StoreError: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
+
+def create_app(site: Site) -> FastAPI:
+    # FastAPI's own documentation pages would fetch scripts from the network.
+    app = FastAPI(openapi_url=None)
+    app.state.site = site
+    app.state.searches = anyio.Semaphore(SEARCHES_AT_ONCE)
+    app.state.navigation = {}
+    app.get("/")(game.page)
+    app.state.navigation["Chess"] = "/chess"
+    app.include_router(game.router)
+    app.include_router(assets.router)
+    app.add_middleware(Guard)
+    for kind in (*_STATUS_OF_ERROR, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    """A page for a person, and the bare message for a script."""
+    status, message = _status_and_message(error)
+    if "text/html" in request.headers.get("accept", ""):
+        return render(request, "error.html", status, title=status.phrase, message=message)
+    return PlainTextResponse(message.encode(errors="backslashreplace"), status)
+
+
+def _status_and_message(error: Exception) -> tuple[HTTPStatus, str]:
+    if isinstance(error, HTTPException):
+        return HTTPStatus(error.status_code), error.detail
+    if isinstance(error, RequestValidationError):
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:3])
+        return HTTPStatus.BAD_REQUEST, "; ".join(faults)
+    status = next(status for kind, status in _STATUS_OF_ERROR.items() if isinstance(error, kind))
+    return status, str(error)

@@ -19,7 +19,7 @@ def parse(line: str, catalog: Catalog = BUILT_IN) -> AnyPuzzle:
     name, *words = line.split() or [""]
     kind = catalog.get(name.lower())
     if kind is None:
-        raise InvalidInstance(f"unknown puzzle {quote(name)}; the puzzles are {', '.join(catalog)}")
+        raise unknown_puzzle(name, catalog)
     if "=" not in line:
         return build(kind, words)
     options: dict[str, str] = {}
@@ -27,6 +27,10 @@ def parse(line: str, catalog: Catalog = BUILT_IN) -> AnyPuzzle:
         if options.setdefault(option.lower(), value) != value:
             raise InvalidInstance(f"the option {quote(option)} is given two different values")
     return build(kind, [word for word in words if "=" not in word], options)
+
+
+def unknown_puzzle(name: str, catalog: Catalog) -> InvalidInstance:
+    return InvalidInstance(f"unknown puzzle {quote(name)}; the puzzles are {', '.join(catalog)}")
 
 
 def build(

@@ -21,7 +21,7 @@ _STEPS = {
     "N": frozenset({(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)}),
     "P": frozenset({(-1, -1), (-1, 1)}),
 }
-_TOO_BIG = f"the board is past the limit of {MAX_BOARD_SIDE} x {MAX_BOARD_SIDE} squares"
+TOO_BIG = f"the board is past the limit of {MAX_BOARD_SIDE} x {MAX_BOARD_SIDE} squares"
 
 
 def heading(piece: str, source: Square, target: Square) -> Square | None:
@@ -43,15 +43,17 @@ def square_name(square: Square, height: int) -> str:
     return f"{chr(ord('a') + square[1])}{height - square[0]}"
 
 
+def unknown_piece(text: str, where: str) -> str:
+    return f"unknown piece {quote(text)} {where}; the pieces are K Q R B N P, as in English"
+
+
 def check_rows(rows: Sequence[str]) -> None:
     """Raise InvalidInstance unless the rows make a rectangle of squares with a piece on it."""
     if len(rows) > MAX_BOARD_SIDE or any(len(row) > MAX_BOARD_SIDE for row in rows):
-        raise InvalidInstance(_TOO_BIG)
+        raise InvalidInstance(TOO_BIG)
     for number, row in enumerate(rows, start=1):
         if stray := row.strip("KQRBNP" + EMPTY):
-            raise InvalidInstance(
-                f"unknown piece {quote(stray[0])} in row {number}; the pieces are K Q R B N P"
-            )
+            raise InvalidInstance(unknown_piece(stray[0], f"in row {number}"))
         if len(row) != len(rows[0]):
             raise InvalidInstance(
                 f"row {number} has {len(row)} squares, but row 1 has {len(rows[0])}"
@@ -79,5 +81,5 @@ def _empty_run(number: re.Match[str]) -> str:
     if number[0].startswith("0"):
         raise InvalidInstance(f"a run of empty squares cannot be {quote(number[0])} long")
     if len(number[0]) > 2:
-        raise InvalidInstance(_TOO_BIG)
+        raise InvalidInstance(TOO_BIG)
     return EMPTY * int(number[0])

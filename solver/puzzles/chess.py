@@ -12,6 +12,7 @@ the start. Those are the `posts`, numbered in reading order, and a `position` sa
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 SOLO_CAPTURES = 2
 _RULES = Option("standard", ("standard", "solo"))
+# Whose turn it is, castling, en passant and the clocks: none of them matters here.
+_FEN_FIELDS = r"(?i)[wb]( (-|[kq]{1,4})( (-|[a-h][36])( [0-9]+){0,2})?)?"
 
 
 class Position(NamedTuple):
@@ -56,7 +59,7 @@ class Chess(Puzzle[Position]):
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
-        if len(words) != 1:
+        if len(words) != 1 and not re.fullmatch(_FEN_FIELDS, " ".join(words[1:])):
             raise InvalidInstance(
                 f"chess takes one board such as N3/1B2/P3/4, got {len(words)} words"
             )

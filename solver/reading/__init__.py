@@ -1,57 +1,67 @@
-"""Instance files, as people write them."""
+"""Instance files, as people write them.
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+>>> print(read_one(b"Level 1\\r\\nA: k r f\\r\\nB: UICT\\r\\nC: ae\\r\\n", "", Context()))
+fruitcake krf uict ae
+
+Each reader turns untidy text into the words of the one-line form and leaves the puzzle to judge
+them. Where text could mean two things it is refused, with the line and the fix.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
 
 from solver.errors import InvalidInstance
-from solver.oneline import NO_OPTIONS, parse
-from solver.puzzle import AnyPuzzle, Catalog
-from solver.puzzles import BUILT_IN
-from solver.reading.text import decode
+from solver.oneline import build
+from solver.puzzle import AnyPuzzle
+from solver.puzzles import BUILT_IN, Fruitcake
+from solver.reading.entries import Context, Entry
 
+__all__ = ["Context", "Entry", "read_entries", "read_one"]
 
-class Context(NamedTuple):
-    catalog: Catalog = BUILT_IN
-    puzzle: str | None = None
-    options: Mapping[str, str] = NO_OPTIONS
-
-
-class Entry(NamedTuple):
-    line: int
-    puzzle: AnyPuzzle | None
-    error: InvalidInstance | None
-    name: str | None
+_TINY = 256
 
 
 def read_entries(data: bytes, path: str, context: Context) -> Iterator[Entry]:
-    numbered = enumerate(decode(data).splitlines(), start=1)
-    lines = [(n, text) for n, line in numbered if (text := line.partition("#")[0].strip())]
-    if any(" " in text and text.split()[0].lower() in context.catalog for _, text in lines):
-        for number, text in lines:
-            yield _entry(number if len(lines) > 1 else 0, text, context)
-    elif len(lines) == 3 and all(text.isalpha() or text == "-" for _, text in lines):
-        yield _entry(0, "fruitcake " + " ".join(text for _, text in lines), context)
-    else:
-        rows = [text.replace(" ", "") for _, text in lines if not text[0].isdigit()]
-        yield _entry(0, "chess " + "/".join(rows), context)
+    """At least one entry, in the order of the lines. The path only hints at the puzzle."""
+    if len(data) < _TINY and (puzzle := _read_clean(data, context)):
+        return iter((Entry(0, puzzle, None, puzzle.name),))
+    # Most runs never meet an untidy file, so they need not load its readers.
+    from solver.reading.files import InstanceFile
 
-
-def _entry(line: int, text: str, context: Context) -> Entry:
-    kind = context.catalog.get(text.split()[0].lower())
-    for name, value in context.options.items():
-        if kind and name in kind.options and f"{name}=" not in text:
-            text += f" {name}={value}"
-    try:
-        puzzle = parse(text, context.catalog)
-    except InvalidInstance as error:
-        return Entry(line, None, InvalidInstance(error.cause, line or None), kind and kind.name)
-    return Entry(line, puzzle, None, puzzle.name)
+    return iter(InstanceFile(data, path, context).entries())
 
 
 def read_one(data: bytes, path: str, context: Context) -> AnyPuzzle:
-    first, *more = read_entries(data, path, context)
-    if more:
-        raise InvalidInstance("this file holds several instances")
-    if first.puzzle is None:
-        raise first.error or InvalidInstance("no instance")
-    return first.puzzle
+    """The file's only instance, or InvalidInstance."""
+    entries = list(islice(read_entries(data, path, context), 2))
+    for entry in entries:
+        if entry.error:
+            raise entry.error
+    if len(entries) > 1 or entries[0].puzzle is None:
+        raise InvalidInstance(
+            "the file holds several instances, and this needs a file with one", entries[-1].line
+        )
+    return entries[0].puzzle
+
+
+def _read_clean(data: bytes, context: Context) -> AnyPuzzle | None:
+    """A shortcut for files as programs write them: a one-line form, or three bare towers."""
+    if not data.isascii():
+        return None
+    text = data.decode().rstrip("\r\n")
+    words = text.split()
+    if text.isprintable() and len(words) > 1:
+        kind = BUILT_IN.get(words.pop(0))
+    elif len(words) == 3 and text in ("\n".join(words), "\r\n".join(words)):
+        kind = None if context.puzzle or len(context.catalog) > len(BUILT_IN) else Fruitcake
+    else:
+        return None
+    if kind is None:
+        return None
+    options = context.options
+    if options:
+        options = {name: options[name] for name in kind.options if name in options}
+    try:
+        return build(kind, words, options)
+    except InvalidInstance:
+        return None

@@ -1,0 +1,70 @@
+"""What reading takes and gives."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from solver.errors import InvalidInstance, quote
+from solver.limits import MAX_INSTANCE_BYTES, format_bytes
+from solver.oneline import NO_OPTIONS, build, parse
+from solver.puzzle import AnyPuzzle, Catalog
+from solver.puzzles import BUILT_IN
+from solver.reading.text import byte_count
+
+TOO_LONG = f"past the limit of {format_bytes(MAX_INSTANCE_BYTES)} an instance"
+
+
+class Context(NamedTuple):
+    catalog: Catalog = BUILT_IN
+    puzzle: str | None = None
+    """`--puzzle`: the puzzle of the files that do not say."""
+    options: Mapping[str, str] = NO_OPTIONS
+    """`--set`: each applies only to the puzzles that declare it."""
+
+
+class Entry(NamedTuple):
+    """An instance, or why the text in its place is none."""
+
+    line: int
+    """0 when the whole file is one instance."""
+    puzzle: AnyPuzzle | None
+    error: InvalidInstance | None
+    name: str | None
+    """The puzzle's name where it is known, even if the instance is invalid."""
+
+
+def is_built_in(kind: type[AnyPuzzle]) -> bool:
+    return BUILT_IN.get(kind.name) is kind
+
+
+def build_checked(
+    kind: type[AnyPuzzle], words: Sequence[str], options: Mapping[str, str]
+) -> AnyPuzzle:
+    """Like `build`, but a plugin's instance must also survive being printed and read again.
+
+    Workers and the store know an instance only by its one-line form.
+    """
+    puzzle = build(kind, words, options)
+    if not is_built_in(kind):
+        line = _printed(kind, puzzle)
+        try:
+            again = _printed(kind, parse(line, {kind.name: kind}))
+        except InvalidInstance as error:
+            cause = f"{kind.name} cannot read its own one-line form {quote(line)}: {error}"
+            raise InvalidInstance(cause) from error
+        if again != line:
+            raise InvalidInstance(f"{kind.name} reads its own {quote(line)} as {quote(again)}")
+    return puzzle
+
+
+def _printed(kind: type[AnyPuzzle], puzzle: object) -> str:
+    if not isinstance(puzzle, kind):
+        raise InvalidInstance(f"{kind.name}'s parse gave {type(puzzle).__name__}, not an instance")
+    try:
+        line = str(puzzle)
+    except (Exception, SystemExit) as error:
+        raise InvalidInstance(f"{kind.name} could not print this: {error!r}") from error
+    if not line.isprintable():
+        raise InvalidInstance(f"{kind.name} printed {quote(line)}, which is not one plain line")
+    if byte_count(line) > MAX_INSTANCE_BYTES:
+        raise InvalidInstance(TOO_LONG)
+    return line

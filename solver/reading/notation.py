@@ -1,0 +1,91 @@
+"""Boards in chess notation: FEN, and lists of pieces such as `Bc4 Nc5 Kc6`."""
+
+import re
+from collections.abc import Sequence
+
+from solver.errors import InvalidInstance, quote
+from solver.limits import MAX_BOARD_SIDE
+from solver.puzzles.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece
+from solver.reading.page import tokens
+from solver.reading.text import Line
+
+Size = tuple[int, int]
+"""Rows, then columns."""
+
+SIZE = r"(?<![\w.])(\d{1,9}) ?[xX] ?(\d{1,9})(?!\w)"
+_FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟·", "KQRBNP" * 2 + EMPTY)
+_PREFIX = r"(?i)\[?(?:fen|position|pieces|white)\b:?"
+_PLACED = r"([A-Za-z]?)([A-Za-z])([0-9]{1,9})"
+
+
+def with_letters(text: str) -> str:
+    """Unicode pieces as letters."""
+    return text if text.isascii() else text.translate(_FIGURINES)
+
+
+def read_line(text: str) -> list[str]:
+    """The words of the one-line form, from FEN or from a list of pieces."""
+    if is_piece_list(text):
+        return ["/".join(place_pieces([Line(0, text)], None))]
+    return _words(text)
+
+
+def is_fen(text: str) -> bool:
+    words = _words(text)
+    if not (words and "/" in words[0]):
+        return False
+    squares = re.findall(r"[KQRBNPkqrbnp\d./]", words[0])
+    is_date = re.fullmatch(r"\d\d?/\d\d?/\d{4}", words[0])
+    return len(squares) * 3 >= len(words[0]) * 2 and not is_date
+
+
+def is_piece_list(text: str) -> bool:
+    placed = [re.fullmatch(_PLACED, word) for word in _pieces(text)]
+    known = sum(bool(match and match[1] and match[1].upper() in PIECE_NAMES) for match in placed)
+    found = sum(map(bool, placed))
+    return bool(known) and found * 2 >= len(placed) and (found > 1 or len(placed) == 1)
+
+
+def place_pieces(lines: Sequence[Line], size: Size | None) -> list[str]:
+    """The rows of a board of this size, or of the size among the pieces, or of 8 x 8."""
+    for line in lines:
+        if given := re.search(SIZE, line.text):
+            size = int(given[1]), int(given[2])
+    height, width = size or (8, 8)
+    if max(height, width) > MAX_BOARD_SIDE:
+        raise InvalidInstance(TOO_BIG)
+    grid = [[EMPTY] * width for _ in range(height)]
+    for number, text in lines:
+        for word in _pieces(text):
+            piece, column, rank = _placed(word, number)
+            if not (column < width and 1 <= rank <= height):
+                raise InvalidInstance(
+                    f"{quote(word)} is off the {height}x{width} board; "
+                    "give the size first, as rows x columns",
+                    number,
+                )
+            if grid[-rank][column] != EMPTY:
+                raise InvalidInstance(f"{quote(word)} is on a square that is taken", number)
+            grid[-rank][column] = piece
+    return ["".join(row) for row in grid]
+
+
+def _words(text: str) -> list[str]:
+    text = with_letters(text)
+    prefix = re.match(_PREFIX, text)
+    return tokens(text[prefix.end() :] if prefix else text)
+
+
+def _pieces(text: str) -> list[str]:
+    return _words(re.sub(rf"(?i)(?:size[ :=]*+)?{SIZE}:?", " ", text).strip())
+
+
+def _placed(word: str, line: int) -> tuple[str, int, int]:
+    """The piece, its column from 0 and its rank. A square alone is a pawn, as in chess."""
+    match = re.fullmatch(_PLACED, word)
+    if not match or not (match[1] or match[2].islower()):
+        raise InvalidInstance(f"{quote(word)} is not a piece on a square, such as Bc4", line)
+    piece = match[1].upper() or "P"
+    if piece not in PIECE_NAMES:
+        raise InvalidInstance(unknown_piece(match[1], f"in {quote(word)}"), line)
+    return piece, ord(match[2].lower()) - ord("a"), int(match[3])

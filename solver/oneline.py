@@ -37,9 +37,7 @@ def build(
     kind: type[AnyPuzzle], words: Sequence[str], options: Mapping[str, str] = NO_OPTIONS
 ) -> AnyPuzzle:
     """An instance from its words and options. Whatever the puzzle raises makes it invalid."""
-    values = {name: option.default for name, option in kind.options.items()}
-    for name, value in options.items():
-        values[name] = option_value(kind, name, value)
+    values = option_values(kind, options)
     try:
         return kind.parse(words, values)
     except InvalidInstance:
@@ -48,6 +46,14 @@ def build(
         raise InvalidInstance(str(error)) from error
     except (Exception, SystemExit) as error:
         raise InvalidInstance(f"{kind.name} could not read this: {error!r}") from error
+
+
+def option_values(kind: type[AnyPuzzle], options: Mapping[str, str]) -> dict[str, str]:
+    """A value for every option that the puzzle declares: the one given, or its default."""
+    values = {name: option.default for name, option in kind.options.items()}
+    for name, value in options.items():
+        values[name] = option_value(kind, name, value)
+    return values
 
 
 def option_value(kind: type[AnyPuzzle], name: str, value: str) -> str:

@@ -12,6 +12,7 @@ from solver.reading.notation import Size
 from solver.reading.page import COMMENT_ADVICE, Page, is_rule, stray, tokens
 from solver.reading.text import Line
 
+_BLANK_CELL = r'[,;|\t][ "]*+[,;|\t]|\[ ?\]'
 _HEADER = (
     r"(?i)(?:(?:board|size|grid|dimensions|rows)[ :=]*+)*+[(\[\"]?(\d{1,9})\"?(?: rows)?"
     r"[\s,;x]++(?:by )?(?:col(?:umn)?s[ :=]*+)?\"?(\d{1,9})(?: col(?:umn)?s)?[)\]\s,;:\"]*+"
@@ -43,22 +44,22 @@ def read_page(page: Page) -> list[str]:
 
 def is_plain(page: Page) -> bool:
     """Whether the page holds a board beyond doubt: notation, a box, or marked empty squares."""
-    for line in page.lines:
-        text = grids.in_ascii(line.text)
+    for line in page.raw:
+        text = grids.in_ascii(line.text).strip(" ")
         if _is_notation(text) or (grids.is_border(text) and "+" in text):
             return True
-        squares = "".join(tokens(text))
-        marked = sum(mark in MARKS for mark in squares) or re.search(r"[,;|\t] *+[,;|\t]", text)
+        squares = _without_numbers("".join(tokens(text)))
+        marked = sum(mark in MARKS for mark in squares) or re.search(_BLANK_CELL, text)
         drawn = len(text) > 1 and squares != "-" and line.number not in page.prose
-        if marked and drawn and squares and _mostly_squares(squares):
+        if marked and drawn and squares and _mostly_squares(squares) and not grids.is_border(text):
             return True
     return False
 
 
 def is_likely(page: Page) -> bool:
     """Whether the lines other than captions and numbers are mostly pieces."""
-    squares = "".join(word for line in page.data for word in tokens(grids.in_ascii(line.text)))
-    squares = re.sub(r"\d++(?:[x.]\d++)?|-(?=\d)", "", squares)
+    words = (word for line in page.data for word in tokens(grids.in_ascii(line.text)))
+    squares = "".join(map(_without_numbers, words))
     return bool(squares) and _mostly_squares(squares)
 
 
@@ -70,6 +71,10 @@ def first_line(page: Page) -> int:
 
 def _is_notation(text: str) -> bool:
     return notation.is_fen(text) or notation.is_piece_list(text)
+
+
+def _without_numbers(text: str) -> str:
+    return re.sub(r"-?\d++(?:[x.]\d++)?", "", text)
 
 
 def _mostly_squares(text: str) -> bool:
@@ -125,11 +130,11 @@ def _drawn(page: Page, lines: Sequence[Line], body: Sequence[Line], *, sized: bo
             raise stray(line, "a row")
     raw = [Line(number, grids.in_ascii(text)) for number, text in page.raw]
     style = grids.style_of([line.text for line in body], [text for _, text in raw])
-    sample = grids.read_rows([line for line in inside if not is_rule(line.text)], style)
+    drawn = {line.number for line in inside if not is_rule(line.text)}
+    sample = grids.read_rows([line for line in raw if line.number in drawn], style)
     if not sample:
         raise InvalidInstance("the board has no rows", first)
-    width = len(sample[0].text)
-    drawn = {line.number for line in inside if not is_rule(line.text)}
+    width = grids.usual_width(sample)
     drawn |= _ruled_rows(lines, body, width, style, sized=sized)
     for line in lines:
         if line.number not in drawn and _is_damaged_row(line.text, width, style):
@@ -185,7 +190,7 @@ def _is_damaged_row(text: str, width: int, style: str) -> bool:
     if style:
         return len(words) == width > 2 and bool(squares) and max(map(len, words)) <= 2
     row = words[0]
-    marked = any(mark in MARKS for mark in row[:-1])
+    marked = any(mark in MARKS for mark in row)
     if len(words) > 1:
         return len(row) == width and marked and _mostly_squares(row) and not is_rule(row)
     near = abs(len(row) - width) <= 1

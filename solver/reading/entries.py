@@ -8,7 +8,6 @@ from solver.limits import MAX_INSTANCE_BYTES, format_bytes
 from solver.oneline import NO_OPTIONS, build, parse
 from solver.puzzle import AnyPuzzle, Catalog
 from solver.puzzles import BUILT_IN
-from solver.reading.text import byte_count
 
 TOO_LONG = f"past the limit of {format_bytes(MAX_INSTANCE_BYTES)} an instance"
 
@@ -65,6 +64,6 @@ def _printed(kind: type[AnyPuzzle], puzzle: object) -> str:
         raise InvalidInstance(f"{kind.name} could not print this: {error!r}") from error
     if not line.isprintable():
         raise InvalidInstance(f"{kind.name} printed {quote(line)}, which is not one plain line")
-    if byte_count(line) > MAX_INSTANCE_BYTES:
+    if len(line.encode()) > MAX_INSTANCE_BYTES:
         raise InvalidInstance(TOO_LONG)
     return line

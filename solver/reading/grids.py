@@ -69,11 +69,15 @@ def read_rows(lines: Sequence[Line], style: str, *, exact: bool = False) -> list
     return rows
 
 
+def usual_width(rows: Sequence[Line]) -> int:
+    return Counter(len(row.text) for row in rows).most_common(1)[0][0]
+
+
 def check_rows(rows: list[Line]) -> list[Line]:
     """The rows, if they make a rectangle within the limit."""
     if not rows:
         raise InvalidInstance("the board has no rows")
-    width = Counter(len(row.text) for row in rows).most_common(1)[0][0]
+    width = usual_width(rows)
     for index, (number, row) in enumerate(rows):
         if max(index + 1, len(row)) > MAX_BOARD_SIDE:
             raise InvalidInstance(TOO_BIG, number)

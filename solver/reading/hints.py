@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from solver.puzzle import AnyPuzzle, Catalog
@@ -22,37 +22,39 @@ def find_hint(path: str, catalog: Catalog, chosen: str | None) -> Hint:
     """From `--puzzle`, else the extension, else the file's name, else the nearest folder."""
     if chosen and chosen.lower() in catalog:
         return Hint((catalog[chosen.lower()],))
-    folder, name = os.path.split(path)
-    extension = os.path.splitext(name)[1][1:].lower()
+    folder, _, name = path.rpartition(os.sep)
+    extension = name.rpartition(".")[2].lower() if "." in name else None
     for kind in catalog.values():
-        if extension in (kind.name, *(end.lstrip(".").lower() for end in kind.extensions)):
+        if extension == kind.name or any(
+            extension == end.lstrip(".").lower() for end in kind.extensions
+        ):
             return Hint((kind,))
-    if kinds := _mentioned(name, catalog):
-        return Hint(kinds)
-    for name in _nearest_first(folder):
-        if kinds := _mentioned(name, catalog):
-            return Hint(kinds, from_folder=True)
-    return Hint()
+    puzzles = tuple(catalog)
+    if named := _mentioned(name, puzzles):
+        return Hint(tuple(catalog[puzzle] for puzzle in named))
+    return Hint(tuple(catalog[puzzle] for puzzle in _in_folder(folder, puzzles)), from_folder=True)
 
 
-def _nearest_first(folder: str) -> Iterator[str]:
-    return reversed(folder.split(os.sep))
+@lru_cache(maxsize=64)
+def _in_folder(folder: str, puzzles: tuple[str, ...]) -> list[str]:
+    nearest_first = reversed(folder.split(os.sep))
+    return next(filter(None, (_mentioned(name, puzzles) for name in nearest_first)), [])
 
 
-def _mentioned(name: str, catalog: Catalog) -> tuple[type[AnyPuzzle], ...]:
+def _mentioned(name: str, puzzles: tuple[str, ...]) -> list[str]:
     """The puzzles named in whole words. A longer name hides those inside it: `water-sort`."""
     letters = name.lower()
-    suspects = [puzzle for puzzle in catalog if puzzle[:2] in letters or not puzzle.isalpha()]
-    words = _words(name) if suspects else ""
-    kinds = []
+    suspects = [puzzle for puzzle in puzzles if puzzle in letters or not puzzle.isalpha()]
+    # `FruitCake` is one word or two.
+    spellings = [_words(name), _words(letters)] if suspects else []
+    named = []
     for puzzle in sorted(suspects, key=len, reverse=True):
         spaced = _words(puzzle)
-        for spelling in (spaced, f" {spaced.replace(' ', '')} "):
-            if spelling in words:
-                kinds.append(catalog[puzzle])
-                words = words.replace(spelling, " ")
-                break
-    return tuple(kinds)
+        pattern = f"{spaced}| {spaced.replace(' ', '')} "
+        if any(re.search(pattern, spelling) for spelling in spellings):
+            named.append(puzzle)
+            spellings = [re.sub(pattern, " ", spelling) for spelling in spellings]
+    return named
 
 
 def _words(name: str) -> str:

@@ -8,10 +8,11 @@ from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES
 from solver.oneline import option_value, unknown_puzzle
 from solver.puzzle import AnyPuzzle
-from solver.puzzles import Chess, Clock, Fruitcake, Water
+from solver.puzzles import BUILT_IN, Chess, Clock, Fruitcake, Water
 from solver.reading import notation, numbers, towers
 from solver.reading.entries import TOO_LONG, Context, Entry, build_checked, is_built_in
 from solver.reading.hints import Hint, find_hint
+from solver.reading.labels import Header
 from solver.reading.naming import Named, find_name
 from solver.reading.options import FileOptions, split_options
 from solver.reading.page import might_be_towers, mostly_numbers, stray, tokens
@@ -24,8 +25,9 @@ class LineReader:
     def __init__(self, path: str, context: Context) -> None:
         self.catalog = context.catalog
         self.options = FileOptions(context.catalog, context.options)
-        self.table: tuple[type[AnyPuzzle], numbers.Header] | None = None
-        """The puzzle of rows of bare numbers, and their columns, where the file gives them."""
+        self.table: type[AnyPuzzle] | None = None
+        """The puzzle of a file that is rows of bare numbers."""
+        self.header: Header | None = None
         self._path, self._chosen = path, context.puzzle
 
     @cached_property
@@ -35,7 +37,7 @@ class LineReader:
     @property
     def plugin(self) -> type[AnyPuzzle] | None:
         """The hinted puzzle, if it is a user's own."""
-        kind = self.hint.kind
+        kind = self.hint.kind if len(self.catalog) > len(BUILT_IN) else None
         return None if kind is None or is_built_in(kind) else kind
 
     @property
@@ -50,10 +52,9 @@ class LineReader:
                 kind = named.kind if named else None
                 raise InvalidInstance(TOO_LONG)
             text = text.strip()
-            named = find_name(text, self.catalog) or find_name(plain(text), self.catalog)
+            named = find_name(text, self.catalog)
             kind, arguments = named or Named(self._unnamed_kind(Line(number, text)), text)
-            header = self.table[1] if self.table and not named else ()
-            words, own = _words(kind, arguments, header)
+            words, own = _words(kind, arguments, None if named else self.header)
             puzzle = build_checked(kind, words, self.options.for_puzzle(kind, own))
         except InvalidInstance as error:
             return failure(number, error, kind, number)
@@ -89,8 +90,8 @@ class LineReader:
         if re.fullmatch(r"[A-Za-z][\w-]*+\s*+[:=]\s*+\S*+", text) and not notation.is_fen(text):
             split_options(text, self.options.names)
             raise stray(line, "an instance")
-        if self.table and (self.table[1] or not first[:1].isalpha()):
-            return self.table[0]
+        if self.table and (self.header or not first[:1].isalpha()):
+            return self.table
         if kind := self.plugin or self.evident_kind(text):
             return kind
         if notation.is_piece_list(text):
@@ -115,7 +116,7 @@ def failure(line: int, error: InvalidInstance, kind: type[AnyPuzzle] | None, nea
 
 
 def _words(
-    kind: type[AnyPuzzle], arguments: str, header: numbers.Header
+    kind: type[AnyPuzzle], arguments: str, header: Header | None
 ) -> tuple[list[str], Mapping[str, str]]:
     """The words of the one-line form, and the options that follow them."""
     text, own = split_options(plain(arguments) if is_built_in(kind) else arguments, kind.options)

@@ -32,7 +32,7 @@ def read_line(text: str) -> list[str]:
 
 def is_fen(text: str) -> bool:
     words = _words(text)
-    if not (words and "/" in words[0]):
+    if not (words and "/" in words[0].strip("/")):
         return False
     squares = re.findall(r"[KQRBNPkqrbnp\d./]", words[0])
     is_date = re.fullmatch(r"\d\d?/\d\d?/\d{4}", words[0])

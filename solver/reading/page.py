@@ -115,10 +115,11 @@ def _might_be_option(text: str, catalog: Catalog) -> bool:
     if re.search(r"\w=|^[\w-]++\s*+=", text):
         return True
     words = re.findall(r"[\w-]+", text.lower())
-    if not 2 <= len(words) <= 4:
-        return False
     options = [option for kind in catalog.values() for option in kind.options.items()]
-    for name, option in options:
+    last = re.search(r"(?<![\w-])([\w-]++)\s*+[:=]\s*+\w++$", text.lower())
+    if last and last[1] in dict(options):
+        return True
+    for name, option in options if len(words) <= 4 else ():
         chosen = {choice.lower() for choice in option.choices}.intersection(words[1:])
         if chosen and (name in words or words[0] in ("goal", "target", "mode", "variant")):
             return True

@@ -18,6 +18,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_WRAPPING = r"(?m)^(?:```\w*+ *+|sep=[,;|\t])$"
+"""Markdown's code fences, and the line that tells Excel the separator."""
 _CONTROLS = {"\v": "\n", "\f": " ", "\x1a": ""}
 _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufe0e\ufe0f\ufeff"
 _SPACES = "\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -77,8 +79,8 @@ def byte_count(text: str) -> int:
 def _content(first: int, block: str) -> Iterator[tuple[int, str]]:
     if "#" in block:
         block = re.sub("#.*", "", block)
-    if "```" in block:
-        block = re.sub(r"(?m)^```\w*+ *+$", "", block)
+    if "```" in block or "sep=" in block:
+        block = re.sub(_WRAPPING, "", block)
     lines = block.split("\n") if block.strip("\n ") else []
     if " \n" in block or block.endswith(" "):
         lines = [line.rstrip(" ") for line in lines]

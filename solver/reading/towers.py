@@ -11,7 +11,7 @@ from solver.reading.page import Page, has_word, is_rule, stray, tokens
 from solver.reading.text import Line
 
 _LABEL = r"(?i)(?<!\w)(?:(?:tower|peg|stack) ?([a-z]|\d)\b\s*+[:=)]?|([a-z]|\d) ?[:=])"
-_LINE_LABEL = rf"{_LABEL}|([abc123])[).\t,;](?=\s|\w\w|-)"
+_BULLET = r"(?i)([abc123])(?:[).\s,;]|$)"
 _DASH_ADVICE = "write three lines, with - for an empty tower"
 
 
@@ -30,7 +30,7 @@ def read_line(text: str) -> list[str]:
 
 def read_page(page: Page, word: str, blanks: Iterator[int]) -> list[str]:
     """The three towers. `blanks` are the numbers of the file's blank lines."""
-    if labelled := _labelled(page):
+    if labelled := _labelled(page, word):
         _check_captions(page, [line for _, line in labelled], word)
         return _by_label(labelled)
     lines = page.lines
@@ -43,7 +43,7 @@ def read_page(page: Page, word: str, blanks: Iterator[int]) -> list[str]:
 
 def are_plain(page: Page, word: str) -> bool:
     """Whether the page holds towers beyond doubt: labelled, or with just the right letters."""
-    return bool(_labelled(page) or _fits(page.lines, word))
+    return bool(_labelled(page, word) or _fits(page.lines, word))
 
 
 def are_likely(page: Page, word: str) -> bool:
@@ -52,9 +52,14 @@ def are_likely(page: Page, word: str) -> bool:
     return (Counter(letters) & Counter(word)).total() * 3 >= len(word) * 2
 
 
+def could_be(page: Page, word: str) -> bool:
+    """Whether each line is shaped like a tower, or all together have about the right letters."""
+    return all(_tower(line.text) for line in page.lines) or _misfit(page.lines, word) <= 2
+
+
 def first_line(page: Page, word: str) -> int:
     """Where the towers start, for a message about all three."""
-    lines = [line for _, line in _labelled(page)] or _nearest_fit(page.lines, word)
+    lines = [line for _, line in _labelled(page, word)] or _nearest_fit(page.lines, word)
     return lines[0].number
 
 
@@ -107,7 +112,7 @@ def _nearest_fit(lines: Sequence[Line], word: str) -> Sequence[Line]:
 
 def _only_fit(page: Page, word: str) -> Sequence[Line]:
     """The three lines that are the towers, when there are more. The letters decide."""
-    lines = [line for line in page.lines if not is_rule(line.text)]
+    lines = [line for line in page.lines if not _is_filler(line.text)]
     fits = _fits(lines, word) if len(lines) >= 3 else []
     if len(fits) == 1:
         return fits[0]
@@ -126,10 +131,14 @@ def _only_fit(page: Page, word: str) -> Sequence[Line]:
     )
 
 
+def _is_filler(text: str) -> bool:
+    return is_rule(text) or not text.strip(",; ")
+
+
 def _check_captions(page: Page, towers: Sequence[Line], word: str) -> None:
     taken = {line.number for line in towers}
     for line in page.lines:
-        if line.number in taken or is_rule(line.text):
+        if line.number in taken or _is_filler(line.text):
             continue
         letters = line.text.lower()
         spare = letters.isalpha() and letters != "fruitcake" and set(letters) <= set(word)
@@ -156,17 +165,25 @@ def _with_empty_towers(
     return [found.get(place, "-") for place in places] + ["-"] * (3 - len(places))
 
 
-def _labelled(page: Page) -> list[tuple[str, Line]]:
+def _labelled(page: Page, word: str) -> list[tuple[str, Line]]:
     """Each label and its tower. One label alone may be a title, as in `A: warm-up`."""
     labelled = [pair for line in page.lines for pair in _labelled_in(line)]
-    return labelled if len({label for label, _ in labelled} & set(TOWER_NAMES)) > 1 else []
+    if len({label for label, _ in labelled} & set(TOWER_NAMES)) > 1:
+        return labelled
+    # In `A krf` the label may be a letter of the tower, so all the letters must bear it out.
+    bullets = [
+        (_tower_name(bullet), Line(number, text[bullet.end() :].strip()))
+        for number, text in page.lines
+        if (bullet := re.match(_BULLET, text))
+    ]
+    is_listed = "".join(name for name, _ in bullets) == TOWER_NAMES
+    return bullets if is_listed and not _misfit([line for _, line in bullets], word) else []
 
 
 def _labelled_in(line: Line) -> list[tuple[str, Line]]:
-    first = re.match(_LINE_LABEL, line.text)
-    if not first:
+    if not re.match(_LABEL, line.text):
         return []
-    marks = [first, *re.compile(_LABEL).finditer(line.text, first.end())]
+    marks = list(re.finditer(_LABEL, line.text))
     ends = [mark.start() for mark in marks[1:]] + [len(line.text)]
     return [
         (_tower_name(mark), Line(line.number, line.text[mark.end() : end].strip()))

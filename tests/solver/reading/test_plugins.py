@@ -1,0 +1,94 @@
+import sys
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import pytest
+
+from solver import Option, Puzzle
+from solver.puzzles import BUILT_IN
+from tests.solver.reading.support import TOWERS, entries, listed, read, refusal
+
+
+@dataclass(frozen=True)
+class WaterSort(Puzzle):
+    """Two tubes, whose text says how the plugin should misbehave."""
+
+    tubes: tuple
+    lid: str
+
+    name = "water-sort"
+    extensions = (".tubes",)
+    options = MappingProxyType({"lid": Option("Off")})
+
+    @classmethod
+    def parse(cls, words, options):
+        if len(words) != 2:
+            raise ValueError("water-sort takes two tubes")
+        faults = {"raise": lambda: 1 / 0, "exit": sys.exit, "none": lambda: None}
+        return faults.get(words[0], lambda: cls(tuple(words), options["lid"]))()
+
+    def arguments(self):
+        faults = {
+            "unprintable": lambda: {}["key"],
+            "lines": lambda: "a\nb",
+            "short": lambda: "a",
+            "grows": lambda: f"grows {self.tubes[1]}x",
+        }
+        return faults.get(self.tubes[0], lambda: " ".join(self.tubes))()
+
+    def start(self):
+        return self.tubes
+
+    def moves(self, state):
+        return ()
+
+    def is_goal(self, state):
+        return True
+
+
+CATALOG = {**BUILT_IN, WaterSort.name: WaterSort}
+TUBES = "water-sort aB,c Dd"
+
+
+@pytest.mark.parametrize("text", [TUBES, "WATER-SORT aB,c Dd # mine", f"Level 1\n{TUBES}\n"])
+def test_a_plugin_keeps_its_words_exactly(text):
+    assert read(text, catalog=CATALOG) == TUBES
+
+
+def test_a_plugin_takes_options_like_any_puzzle():
+    assert read(f"{TUBES} lid=On", catalog=CATALOG) == f"{TUBES} lid=On"
+    assert read(f"Lid: On\n{TUBES}", catalog=CATALOG) == f"{TUBES} lid=On"
+    assert read(TUBES, catalog=CATALOG, options={"lid": "On", "tower": "B"}) == f"{TUBES} lid=On"
+
+
+@pytest.mark.parametrize(
+    "path", ["/a.tubes", "/a.water-sort", "/water_sort_3.txt", "/WaterSort/a.txt", "/watersort/a"]
+)
+@pytest.mark.parametrize("text", ["aB,c Dd", "# mine\naB,c\nDd\n", "My first level\naB,c Dd"])
+def test_bare_contents_follow_the_path(text, path):
+    assert read(text, path, catalog=CATALOG) == TUBES
+
+
+def test_bare_lines_are_an_instance_each():
+    assert listed("a b\nc d\ne\n", catalog=CATALOG, puzzle="water-sort") == {
+        1: "water-sort a b",
+        2: "water-sort c d",
+        3: None,
+    }
+
+
+def test_plain_contents_beat_a_plugins_folder():
+    assert read("krf\nuict\nae", "/water-sort/a.txt", catalog=CATALOG) == TOWERS
+    assert read("water 4 5 3", "/water-sort/a.txt", catalog=CATALOG) == "water 4 5 3"
+    assert (
+        refusal("4 5 3", "/water-sort/a.txt", catalog=CATALOG) == "f:1: water-sort takes two tubes"
+    )
+
+
+@pytest.mark.parametrize(
+    "fault", ["raise", "exit", "none", "unprintable", "lines", "short", "grows"]
+)
+def test_a_faulty_plugin_spoils_only_its_entry(fault):
+    bad, good = entries(f"water-sort {fault} x\n{TUBES}", catalog=CATALOG)
+    assert (bad.puzzle, bad.name, bad.error.line) == (None, "water-sort", 1)
+    assert str(good.puzzle) == TUBES

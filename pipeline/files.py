@@ -56,24 +56,27 @@ class Finder:
     ) -> None:
         self.roots = list(dict.fromkeys(os.path.abspath(require_path(path)) for path in paths))
         self.skipped = 0
+        self.counts: dict[str, int] = {}
+        """How many files came from each of the roots that is a folder."""
         self._include, self._exclude = include or (), exclude or ()
         self._extensions = {"txt"}
         for kind in catalog.values():
             self._extensions |= {kind.name, *(end.lstrip(".").lower() for end in kind.extensions)}
 
     def __iter__(self) -> Iterator[Found]:
-        folders = [root for root in self.roots if os.path.isdir(root)]
-        named = set(self.roots) - set(folders)
-        walked: set[str] = set()
-        done: set[str] = set()
+        named = {root for root in self.roots if not os.path.isdir(root)}
+        done: set[str] = set()  # Roots may overlap, and no file is read twice.
         for root in self.roots:
-            found = [Found(root)] if root in named else self._walk(root, walked)
-            for file in found:
+            count = 0
+            for file in [Found(root)] if root in named else self._walk(root, done):
+                count += 1
                 if file.path not in named:
                     yield file
                 elif file.path not in done:
                     done.add(file.path)
                     yield Found(file.path, named=True)
+            if root not in named:
+                self.counts[root] = count
 
     def _walk(self, root: str, walked: set[str]) -> Iterator[Found]:
         """Depth first, on a stack of its own: folders may nest deeper than Python recurses."""

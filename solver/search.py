@@ -13,8 +13,8 @@ from solver.engines import bfs, bidirectional, dfs
 from solver.errors import IllegalMove
 from solver.limits import MAX_MOVES, TOO_MANY_MOVES, UNLIMITED, Limits
 from solver.oneline import parse
-from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.paths import check_path
+from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
 
 if TYPE_CHECKING:
@@ -61,10 +61,16 @@ def search(
     limits: Limits,
     tables: Mapping[str, Table],
     watcher: Watcher | None = None,
+    announce: Callable[[Engine], None] | None = None,
 ) -> Result:
-    """One timed search, not yet replayed. It uses the tables given, by goal key, and builds none."""
+    """One timed search, not yet replayed. It uses the tables given, by goal key, and builds none.
+
+    `announce` is told the engine before that runs, in case it never returns.
+    """
     budget, cpu_started = Budget(limits, watcher), thread_time()
     engine, run = choose(puzzle, start, engine, tables)
+    if announce:
+        announce(engine)
     status, moves, message = Status.UNSOLVABLE, None, puzzle.why_unsolvable(start)
     try:
         if message is None:

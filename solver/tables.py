@@ -93,6 +93,8 @@ def save_table(table: Table, folder: Path) -> Table:
             file.write(b"%08x\n" % zlib.crc32(table.marks, zlib.crc32(header)))
             file.write(header)
             file.write(table.marks)
+        for outdated in set(folder.glob(f"{table.key}.*.table")) - {_file(table.key, folder)}:
+            outdated.unlink(missing_ok=True)
     except OSError:
         return table
     return load_table(table.key, folder) or table
@@ -141,7 +143,7 @@ def cache_folder() -> Path:
 
 
 def _file(key: str, folder: Path) -> Path:
-    return folder / f"{key}.table"
+    return folder / f"{key}.{solver_hash()}.table"
 
 
 def _key_range(puzzle: AnyPuzzle) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from math import inf, isfinite
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,10 +12,13 @@ from pipeline import machine
 from pipeline.errors import CommandError
 from pipeline.tabular import Format
 from pipeline.terminal import say
-from solver import Engine, InvalidInstance, Limits, kernels
+from solver import Engine, InvalidInstance, Limits, Style, kernels
 from solver.errors import quote
 from solver.oneline import option_value
 from solver.puzzle import Catalog
+
+if TYPE_CHECKING:
+    from solver.reading import Context
 
 DEFAULT_DB = "results.db"
 DEFAULT_TIMEOUT = 60.0
@@ -93,6 +96,10 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="GLOB", help="In folders, leave out whatever matches."),
 ]
+StyleChoice = Annotated[
+    Style,
+    typer.Option("--style", case_sensitive=False, help="Moves and states, or numbered steps."),
+]
 OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")
 ]
@@ -105,6 +112,14 @@ def search_limits(timeout: float, memory: int | None, workers: int = 1) -> Limit
 def warn_if_uncompiled(engine: Engine = Engine.AUTO) -> None:
     if engine is not Engine.PYTHON and (problem := kernels.problem()):
         say(f"warning: searching in plain Python, which is much slower: {problem}")
+
+
+def reading_context(
+    catalog: Catalog, puzzle: str | None, settings: Sequence[str] | None
+) -> "Context":
+    from solver.reading import Context
+
+    return Context(catalog, puzzle_name(puzzle, catalog), puzzle_options(settings, catalog))
 
 
 def puzzle_name(name: str | None, catalog: Catalog) -> str | None:

@@ -36,6 +36,15 @@ def module(name: str) -> ModuleType:
     return import_module(f"{__name__}.{name}")
 
 
+def preload() -> None:
+    """Import every module now, so that no search has an import counted in its time."""
+    from pkgutil import iter_modules
+
+    if not problem():
+        for found in iter_modules(__path__):
+            module(found.name)
+
+
 def create(name: str, *instance: object) -> Kernel | None:
     """The named module's kernel for an instance, or None if it is not built or does not fit."""
     kernel: Kernel | None = None if problem() else module(name).create(*instance)

@@ -1,0 +1,114 @@
+"""Attempts, and the solutions that they found."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, select
+
+from models.bulk import insert_rows, new_ids, select_among
+from models.errors import StoreError
+from models.records import Outcome, Standing, unpack_moves
+from models.tables import attempts, runs, solutions
+from solver import Status
+
+SHOWN_ATTEMPT = (
+    "(SELECT shown.id FROM attempts AS shown WHERE shown.instance_id = {} AND shown.standing > 0"
+    " ORDER BY shown.standing DESC, shown.id DESC LIMIT 1)"
+)
+"""SQL for the id of the attempt that is an instance's result. Format it with the instance's id."""
+
+_STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
+_MEASURED = Outcome._fields[:-1]
+
+
+class Earlier(NamedTuple):
+    """An instance's result so far, and the conditions of the run that gave it."""
+
+    status: str
+    plugin_hash: str | None
+    engine: str
+    timeout: float | None
+    memory: int | None
+    solver_hash: str
+
+
+def record_outcomes(
+    connection: Connection, run_id: int, outcomes: Sequence[Outcome], *, benchmark: bool = False
+) -> None:
+    numbers = _store_solutions(connection, outcomes)
+    ids = new_ids(connection, attempts, len(outcomes))
+    standings = dict.fromkeys(_STANDINGS, int(Standing.BENCHMARK)) if benchmark else _STANDINGS
+    insert_rows(
+        connection,
+        attempts,
+        ("id", "run_id", "standing", "solution_number", *_MEASURED),
+        [
+            (id, run_id, standings[outcome.status], number, *outcome[:-1])
+            for id, number, outcome in zip(ids, numbers, outcomes, strict=True)
+        ],
+    )
+
+
+def _store_solutions(connection: Connection, outcomes: Sequence[Outcome]) -> list[int | None]:
+    """The number of each outcome's solution. A path that is already stored is not stored again."""
+    solved = [outcome.instance_id for outcome in outcomes if outcome.moves is not None]
+    known: dict[tuple[int, str | bytes], int] = {}
+    highest: dict[int, int] = {}
+    query = "SELECT instance_id, number, moves, moves_zlib FROM solutions WHERE instance_id IN (?)"
+    for instance_id, number, plain, compressed in select_among(connection, query, solved):
+        known[instance_id, compressed or plain] = number
+        highest[instance_id] = max(number, highest.get(instance_id, 0))
+
+    numbers: list[int | None] = []
+    plain_rows: list[tuple[int, int, str | bytes]] = []
+    compressed_rows: list[tuple[int, int, str | bytes]] = []
+    for outcome in outcomes:
+        instance_id, moves, number = outcome.instance_id, outcome.moves, None
+        if moves is not None and (number := known.get((instance_id, moves))) is None:
+            number = known[instance_id, moves] = highest.get(instance_id, 0) + 1
+            highest[instance_id] = number
+            rows = plain_rows if isinstance(moves, str) else compressed_rows
+            rows.append((instance_id, number, moves))
+        numbers.append(number)
+    insert_rows(connection, solutions, ("instance_id", "number", "moves"), plain_rows)
+    insert_rows(connection, solutions, ("instance_id", "number", "moves_zlib"), compressed_rows)
+    return numbers
+
+
+def earlier_results(connection: Connection, instance_ids: Sequence[int]) -> dict[int, Earlier]:
+    query = f"""
+        SELECT i.id, a.status, a.plugin_hash, r.engine, r.timeout, r.memory, r.solver_hash
+        FROM instances AS i
+        JOIN attempts AS a ON a.id = {SHOWN_ATTEMPT.format("i.id")}
+        JOIN runs AS r ON r.id = a.run_id
+        WHERE i.id IN (?)
+    """
+    return {row[0]: Earlier._make(row[1:]) for row in select_among(connection, query, instance_ids)}
+
+
+def attempts_of(connection: Connection, instance_id: int) -> Sequence[Row[Any]]:
+    """Every attempt, oldest first, with its run's `kind`, `label` and `started_at`."""
+    query = select(attempts, runs.c.kind, runs.c.label, runs.c.started_at).join(runs)
+    mine = query.where(attempts.c.instance_id == instance_id)
+    return connection.execute(mine.order_by(attempts.c.id)).all()
+
+
+def result_of(
+    connection: Connection, instance_id: int, run_id: int | None = None
+) -> Row[Any] | None:
+    """The attempt that is the instance's result, or its best within one run."""
+    scope = attempts.c.run_id == run_id if run_id else attempts.c.standing > int(Standing.BENCHMARK)
+    query = select(attempts).where(attempts.c.instance_id == instance_id, scope)
+    unsolved = attempts.c.solution_number.is_(None) if run_id else attempts.c.standing.desc()
+    return connection.execute(query.order_by(unsolved, attempts.c.id.desc()).limit(1)).first()
+
+
+def moves_of(connection: Connection, instance_id: int, number: int) -> Iterator[str]:
+    """A solution's moves. They are fetched at once, and unpacked as they are used."""
+    query = select(solutions.c.moves, solutions.c.moves_zlib).where(
+        solutions.c.instance_id == instance_id, solutions.c.number == number
+    )
+    row = connection.execute(query).first()
+    if row is None or row == (None, None):
+        raise StoreError(f"the store is damaged: the solution of instance {instance_id} is missing")
+    return unpack_moves(row.moves_zlib or row.moves)

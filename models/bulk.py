@@ -1,0 +1,43 @@
+"""Many rows at a time, without SQLAlchemy's work for each value, which would double the cost."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, Table, select, update
+
+from models.tables import counters
+
+_VALUES_A_QUERY = 500
+
+
+def insert_rows(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
+) -> None:
+    names = ", ".join(table.c[column].name for column in columns)
+    marks = ", ".join("?" * len(columns))
+    execute_many(connection, f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
+
+
+def execute_many(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    if rows:
+        connection.exec_driver_sql(_in_dialect(connection, sql), rows)
+
+
+def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Iterator[Row[Any]]:
+    """The rows of a query whose `IN (?)` stands for all these values."""
+    for at in range(0, len(values), _VALUES_A_QUERY):
+        some = tuple(values[at : at + _VALUES_A_QUERY])
+        query = sql.replace("?", ",".join("?" * len(some)))
+        yield from connection.exec_driver_sql(_in_dialect(connection, query), some).all()
+
+
+def new_ids(connection: Connection, table: Table, count: int) -> range:
+    """Ids that no row of the table has ever had. The caller is the only writer."""
+    mine = counters.c.name == table.name
+    last: int = connection.execute(select(counters.c.last_id).where(mine)).scalar_one()
+    connection.execute(update(counters).where(mine).values(last_id=last + count))
+    return range(last + 1, last + 1 + count)
+
+
+def _in_dialect(connection: Connection, sql: str) -> str:
+    return sql if connection.dialect.paramstyle == "qmark" else sql.replace("?", "%s")

@@ -1,0 +1,44 @@
+"""Instances: each one-line form is stored once, under an id that never changes."""
+
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+
+from sqlalchemy import Connection, select
+
+from models.bulk import insert_rows, new_ids, select_among
+from models.tables import instances
+
+
+def digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=16).digest()
+
+
+def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[str, int], range]:
+    """The id of each one-line form, given with where it was read, and the ids that are new.
+
+    Those not yet stored are stored, in the order given.
+    """
+    digests = {text: digest(text) for text in origins}
+    known = "SELECT text, id FROM instances WHERE digest IN (?)"
+    ids = {text: id for text, id in select_among(connection, known, list(digests.values()))}  # noqa: C416
+    new = [text for text in origins if text not in ids]
+    fresh = new_ids(connection, instances, len(new))
+    ids.update(zip(new, fresh, strict=True))
+    insert_rows(
+        connection,
+        instances,
+        ("id", "puzzle", "text", "digest", "origin"),
+        [(ids[text], text.partition(" ")[0], text, digests[text], origins[text]) for text in new],
+    )
+    return ids, fresh
+
+
+def texts_of(connection: Connection, ids: Sequence[int]) -> list[tuple[int, str]]:
+    """The id and one-line form of those that are still stored, in the order given."""
+    query = "SELECT id, text FROM instances WHERE id IN (?)"
+    texts = {id: text for id, text in select_among(connection, query, ids)}  # noqa: C416
+    return [(id, texts[id]) for id in ids if id in texts]
+
+
+def text_of(connection: Connection, id: int) -> str | None:
+    return connection.scalar(select(instances.c.text).where(instances.c.id == id))

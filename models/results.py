@@ -1,0 +1,135 @@
+"""The rows of a report: one for each source, with the attempt that is its result."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Row,
+    Select,
+    Text,
+    case,
+    cast,
+    exists,
+    false,
+    func,
+    literal,
+    literal_column,
+    null,
+    select,
+    union_all,
+)
+
+from models.attempts import SHOWN_ATTEMPT
+from models.filters import FIELDS, Filters, Order, source_pattern
+from models.records import Standing, storable
+from models.tables import attempts, instances, sources
+
+_Fields = dict[str, ColumnElement[Any]]
+
+_SOURCE = case(
+    (sources.c.line == 0, sources.c.path), else_=sources.c.path + ":" + cast(sources.c.line, Text)
+)
+_MEASURES = ("status", "length", "seconds", "cpu_seconds", "states", "peak_memory", "engine")
+
+
+def list_results(
+    connection: Connection,
+    filters: Filters,
+    order: Order = Order(),  # noqa: B008
+    limit: int | None = None,
+    offset: int = 0,
+    fields: Sequence[str] = FIELDS,
+) -> Iterator[Row[Any]]:
+    """Stream the rows. Each starts with `fields`, and ends with what it was sorted by.
+
+    Besides FIELDS there are `path`, `line` and `solution_number`.
+    """
+    keys = ("path", "line") if order.field == "source" else (order.field,)
+    ties = [name for name in ("id", "path", "line") if name not in keys]
+    query = _rows(filters, list(dict.fromkeys((*fields, *keys, *ties))))
+    columns = query.selected_columns
+    query = query.order_by(
+        *((columns[key].desc() if order.descending else columns[key]).nulls_last() for key in keys),
+        *(columns[name].nulls_last() if name == "id" else columns[name] for name in ties),
+    )
+    page = query.limit(limit).offset(offset or None)
+    for rows in connection.execute(page.execution_options(yield_per=2000)).partitions():
+        yield from rows
+
+
+def count_results(connection: Connection, filters: Filters) -> int:
+    rows = _rows(filters, ["id"]).subquery()
+    return connection.execute(select(func.count()).select_from(rows)).scalar_one()
+
+
+def count_waiting(connection: Connection) -> int:
+    """Sources that have been read but not yet attempted, and so have no row."""
+    attempted = exists().where(
+        attempts.c.instance_id == sources.c.instance_id,
+        attempts.c.standing > int(Standing.BENCHMARK),
+    )
+    query = select(func.count()).where(sources.c.instance_id.is_not(None), ~attempted)
+    return connection.execute(query).scalar_one()
+
+
+def has_puzzle(connection: Connection, name: str) -> bool:
+    query = select(instances.c.id).filter_by(puzzle=storable(name)).limit(1)
+    return connection.scalar(query) is not None
+
+
+def _rows(filters: Filters, names: Sequence[str]) -> CompoundSelect[Any]:
+    return union_all(_attempted(filters, names), _unreadable(filters, names))
+
+
+def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
+    fields: _Fields = {
+        "id": sources.c.instance_id,
+        "puzzle": instances.c.puzzle,
+        "instance": instances.c.text,
+        "source": _SOURCE,
+        "path": sources.c.path,
+        "line": sources.c.line,
+        "run": attempts.c.run_id,
+        **{name: attempts.c[name] for name in (*_MEASURES, "message", "solution_number")},
+    }
+    if filters.run is None:
+        shown = attempts.c.id == literal_column(SHOWN_ATTEMPT.format("sources.instance_id"))
+        joined = sources.join(instances).join(attempts, shown)
+        return _filtered(fields, names, filters).select_from(joined)
+    fields["id"] = attempts.c.instance_id
+    fields["source"] = func.coalesce(_SOURCE, instances.c.origin)
+    fields["path"] = func.coalesce(sources.c.path, instances.c.origin)
+    fields["line"] = func.coalesce(sources.c.line, 0)
+    joined = attempts.join(instances).outerjoin(sources, sources.c.instance_id == instances.c.id)
+    return _filtered(fields, names, filters).select_from(joined)
+
+
+def _unreadable(filters: Filters, names: Sequence[str]) -> Select[Any]:
+    fields: _Fields = {name: null() for name in (*FIELDS, "solution_number")}
+    fields |= {name: sources.c[name] for name in ("puzzle", "path", "line", "message")}
+    fields |= {"source": _SOURCE, "status": literal("invalid"), "run": sources.c.run_id}
+    query = _filtered(fields, names, filters._replace(min_length=None, max_length=None))
+    has_length = filters.min_length is not None or filters.max_length is not None
+    return query.select_from(sources).where(
+        false() if has_length else sources.c.instance_id.is_(None)
+    )
+
+
+def _filtered(fields: _Fields, names: Sequence[str], filters: Filters) -> Select[Any]:
+    query = select(*(fields[name].label(name) for name in names))
+    if filters.puzzle is not None:
+        query = query.where(fields["puzzle"] == storable(filters.puzzle))
+    if filters.statuses:
+        query = query.where(fields["status"].in_([str(status) for status in filters.statuses]))
+    if filters.run is not None:
+        query = query.where(fields["run"] == filters.run)
+    if filters.source is not None:
+        query = query.where(fields["source"].regexp_match(source_pattern(storable(filters.source))))
+    if filters.min_length is not None:
+        query = query.where(fields["length"] >= filters.min_length)
+    if filters.max_length is not None:
+        query = query.where(fields["length"] <= filters.max_length)
+    return query

@@ -1,0 +1,135 @@
+"""Runs: one for each `solve` or `bench`, with the conditions that it ran under."""
+
+import socket
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, insert, select, update
+
+from models.bulk import new_ids
+from models.errors import StoreError
+from models.records import storable
+from models.tables import runs
+
+HEARTBEAT_SECONDS = 5
+_SILENCE = timedelta(minutes=2)
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    FINISHED = "finished"
+    INTERRUPTED = "interrupted"
+    FAILED = "failed"
+    ABANDONED = "abandoned"
+    """Its process died without a word."""
+
+
+class Conditions(NamedTuple):
+    """What ran, and where."""
+
+    kind: str
+    """`solve` or `bench`."""
+    label: str | None
+    engine: str
+    timeout: float | None
+    memory: int | None
+    workers: int
+    solver_hash: str
+    git_commit: str | None
+    git_dirty: bool | None
+    python: str
+    cpu: str
+    load: float | None
+    host: str
+    pid: int
+    sitting: str | None = None
+
+
+class Run(NamedTuple):
+    id: int
+    status: RunStatus
+    started_at: datetime
+    updated_at: datetime
+    """In UTC, like `started_at`. Once the run is over, when it ended."""
+    setup_seconds: float
+    conditions: Conditions
+
+
+def start_run(connection: Connection, conditions: Conditions) -> int:
+    """Add a run, and mark as abandoned any earlier one that will never end."""
+    for row in connection.execute(select(runs).where(runs.c.status == "running")).all():
+        if _is_dead(row):
+            connection.execute(update(runs).filter_by(id=row.id).values(status="abandoned"))
+    (run_id,) = new_ids(connection, runs, 1)
+    label = conditions.label and storable(conditions.label)
+    connection.execute(
+        insert(runs).values(
+            id=run_id,
+            status="running",
+            started_at=_now(),
+            updated_at=_now(),
+            setup_seconds=0.0,
+            **conditions._replace(label=label)._asdict(),
+        )
+    )
+    return run_id
+
+
+def update_run(
+    connection: Connection, run_id: int, status: RunStatus = RunStatus.RUNNING, **columns: Any
+) -> None:
+    """Record how a run stands. A live one calls this at least every HEARTBEAT_SECONDS."""
+    change = update(runs).filter_by(id=run_id)
+    connection.execute(change.values(status=status.value, updated_at=_now(), **columns))
+
+
+def list_runs(connection: Connection) -> list[Run]:
+    return [_run(row) for row in connection.execute(select(runs).order_by(runs.c.id))]
+
+
+def find_run(connection: Connection, name: str) -> Run:
+    """The run with this id, or else the latest with this label."""
+    row = None
+    if name.isascii() and name.isdigit() and len(name) < 19:
+        row = connection.execute(select(runs).filter_by(id=int(name))).first()
+    labelled = select(runs).filter_by(label=storable(name)).order_by(runs.c.id.desc()).limit(1)
+    row = row or connection.execute(labelled).first()
+    if row is None:
+        raise StoreError(f"no run has the id or label {name!r}; `pipeline runs` lists them")
+    return _run(row)
+
+
+def _run(row: Row[Any]) -> Run:
+    status = RunStatus(row.status)
+    return Run(
+        row.id,
+        RunStatus.ABANDONED if status is RunStatus.RUNNING and _is_dead(row) else status,
+        row.started_at,
+        row.updated_at,
+        row.setup_seconds,
+        Conditions._make(getattr(row, field) for field in Conditions._fields),
+    )
+
+
+def _is_dead(row: Row[Any]) -> bool:
+    """On its own host we can look for the process. Elsewhere only its silence tells."""
+    if row.host != socket.gethostname():
+        return bool(_now() - row.updated_at > _SILENCE)
+    import psutil
+
+    try:
+        process = psutil.Process(row.pid)
+        # A process younger than the run has merely been given the same number.
+        born = datetime.fromtimestamp(process.create_time(), UTC).replace(tzinfo=None)
+        return bool(
+            process.status() == psutil.STATUS_ZOMBIE or born > row.updated_at + _SILENCE / 20
+        )
+    except psutil.NoSuchProcess:
+        return True
+    except psutil.AccessDenied:
+        return bool(_now() - row.updated_at > _SILENCE)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)

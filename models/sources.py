@@ -1,0 +1,95 @@
+"""Sources: which file, or line of a file, holds which instance."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from models.attempts import SHOWN_ATTEMPT
+from models.bulk import execute_many, insert_rows, select_among
+from models.instances import identify
+from models.records import Source, Standing, source_label
+from models.tables import sources
+
+LAST_LINE = 2**31 - 1
+
+
+class Span(NamedTuple):
+    """The lines of a file, both ends included, that have been read again."""
+
+    path: str
+    first: int = 0
+    last: int = LAST_LINE
+
+
+def settled_files(
+    connection: Connection, paths: Sequence[str]
+) -> dict[str, tuple[bytes, str, str | None]]:
+    """For each of these files that is one settled instance: fingerprint, status and plugin hash."""
+    query = f"""
+        SELECT s.path, s.fingerprint, a.status, a.plugin_hash
+        FROM sources AS s JOIN attempts AS a ON a.id = {SHOWN_ATTEMPT.format("s.instance_id")}
+        WHERE s.path IN (?) AND s.line = 0 AND a.standing = {Standing.SETTLED:d}
+    """
+    return {
+        path: (fingerprint, status, plugin_hash)
+        for path, fingerprint, status, plugin_hash in select_among(connection, query, paths)
+    }
+
+
+def replace_sources(
+    connection: Connection, spans: Sequence[Span], found: Sequence[Source], run_id: int
+) -> tuple[dict[str, int], range]:
+    """Make `found` all that is in these spans. Returns what `identify` does for its instances."""
+    origins: dict[str, str] = {}
+    for source in found:
+        if source.instance is not None and source.instance not in origins:
+            origins[source.instance] = source_label(source.path, source.line)
+    ids, fresh = identify(connection, origins)
+    execute_many(connection, "DELETE FROM sources WHERE path = ? AND line BETWEEN ? AND ?", spans)
+    insert_rows(
+        connection,
+        sources,
+        ("path", "line", "instance_id", "fingerprint"),
+        [(s.path, s.line, ids[s.instance], s.fingerprint) for s in found if s.instance],
+    )
+    insert_rows(
+        connection,
+        sources,
+        ("path", "line", "puzzle", "message", "run_id"),
+        [(s.path, s.line, s.puzzle, s.message, run_id) for s in found if not s.instance],
+    )
+    return ids, fresh
+
+
+def count_files(connection: Connection, folder: str) -> int:
+    query = select(func.count(sources.c.path.distinct())).where(_under(folder))
+    return connection.execute(query).scalar_one()
+
+
+def files_under(connection: Connection, folder: str) -> Iterator[str]:
+    """The stored paths in a folder, and the folder's own if it once could not be listed."""
+    query = select(sources.c.path).distinct().where(_under(folder))
+    yield from connection.scalars(query.execution_options(yield_per=2000))
+
+
+def retire(connection: Connection, paths: Sequence[str]) -> None:
+    """Drop these files' rows. Their instances and attempts stay."""
+    execute_many(connection, "DELETE FROM sources WHERE path = ?", [(path,) for path in paths])
+
+
+def labels_of(connection: Connection, instance_id: int) -> list[str]:
+    query = select(sources.c.path, sources.c.line).where(sources.c.instance_id == instance_id)
+    return [source_label(*row) for row in connection.execute(query.order_by("path", "line"))]
+
+
+def files_of(connection: Connection, instance_id: int) -> Sequence[str]:
+    query = select(sources.c.path).distinct().where(sources.c.instance_id == instance_id)
+    return connection.scalars(query).all()
+
+
+def _under(folder: str) -> ColumnElement[bool]:
+    prefix = os.path.join(folder, "")
+    after = prefix[:-1] + chr(ord(prefix[-1]) + 1)
+    return (sources.c.path == folder) | ((sources.c.path >= prefix) & (sources.c.path < after))

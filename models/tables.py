@@ -1,0 +1,129 @@
+"""The store's tables. docs/store.md describes them for people who query it."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+)
+
+REVISION = "0001"
+"""The newest migration. Knowing it here spares an up-to-date store the import of Alembic."""
+
+# SQLite makes a key the row's own id only if it is spelt INTEGER, which there has 64 bits.
+_Id = BigInteger().with_variant(Integer(), "sqlite")
+# Byte order, so that a folder's files are one range of the index, and sort alike everywhere.
+_OrderedText = Text().with_variant(Text(collation="C"), "postgresql")
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(referred_table_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+# The last id given out in each table. Unlike max(id), it never falls, so no id is ever reused.
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("last_id", BigInteger, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("kind", Text, nullable=False),
+    Column("label", Text),
+    Column("status", Text, nullable=False),
+    Column("started_at", DateTime, nullable=False),
+    Column("updated_at", DateTime, nullable=False),
+    Column("engine", Text, nullable=False),
+    Column("timeout", Double),
+    Column("memory", BigInteger),
+    Column("workers", Integer, nullable=False),
+    Column("setup_seconds", Double, nullable=False),
+    Column("solver_hash", Text, nullable=False),
+    Column("git_commit", Text),
+    Column("git_dirty", Boolean),
+    Column("python", Text, nullable=False),
+    Column("cpu", Text, nullable=False),
+    Column("load", Double),
+    Column("host", Text, nullable=False),
+    Column("pid", BigInteger, nullable=False),
+    # Benchmark runs that were measured in turns share one, and so share the machine's drift.
+    Column("sitting", Text),
+)
+
+instances = Table(
+    "instances",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("puzzle", _OrderedText, nullable=False),
+    Column("text", _OrderedText, nullable=False),
+    # The text may be 64 KiB, which is more than PostgreSQL can index.
+    Column("digest", LargeBinary, nullable=False, index=True, unique=True),
+    # Where it was first read: what a run's report shows once no file holds it.
+    Column("origin", _OrderedText, nullable=False),
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("path", _OrderedText, primary_key=True),
+    Column("line", Integer, primary_key=True),  # 0 for a whole file.
+    Column("instance_id", _Id, ForeignKey("instances.id"), index=True),
+    # Of a whole file's bytes and how they were read. While it matches, parsing is skipped.
+    Column("fingerprint", LargeBinary),
+    # The rest is for a source that could not be read, and so has no instance.
+    Column("puzzle", _OrderedText),
+    Column("message", Text),
+    Column("run_id", _Id, ForeignKey("runs.id", ondelete="SET NULL")),
+    sqlite_with_rowid=False,
+)
+
+solutions = Table(
+    "solutions",
+    metadata,
+    Column("instance_id", _Id, ForeignKey("instances.id"), primary_key=True),
+    # 1, unless an edited plugin or a faulty solver has found a different path.
+    Column("number", Integer, primary_key=True),
+    Column("moves", Text),
+    Column("moves_zlib", LargeBinary),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("instance_id", _Id, ForeignKey("instances.id"), nullable=False),
+    Column("run_id", _Id, ForeignKey("runs.id"), nullable=False, index=True),
+    Column("standing", SmallInteger, nullable=False),  # See models.records.Standing.
+    Column("status", Text, nullable=False),
+    Column("length", BigInteger),
+    Column("solution_number", Integer),
+    Column("engine", Text),
+    Column("seconds", Double),
+    Column("cpu_seconds", Double),
+    Column("states", BigInteger),
+    Column("peak_memory", BigInteger),
+    Column("message", Text),
+    Column("host", Text, nullable=False),
+    Column("plugin_hash", Text),
+    ForeignKeyConstraint(
+        ["instance_id", "solution_number"], ["solutions.instance_id", "solutions.number"]
+    ),
+    Index(None, "instance_id", "standing", "id"),
+)

@@ -1,0 +1,201 @@
+"""Reading files into the store, and sorting their instances into the answered and the open."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from hashlib import blake2b
+from typing import NamedTuple
+
+from models import sources
+from models.attempts import Earlier, earlier_results
+from models.records import Source, source_label, storable
+from models.runs import Conditions
+from models.sources import LAST_LINE, Span
+from models.store import Store
+from pipeline.batch.backlog import Backlog
+from pipeline.batch.tally import Tally
+from pipeline.files import Finder, Found
+from solver import InvalidInstance, Status
+from solver.puzzle import AnyPuzzle
+from solver.reading import Context, Entry, read_entries
+
+_ROWS_A_WRITE = 4000
+_BYTES_A_LOOKUP = 4 * 2**20
+
+
+class Policy(NamedTuple):
+    """Which earlier results stand."""
+
+    conditions: Conditions
+    plugin_hashes: Mapping[str, str]
+    force: bool
+
+    def keeps(self, earlier: Earlier, puzzle: str) -> bool:
+        if self.force or earlier.plugin_hash != self.plugin_hashes.get(puzzle):
+            return False
+        if earlier.status in (Status.SOLVED, Status.UNSOLVABLE):
+            return True
+        # A limit that was reached would be reached again, unless something has changed.
+        return earlier.status != Status.CRASHED and all(
+            getattr(earlier, name) == getattr(self.conditions, name)
+            for name in ("engine", "timeout", "memory", "solver_hash")
+        )
+
+
+class _File(NamedTuple):
+    path: str
+    """As the store spells it."""
+    data: bytes | InvalidInstance
+    fingerprint: bytes | None
+
+
+class Intake:
+    def __init__(
+        self,
+        store: Store,
+        run_id: int,
+        context: Context,
+        policy: Policy,
+        tally: Tally,
+        pulse: Callable[[], None],
+    ) -> None:
+        self.backlog = Backlog()
+        self._store, self._run_id, self._context = store, run_id, context
+        self._policy, self._tally, self._pulse = policy, tally, pulse
+        # The same bytes may be another instance under other options, or to another reader.
+        how = policy.conditions.solver_hash, context.puzzle, sorted(context.options.items())
+        self._salt = blake2b(ascii(how).encode(), digest_size=16).digest()
+        self._spans: list[Span] = []
+        self._sources: list[Source] = []
+        self._puzzles: list[AnyPuzzle | None] = []
+
+    def read(self, finder: Finder) -> None:
+        for files in self._load(finder):
+            self._tally.files += len(files)
+            for file in self._changed_or_open(files):
+                self._parse(file)
+            self._pulse()
+        self._write()
+        self._tally.skipped_files = finder.skipped
+        for root, count in finder.counts.items():
+            self._retire_missing(storable(root), count)
+
+    def _load(self, found: Iterable[Found]) -> Iterator[list[_File]]:
+        files, size = [], 0
+        for file in found:
+            try:
+                data = file.read()
+            except InvalidInstance as error:
+                files.append(_File(storable(file.path), error, None))
+            else:
+                fingerprint = blake2b(data, digest_size=16, salt=self._salt).digest()
+                files.append(_File(storable(file.path), data, fingerprint))
+                size += len(data)
+            if len(files) == _ROWS_A_WRITE or size > _BYTES_A_LOOKUP:
+                yield files
+                files, size = [], 0
+        yield files
+
+    def _changed_or_open(self, files: list[_File]) -> list[_File]:
+        """Count the files that are settled and unchanged, and return the rest."""
+        if self._policy.force:
+            return files
+        with self._store.reading() as connection:
+            settled = sources.settled_files(connection, [file.path for file in files])
+        rules = {None, *self._policy.plugin_hashes.values()}
+        rest, statuses = [], []
+        for file in files:
+            known = settled.get(file.path)
+            if known and known[0] == file.fingerprint and known[2] in rules:
+                statuses.append(known[1])
+            else:
+                rest.append(file)
+        self._count_reused(statuses)
+        self._tally.sources += len(statuses)
+        return rest
+
+    def _parse(self, file: _File) -> None:
+        if isinstance(file.data, InvalidInstance):
+            entries: Iterable[Entry] = [Entry(0, None, file.data, None)]
+        else:
+            entries = read_entries(file.data, file.path, self._context)
+        first = 0
+        for line, puzzle, error, name in entries:
+            if error:
+                message = storable(error.located(file.path))
+                self._sources.append(Source(file.path, line, name, None, None, message))
+            else:
+                fingerprint = None if line else file.fingerprint
+                self._sources.append(Source(file.path, line, name, str(puzzle), fingerprint))
+            self._puzzles.append(puzzle)
+            if line and len(self._sources) >= _ROWS_A_WRITE:
+                self._spans.append(Span(file.path, first, line))
+                self._write()
+                first = line + 1
+        self._spans.append(Span(file.path, first, LAST_LINE))
+        if len(self._sources) >= _ROWS_A_WRITE:
+            self._write()
+
+    def _write(self) -> None:
+        if not self._spans:
+            return
+        with self._store.writing() as connection:
+            ids, fresh = sources.replace_sources(
+                connection, self._spans, self._sources, self._run_id
+            )
+            earlier = earlier_results(connection, [id for id in ids.values() if id not in fresh])
+        kept = []
+        for source, puzzle in zip(self._sources, self._puzzles, strict=True):
+            if puzzle is None or source.instance is None:
+                self._tally.statuses[Status.INVALID] += 1
+                self._note(Status.INVALID, source.message or "")
+            elif (result := earlier.get(ids[source.instance])) and self._policy.keeps(
+                result, puzzle.name
+            ):
+                kept.append(result.status)
+                if result.status != Status.SOLVED:
+                    label = source_label(source.path, source.line)
+                    self._note(result.status, f"{label}: as before, under the same limits")
+            else:
+                self.backlog.add(ids[source.instance], puzzle)
+        self._count_reused(kept)
+        self._tally.sources += len(self._sources)
+        self._spans, self._sources, self._puzzles = [], [], []
+        self._pulse()
+
+    def _note(self, status: str, example: str) -> None:
+        if self._tally.wants_example(status):
+            self._tally.examples[status].append(example)
+
+    def _count_reused(self, statuses: list[str]) -> None:
+        self._tally.statuses += Counter(statuses)
+        self._tally.reused += len(statuses)
+
+    def _retire_missing(self, folder: str, files_read: int) -> None:
+        """A file that was only left out, by --exclude for one, is still there and keeps its rows."""
+        with self._store.reading() as connection:
+            if sources.count_files(connection, folder) == files_read:
+                return
+            gone = [path for path in sources.files_under(connection, folder) if _is_gone(path)]
+        for at in range(0, len(gone), _ROWS_A_WRITE):
+            with self._store.writing() as connection:
+                sources.retire(connection, gone[at : at + _ROWS_A_WRITE])
+            self._pulse()
+        self._tally.retired_files += len(gone)
+
+
+def _is_gone(stored_path: str) -> bool:
+    unescaped = re.sub(r"\\x([89a-f][0-9a-f])", lambda m: chr(0xDC00 + int(m[1], 16)), stored_path)
+    return all(map(_is_no_file, {stored_path, unescaped}))
+
+
+def _is_no_file(path: str) -> bool:
+    try:
+        os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    except OSError:
+        return False  # A folder that is closed to us today may still hold it.
+    # A folder has a row only while it cannot be walked, and a link may be a loop.
+    return not os.path.islink(path) and os.path.isdir(path) and os.access(path, os.R_OK)

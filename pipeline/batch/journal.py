@@ -1,0 +1,58 @@
+"""The one writer of a run: it saves outcomes in batches, and keeps the run's row up to date."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from time import monotonic
+from types import TracebackType
+from typing import Any, Self
+
+from models.attempts import record_outcomes
+from models.errors import StoreError
+from models.records import Outcome
+from models.runs import HEARTBEAT_SECONDS, Conditions, RunStatus, start_run, update_run
+from models.store import Store
+from pipeline.interruption import Interrupted
+
+_SECONDS_A_WRITE = 0.4
+_OUTCOMES_A_WRITE = 4000
+
+
+class Journal:
+    """Starts a run on entry. On exit, saves what is left and records how the run ended."""
+
+    def __init__(self, store: Store, conditions: Conditions) -> None:
+        self.columns: dict[str, Any] = {}
+        """Facts about the run, such as `setup_seconds`, that go out with the next write."""
+        self._store, self._conditions = store, conditions
+        self._unsaved: list[Outcome] = []
+        self._written_at = monotonic()
+
+    def __enter__(self) -> Self:
+        with self._store.writing() as connection:
+            self.run_id = start_run(connection, self._conditions)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        if error is None:
+            self._write(RunStatus.FINISHED)
+        elif isinstance(error, Interrupted | KeyboardInterrupt):
+            self._write(RunStatus.INTERRUPTED)
+        else:
+            with suppress(StoreError):  # The first error is the one to report.
+                self._write(RunStatus.FAILED)
+
+    def add(self, outcomes: Iterable[Outcome] = ()) -> None:
+        """Call this several times a second, with outcomes or without."""
+        self._unsaved += outcomes
+        wait = _SECONDS_A_WRITE if self._unsaved else HEARTBEAT_SECONDS
+        if len(self._unsaved) >= _OUTCOMES_A_WRITE or monotonic() - self._written_at > wait:
+            self._write(RunStatus.RUNNING)
+
+    def _write(self, status: RunStatus) -> None:
+        benchmark = self._conditions.kind == "bench"
+        with self._store.writing() as connection:
+            record_outcomes(connection, self.run_id, self._unsaved, benchmark=benchmark)
+            update_run(connection, self.run_id, status, **self.columns)
+        self._unsaved, self._written_at = [], monotonic()

@@ -1,0 +1,51 @@
+"""What `solve` says at the end: counts by status, the bad files, and what to try next."""
+
+from collections.abc import Iterator
+
+from pipeline.batch.tally import Tally
+from pipeline.terminal import counted, format_seconds, nearby
+from solver import Status
+
+_REMEDIES = {
+    Status.TIMEOUT: "solve again with a longer --timeout",
+    Status.OUT_OF_MEMORY: "solve again with more --memory, or fewer --workers",
+    Status.CRASHED: "solve again to retry; `pipeline show ID` has the details",
+    Status.INVALID: "mend the files and solve again",
+}
+
+
+def summary_lines(tally: Tally, run_id: int, seconds: float, db_option: str) -> Iterator[str]:
+    yield (
+        f"Run {run_id}: {counted(tally.sources, 'source')} in {counted(tally.files, 'file')}, "
+        f"{format_seconds(seconds)}"
+    )
+    counts = {str(status): tally.statuses[status] for status in Status}
+    counts["not reached"] = tally.sources - sum(counts.values())
+    for status, count in counts.items():
+        if count:
+            yield f"  {status:<14}{count:>9,}"
+    yield from _work_done(tally)
+
+    bad = [status for status in _REMEDIES if tally.statuses[status]]
+    for status in bad:
+        yield ""
+        yield f"{status} ({_REMEDIES[status]}):"
+        yield from (f"  {nearby(example)}" for example in tally.examples[status])
+        if (more := tally.statuses[status] - len(tally.examples[status])) > 0:
+            yield f"  and {more:,} more"
+    if tally.sources:
+        yield ""
+        yield f"Next: pipeline report{f' --status {bad[0]}' if bad else ''}{db_option}"
+        if tally.first_solved:
+            yield f"      pipeline export {tally.first_solved} solution.txt{db_option}"
+
+
+def _work_done(tally: Tally) -> Iterator[str]:
+    reused = f"; {tally.reused:,} had a result already" if tally.reused else ""
+    yield f"Searched {counted(tally.searched, 'instance')}{reused}."
+    if tally.setup_seconds:
+        yield f"Set-up of distance tables took {format_seconds(tally.setup_seconds)}."
+    if tally.skipped_files:
+        yield f"Skipped {counted(tally.skipped_files, 'other file')}; --include reads any name."
+    if tally.retired_files:
+        yield f"Retired the rows of {counted(tally.retired_files, 'file')} no longer there."

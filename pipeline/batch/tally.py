@@ -1,0 +1,37 @@
+"""What a run has found so far, counted by source, as a report would."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from solver import Status
+
+EXAMPLES_A_STATUS = 10
+
+
+@dataclass
+class Tally:
+    statuses: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """For each status that is bad news, the first few sources with their causes."""
+    sources: int = 0
+    files: int = 0
+    skipped_files: int = 0
+    retired_files: int = 0
+    searched: int = 0
+    """Instances attempted in this run."""
+    reused: int = 0
+    """Sources whose result comes from an earlier run."""
+    setup_seconds: float = 0.0
+    first_solved: int | None = None
+
+    def wants_example(self, status: str) -> bool:
+        return not Status(status).settled and len(self.examples[status]) < EXAMPLES_A_STATUS
+
+    @property
+    def all_settled(self) -> bool:
+        return self.statuses[Status.SOLVED] + self.statuses[Status.UNSOLVABLE] == self.sources
+
+
+def headline(message: str) -> str:
+    """A message in one line. For a traceback that is its last."""
+    return message.rpartition("\n")[2]

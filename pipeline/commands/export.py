@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipeline.commands import options, selection
+from pipeline.errors import BadNews, CommandError
+from pipeline.terminal import counted, say
+from solver import Style
+
+
+def export(
+    id: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="ID", min=1, max=options.LARGEST_NUMBER, help="An id from `pipeline report`."
+        ),
+    ] = None,
+    file: Annotated[
+        Path, typer.Argument(metavar="[FILE]", help="Where to write; - for standard output.")
+    ] = Path("solution.txt"),
+    style: options.StyleChoice = Style.MOVES,
+    run: selection.RunFilter = None,
+    folder: Annotated[
+        Path | None,
+        typer.Option("--all", metavar="DIR", help="Write every solution, as DIR/ID/solution.txt."),
+    ] = None,
+    by_source: Annotated[
+        bool, typer.Option("--by-source", help="With --all, mirror the tree of inputs.")
+    ] = False,
+    puzzle: selection.PuzzleFilter = None,
+    status: selection.StatusFilter = None,
+    source: selection.SourceFilter = None,
+    min_length: selection.MinLength = None,
+    max_length: selection.MaxLength = None,
+    plugins: options.Plugins = None,
+    db: options.Db = options.DEFAULT_DB,
+) -> None:
+    """Write one stored solution, or with --all every one that passes the filters.
+
+    A file is replaced whole or not at all, and is left alone when there is no solution.
+
+    Example: `pipeline export 42 solution.txt`
+    """
+    from models.filters import Filters
+    from models.store import open_store
+    from pipeline.exporting import export_all, export_one
+    from pipeline.output import STANDARD_OUTPUT
+    from pipeline.plugins import load_rulebook
+
+    if (id is None) == (folder is None):
+        raise CommandError("give either an ID or --all DIR, as in `pipeline export 42`")
+    rulebook = load_rulebook(plugins)
+    with open_store(db) as store:
+        filters = selection.filters_of(store, puzzle, status, run, source, min_length, max_length)
+        if folder is not None:
+            count = export_all(store, rulebook, filters, folder, style, by_source)
+            if not count:
+                raise BadNews("No solution to write: no solved result matches.")
+            say(f"Wrote {counted(count, 'solution')} under {folder}.")
+        elif by_source or filters != Filters(run=filters.run):
+            raise CommandError("--by-source and the filters go with --all DIR, not with an ID")
+        elif id is not None:
+            length = export_one(store, rulebook, id, filters.run, file, style)
+            if str(file) != STANDARD_OUTPUT:
+                say(f"Wrote {counted(length, 'move')} to {file}.")

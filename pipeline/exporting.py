@@ -1,0 +1,117 @@
+"""Stored solutions as solution.txt files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from models.attempts import moves_of, result_of
+from models.filters import Filters, Order
+from models.instances import text_of
+from models.results import list_results
+from models.sources import files_of
+from models.store import Store
+from pipeline.batch.tally import headline
+from pipeline.errors import BadNews, CommandError
+from pipeline.output import write_text
+from pipeline.plugins import Rulebook
+from solver import IllegalMove, Status, Style, solution_text
+from solver.puzzle import AnyPuzzle
+
+_FILE_NAME = "solution.txt"
+
+
+def export_one(
+    store: Store, rulebook: Rulebook, id: int, run_id: int | None, file: Path, style: Style
+) -> int:
+    """Write one instance's solution, and return its length."""
+    with store.reading() as connection:
+        line = text_of(connection, id)
+        if line is None:
+            raise no_such_instance(store, id)
+        attempt = result_of(connection, id, run_id)
+        if attempt is None:
+            where = f"in run {run_id}" if run_id else "yet; `pipeline solve` its file"
+            raise BadNews(f"No solution to write: instance {id} has not been attempted {where}.")
+        if attempt.status != Status.SOLVED:
+            cause = headline(attempt.message or "")
+            raise BadNews(f"No solution to write: instance {id} is {attempt.status} ({cause}).")
+        moves = moves_of(connection, id, attempt.solution_number)
+        inputs = [*files_of(connection, id), *(plugin.path for plugin in rulebook.files)]
+    text = stored_solution_text(id, rulebook.parse_stored(line), moves, style)
+    write_text(file, text, inputs=map(Path, inputs))
+    return int(attempt.length)
+
+
+def export_all(
+    store: Store, rulebook: Rulebook, filters: Filters, folder: Path, style: Style, by_source: bool
+) -> int:
+    """Write a file for each solved result that passes the filters, and return how many."""
+    if filters.statuses and Status.SOLVED not in filters.statuses:
+        return 0
+    filters = filters._replace(statuses=(Status.SOLVED,))
+    fields = ("id", "instance", "solution_number", "path", "line")
+    written, previous = 0, None
+    with store.reading() as connection:
+        # A first pass, so that a missing plugin stops the export before it has begun.
+        puzzles, paths = set(), set()
+        for row in list_results(connection, filters, fields=fields):
+            if (name := row.instance.partition(" ")[0]) not in puzzles:
+                puzzles.add(name)
+                rulebook.parse_stored(row.instance)
+            if by_source:
+                paths.add(row.path)
+        mirror = _Mirror(paths)
+        for row in list_results(connection, filters, Order("id"), fields=fields):
+            place = mirror.place(row.path, row.line) if by_source else str(row.id)
+            if place != previous:
+                file = folder / place / _FILE_NAME
+                moves = moves_of(connection, row.id, row.solution_number)
+                text = stored_solution_text(
+                    row.id, rulebook.parse_stored(row.instance), moves, style
+                )
+                file.parent.mkdir(parents=True, exist_ok=True)
+                # Waiting for the disk after each of thousands of files would take minutes.
+                write_text(file, text, inputs=[Path(row.path)], durable=False)
+                written, previous = written + 1, place
+    return written
+
+
+def stored_solution_text(
+    id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style
+) -> Iterator[str]:
+    try:
+        yield from solution_text(puzzle, moves, style)
+    except IllegalMove as fault:
+        raise CommandError(
+            f"the stored solution of instance {id} fails replay ({fault}); solve it with --force"
+        ) from fault
+
+
+def no_such_instance(store: Store, id: int) -> CommandError:
+    return CommandError(f"{store.name} has no instance {id}; `pipeline report` lists the ids")
+
+
+class _Mirror:
+    """Where each source's solution goes in a tree that mirrors the inputs.
+
+    An initial_state.txt gets its solution beside it. Any other file becomes a folder of its name,
+    without the extension unless that is all that tells it from a neighbour.
+    """
+
+    def __init__(self, paths: set[str]) -> None:
+        self._root = os.path.commonpath([os.path.dirname(path) for path in paths]) if paths else ""
+        claims: dict[str, int] = {}
+        for place in chain(map(self._short, paths), paths):
+            claims[place.casefold()] = claims.get(place.casefold(), 0) + 1
+        self._contested = {place for place, count in claims.items() if count > 1}
+
+    def place(self, path: str, line: int) -> str:
+        short = self._short(path)
+        place = os.path.relpath(path if short.casefold() in self._contested else short, self._root)
+        return os.path.join(place, f"line-{line}") if line else place
+
+    @staticmethod
+    def _short(path: str) -> str:
+        folder, name = os.path.split(path)
+        return folder if name == "initial_state.txt" else os.path.splitext(path)[0]

@@ -1,0 +1,121 @@
+"""The parent's hold on one worker process."""
+
+import pickle
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from time import monotonic
+from typing import Any
+
+import psutil
+
+from models.records import Outcome
+from pipeline.errors import CommandError
+from pipeline.pool.attempt import Attempter
+from pipeline.pool.executor import Task
+from pipeline.pool.gauge import Gauge, Reading
+from pipeline.pool.worker import serve
+
+
+class WorkerHandle:
+    def __init__(self, context: Any, make_attempter: Callable[[Gauge], Attempter]) -> None:
+        self.gauge = Gauge(context)
+        self.tasks: deque[Task] = deque()
+        """Sent, and neither answered nor given back."""
+        self.ready = self.hung_up = False
+        self.born = monotonic()
+        self._answered = self._fresh_size = 0
+        self.pipe, far_end = context.Pipe()
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        self.process = context.Process(
+            target=serve,
+            args=(far_end, partial(make_attempter, self.gauge), on_main_thread),
+            daemon=True,
+        )
+        with _signals_held(context), far_end:
+            self.process.start()
+
+    def send(self, chunk: list[Task]) -> None:
+        """Only for an idle worker, which is reading: so neither end can block the other."""
+        self.tasks.extend(chunk)
+        try:
+            self.pipe.send_bytes(pickle.dumps(chunk))
+        except OSError:
+            self.hung_up = True
+
+    def receive(self) -> tuple[list[Outcome], list[Task]]:
+        """The outcomes that have arrived, and the tasks that the worker gave back."""
+        outcomes: list[Outcome] = []
+        returned: list[Task] = []
+        for message in self._messages():
+            if isinstance(message, str):
+                raise CommandError(f"the workers cannot start: {message}")
+            if message is None:
+                self.ready, self._fresh_size = True, self._size()
+                continue
+            rows, given_back = message
+            outcomes += map(Outcome._make, rows)
+            self._answered += len(rows)
+            for _ in rows:
+                self.tasks.popleft()
+            returned[:0] = [self.tasks.pop() for _ in range(given_back)][::-1]
+        return outcomes, returned
+
+    def _messages(self) -> Iterator[Any]:
+        try:
+            while self.pipe.poll():
+                yield pickle.loads(self.pipe.recv_bytes())
+        except (EOFError, OSError):
+            self.hung_up = True
+
+    def take_task_at(self, reading: Reading) -> Task | None:
+        """Remove the task that was in hand at this reading, unless it has been answered since."""
+        place = reading.begun - self._answered - 1
+        if place < 0:
+            return None
+        task = self.tasks[place]
+        del self.tasks[place]
+        return task
+
+    def growth(self) -> int:
+        """The bytes that the process has gained since it was ready."""
+        return self._size() - self._fresh_size
+
+    def _size(self) -> int:
+        with suppress(psutil.Error):
+            memory = psutil.Process(self.process.pid).memory_info()
+            return int(memory.rss - getattr(memory, "shared", 0))  # Mapped tables are not its own.
+        return 0
+
+    def cause_of_death(self) -> str:
+        code = self.process.exitcode
+        with suppress(ValueError):
+            return f"killed by {signal.Signals(-code).name}"
+        return f"exit code {code}"
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        self.process.close()
+
+
+@contextmanager
+def _signals_held(context: Any) -> Iterator[None]:
+    """The child inherits the hold, so that an early Ctrl-C cannot hit it half started."""
+    if sys.platform == "win32":
+        yield
+        return
+    if context.get_start_method() != "fork":
+        from multiprocess import resource_tracker
+
+        resource_tracker.ensure_running()  # Starting it releases these signals.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

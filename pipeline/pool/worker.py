@@ -1,0 +1,126 @@
+"""The life of a worker process.
+
+It receives a chunk of tasks and attempts them in order. Its first message is None once it is ready,
+or the reason why it could not start. Every later one is a pair: the outcomes of its oldest tasks,
+and how many of its newest it gives back unstarted.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import multiprocess
+import psutil
+
+from models.records import Outcome
+from pipeline.pool.attempt import Attempter
+from pipeline.pool.executor import Task
+
+COURIER_SECONDS = 0.1
+_HOARDING_SECONDS = 0.25
+_WORTH_WEIGHING_BYTES = 16 * 2**20
+_BLOAT_BYTES = 96 * 2**20
+_PR_SET_PDEATHSIG = 1
+
+_Item = TypeVar("_Item")
+
+
+def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: bool) -> None:
+    _leave_signals_to_parent(die_with_thread)
+    desk = _Desk(pipe)
+    threading.Thread(target=desk.keep_in_touch, daemon=True).start()
+    try:
+        attempter = make_attempter()
+    except (Exception, SystemExit):
+        desk.send(traceback.format_exc().strip().rpartition("\n")[2])
+        return
+    gc.freeze()  # Collections would otherwise copy every page inherited from the parent.
+    fresh_size = psutil.Process().memory_info().rss
+    desk.send(None)
+
+    while desk.receive():
+        for task in _draining(desk.tasks.popleft):
+            desk.outcomes.append(outcome := attempter.attempt(task))
+            if _may_have_grown(outcome):
+                desk.deliver()
+                if psutil.Process().memory_info().rss > fresh_size + _BLOAT_BYTES:
+                    return  # Only exiting is sure to give memory back. The parent starts another.
+        desk.deliver()
+
+
+class _Desk:
+    """The worker's tasks and outcomes, shared by the thread that searches and one that delivers."""
+
+    def __init__(self, pipe: Any) -> None:
+        self.tasks: deque[Task] = deque()
+        self.outcomes: deque[Outcome] = deque()
+        self._pipe = pipe
+        self._lock = threading.RLock()
+        self._received_at = 0.0
+
+    def receive(self) -> bool:
+        try:
+            chunk = pickle.loads(self._pipe.recv_bytes())
+        except (EOFError, OSError):
+            return False
+        self._received_at = time.monotonic()
+        self.tasks.extend(chunk)
+        return True
+
+    def keep_in_touch(self) -> None:
+        """While a search is slow: deliver what is done, free what waits, and outlive no parent."""
+        parent = multiprocess.parent_process()
+        first_parent_id = os.getppid()
+        while parent.is_alive() and os.getppid() == first_parent_id:
+            time.sleep(COURIER_SECONDS)
+            self.deliver(give_back=time.monotonic() - self._received_at > _HOARDING_SECONDS)
+        os._exit(1)
+
+    def deliver(self, *, give_back: bool = False) -> None:
+        with self._lock:
+            given_back = len(list(_draining(self.tasks.pop))) if give_back else 0
+            outcomes = list(_draining(self.outcomes.popleft))
+            if outcomes or given_back:
+                # Plain tuples pickle several times faster than named ones.
+                self.send((list(map(tuple, outcomes)), given_back))
+
+    def send(self, message: object) -> None:
+        try:
+            with self._lock:
+                self._pipe.send_bytes(pickle.dumps(message))
+        except OSError:
+            os._exit(1)
+
+
+def _draining(pop: Callable[[], _Item]) -> Iterator[_Item]:
+    """Take from a deque until it is empty, which another thread may hasten."""
+    with suppress(IndexError):
+        while True:
+            yield pop()
+
+
+def _may_have_grown(outcome: Outcome) -> bool:
+    slow = (outcome.seconds or 0) > COURIER_SECONDS
+    return slow or (outcome.peak_memory or 0) > _WORTH_WEIGHING_BYTES
+
+
+def _leave_signals_to_parent(die_with_thread: bool) -> None:
+    """Ctrl-C reaches the whole process group, and the parent decides what it means."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    if sys.platform == "linux" and die_with_thread:
+        import ctypes
+
+        # The delivering thread cannot notice an orphaning while a plugin holds the GIL.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -1,0 +1,58 @@
+"""A progress bar on a terminal, and nothing at all in a pipe."""
+
+import sys
+from time import monotonic
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_SECONDS_A_FRAME = 0.1
+
+
+class ProgressBar:
+    def __init__(self) -> None:
+        self._bar = _rich_bar() if sys.stderr.isatty() else None
+        self._stage = ""
+        self._drawn_at = 0.0
+
+    def __enter__(self) -> Self:
+        if self._bar:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def show(self, stage: str, done: int = 0, total: int | None = None) -> None:
+        if not self._bar or (
+            stage == self._stage and monotonic() < self._drawn_at + _SECONDS_A_FRAME
+        ):
+            return
+        if stage != self._stage:
+            for task in self._bar.task_ids:
+                self._bar.remove_task(task)
+            self._bar.add_task(stage, total=total, count="")
+        count = f"{done:,}/{total:,}" if total else f"{done:,}" if done else ""
+        self._bar.update(self._bar.task_ids[0], completed=done, count=count, refresh=True)
+        self._stage, self._drawn_at = stage, monotonic()
+
+
+def _rich_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+
+    # No thread of its own, and no hold on the standard streams: workers are forked beside it.
+    return Progress(
+        "{task.description}",
+        BarColumn(),
+        "{task.fields[count]}",
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )

@@ -1,0 +1,135 @@
+"""Printing results: row by row, or summed up by puzzle."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import ceil
+from operator import itemgetter
+from typing import Any
+
+from models.filters import FIELDS, Filters, Order
+from models.results import count_waiting, list_results
+from models.runs import RunStatus, list_runs
+from models.store import Store
+from pipeline.batch.tally import headline
+from pipeline.tabular import Column, Format, Row, write_rows
+from pipeline.terminal import counted, format_seconds, nearby, printable, say
+from solver import Status
+
+TABLE_ROWS = 200
+"""How many rows the terminal table shows unless told otherwise."""
+
+_COLUMNS = (
+    Column("id", right=True),
+    Column("instance", shrink="end"),
+    Column("status"),
+    Column("length", "{:,}".format, right=True),
+    Column("seconds", format_seconds, "time", right=True),
+    Column("source", nearby, shrink="start"),
+)
+_SUMMARY_FIELDS = (
+    *("puzzle", "count", *(status.replace("-", "_") for status in Status)),
+    *("min_length", "median_length", "max_length"),
+    *("p50_seconds", "p90_seconds", "p99_seconds", "max_seconds", "total_seconds"),
+)
+_SUMMARY_TABLES = (
+    [Column(field, "{:,}".format, field.replace("_", "-"), True) for field in _SUMMARY_FIELDS[1:8]],
+    [
+        Column(field, "{:,}".format, field.replace("_", " "), True)
+        for field in _SUMMARY_FIELDS[8:11]
+    ],
+    [
+        Column(field, format_seconds, field.replace("_seconds", " time"), True)
+        for field in _SUMMARY_FIELDS[11:]
+    ],
+)
+
+
+def print_results(
+    store: Store, filters: Filters, order: Order, limit: int | None, format: Format
+) -> None:
+    capped = format is Format.TABLE and limit is None
+    with store.reading() as connection:
+        found = list_results(connection, filters, order, TABLE_ROWS + 1 if capped else limit)
+        rows: Iterator[Row] = map(itemgetter(slice(len(FIELDS))), found)
+        if format is not Format.TABLE:
+            write_rows(format, FIELDS, rows)
+            return
+        shown = list(islice(rows, TABLE_ROWS if capped else None))
+        more = next(rows, None) is not None
+    if not shown:
+        say("No results match.")
+        return
+    write_rows(format, FIELDS, shown, _COLUMNS)
+    _print_causes(shown)
+    if more:
+        say(f"These are the first {TABLE_ROWS} rows. For more, use --limit N or --format csv.")
+
+
+def _print_causes(rows: Sequence[Row]) -> None:
+    """The table has no room for messages, so those that call for action follow it."""
+    results = [dict(zip(FIELDS, row, strict=True)) for row in rows]
+    unsettled = [result for result in results if not Status(result["status"]).settled]
+    if unsettled:
+        print()
+    for result in unsettled:
+        place = "" if result["id"] is None else f"{result['source']}: "
+        print(printable(nearby(place + headline(result["message"] or ""))))
+
+
+def mention_waiting(store: Store) -> None:
+    """Only an unfinished run leaves sources waiting, which spares most reports the count."""
+    with store.reading() as connection:
+        solves = [run for run in list_runs(connection) if run.conditions.kind == "solve"]
+        unfinished = solves and solves[-1].status is not RunStatus.FINISHED
+        if unfinished and (waiting := count_waiting(connection)):
+            say(f"Not listed: {counted(waiting, 'source')} that no run has reached yet.")
+
+
+def print_summary(store: Store, filters: Filters, format: Format) -> None:
+    rows = list(_summary_rows(store, filters))
+    if format is not Format.TABLE:
+        write_rows(format, _SUMMARY_FIELDS, rows)
+    elif not rows:
+        say("No results match.")
+    else:
+        for columns in _SUMMARY_TABLES:
+            puzzle = Column("puzzle", shrink="end")
+            write_rows(format, _SUMMARY_FIELDS, rows, [puzzle, *columns])
+            if columns is not _SUMMARY_TABLES[-1]:
+                print()
+
+
+def _summary_rows(store: Store, filters: Filters) -> Iterator[Row]:
+    """Times are of settled instances only: a timeout says what the limit was, not the time."""
+    statuses: dict[str, Counter[str]] = defaultdict(Counter)
+    lengths: dict[str, array[int]] = defaultdict(lambda: array("q"))
+    times: dict[str, array[float]] = defaultdict(lambda: array("d"))
+    with store.reading() as connection:
+        fields = ("puzzle", "status", "length", "seconds")
+        for puzzle, status, length, seconds, *_ in list_results(connection, filters, fields=fields):
+            statuses[puzzle or "unknown"][status] += 1
+            if length is not None:
+                lengths[puzzle].append(length)
+            if status in (Status.SOLVED, Status.UNSOLVABLE):
+                times[puzzle].append(seconds)
+    for puzzle, counts in sorted(statuses.items()):
+        yield (
+            *(puzzle, counts.total(), *(counts[status] for status in Status)),
+            *percentiles(lengths[puzzle], (0, 50, 100)),
+            *percentiles(times[puzzle], (50, 90, 99, 100)),
+            sum(times[puzzle]) if times[puzzle] else None,
+        )
+
+
+def percentiles(values: Sequence[Any], ranks: Sequence[int]) -> list[Any]:
+    """By nearest rank, so that each is a value that occurred.
+
+    >>> percentiles([4, 1, 3, 2], (0, 50, 90, 100))
+    [1, 2, 4, 4]
+    """
+    ordered = sorted(values)
+    return [
+        ordered[max(0, ceil(rank * len(ordered) / 100) - 1)] if ordered else None for rank in ranks
+    ]

@@ -1,0 +1,94 @@
+"""Everything that the store knows of one instance, for a terminal."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, tee, zip_longest
+
+from models.attempts import attempts_of, moves_of, result_of
+from models.instances import text_of
+from models.sources import labels_of
+from models.store import Store
+from pipeline.exporting import no_such_instance
+from pipeline.plugins import Rulebook
+from pipeline.tabular import Column, table_lines
+from pipeline.terminal import counted, format_seconds, nearby
+from solver import Chess, Limits, Status, replay
+from solver.grading import chess_odds
+from solver.limits import format_bytes
+from solver.puzzle import AnyPuzzle
+
+_MOVES_SHOWN = 200
+_FILES_SHOWN = 50
+_GAP = 3
+_ATTEMPT_COLUMNS = (
+    Column("run_id", heading="run", right=True),
+    Column("status"),
+    Column("engine"),
+    Column("length", "{:,}".format, right=True),
+    Column("seconds", format_seconds, "time", right=True),
+    Column("states", "{:,}".format, right=True),
+    Column("peak_memory", format_bytes, "memory", right=True),
+    Column("host", shrink="end"),
+)
+
+
+def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) -> Iterator[str]:
+    with store.reading() as connection:
+        line = text_of(connection, id)
+        if line is None:
+            raise no_such_instance(store, id)
+        labels, attempts = labels_of(connection, id), attempts_of(connection, id)
+        result = result_of(connection, id)
+        solved = result is not None and result.status == Status.SOLVED
+        moves = moves_of(connection, id, result.solution_number) if result and solved else ()
+    puzzle = rulebook.parse_stored(line)
+
+    yield f"Instance {id}: {line}"
+    if result is None:
+        yield "Not attempted by `pipeline solve` yet."
+    elif solved:
+        yield f"solved in {counted(result.length, 'move')}"
+    else:
+        yield from f"{result.status}: {result.message}".split("\n")
+    if isinstance(puzzle, Chess):
+        yield _difficulty(puzzle, limits)
+    yield ""
+    yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
+    if result and solved and result.length > _MOVES_SHOWN:
+        yield f"... and {result.length - _MOVES_SHOWN:,} more; `pipeline export {id} -` has all."
+        yield ""
+    yield "Files:" if labels else "Files: none holds it now."
+    yield from (f"  {nearby(label)}" for label in labels[:_FILES_SHOWN])
+    if len(labels) > _FILES_SHOWN:
+        yield f"  and {len(labels) - _FILES_SHOWN:,} more"
+    if attempts:
+        yield ""
+        yield "Attempts:"
+        yield from table_lines(attempts[0]._fields, attempts, _ATTEMPT_COLUMNS)
+        for attempt in attempts:
+            if attempt.message and not (result and attempt.id == result.id):
+                yield from f"run {attempt.run_id}: {attempt.message}".split("\n")
+
+
+def _difficulty(puzzle: Chess, limits: Limits) -> str:
+    odds = chess_odds(puzzle, limits)
+    if odds is None:
+        return f"Its solutions could not be counted within --timeout {limits.seconds:g}."
+    chance = f"chance that random play wins {float(odds.chance):.3g}"
+    grade = f" ({odds.grade})" if odds.grade else ""
+    return f"{counted(odds.solutions, 'solution')} ({odds.distinct:,} distinct); {chance}{grade}"
+
+
+def _filmstrip(puzzle: AnyPuzzle, moves: Iterable[str]) -> Iterator[str]:
+    """Each state under the move that gave it, as many abreast as the terminal has room for."""
+    captions, played = tee(moves)
+    frames = [
+        [caption, *puzzle.draw_state(state).split("\n")]
+        for caption, state in zip(chain(["start"], captions), replay(puzzle, played), strict=True)
+    ]
+    width = max(len(line) for frame in frames for line in frame) + _GAP
+    abreast = max(1, (shutil.get_terminal_size().columns + _GAP) // width)
+    for at in range(0, len(frames), abreast):
+        for cells in zip_longest(*frames[at : at + abreast], fillvalue=""):
+            yield "".join(cell.ljust(width) for cell in cells).rstrip()
+        yield ""

@@ -4,7 +4,6 @@ Every solution has one capture fewer than the board has pieces, so length says n
 is the `chance` that a player wins who picks among the legal captures at random.
 """
 
-from collections.abc import Hashable
 from enum import StrEnum
 from fractions import Fraction
 from math import inf
@@ -12,10 +11,8 @@ from typing import NamedTuple
 
 from solver.budget import Budget, LimitReached, Meter
 from solver.limits import UNLIMITED, Limits
-from solver.puzzles.chess import Chess, Position
-
-Capture = tuple[str, str]
-"""The names of the source and target squares."""
+from solver.puzzles.chess import Chess
+from solver.puzzles.men import Capture, Men, captures, starting_men
 
 
 class Grade(StrEnum):
@@ -45,6 +42,14 @@ class Odds(NamedTuple):
     """None for a board that cannot be solved."""
 
 
+class Wins(NamedTuple):
+    chance: Fraction
+    solutions: int
+
+
+_WON, _LOST = Wins(Fraction(1), 1), Wins(Fraction(0), 0)
+
+
 def chess_odds(puzzle: Chess, limits: Limits = UNLIMITED) -> Odds | None:
     """The exact odds of a board, or None if counting them would pass the limits.
 
@@ -52,7 +57,7 @@ def chess_odds(puzzle: Chess, limits: Limits = UNLIMITED) -> Odds | None:
     >>> print(odds.chance, odds.solutions, odds.distinct, odds.grade)
     1/3 1 1 beginner
     """
-    tree, start = GameTree(puzzle, limits), puzzle.start()
+    tree, start = GameTree(limits), starting_men(puzzle)
     try:
         chance, solutions = tree.wins(start)
         return Odds(chance, solutions, tree.distinct(start), grade_of(chance))
@@ -71,64 +76,51 @@ def band(grade: Grade) -> tuple[Fraction, Fraction]:
 
 
 class GameTree:
-    """Counts over every way to play a board. Raises LimitReached."""
+    """Counts over every way to play, remembering each position. Raises LimitReached."""
 
-    def __init__(self, puzzle: Chess, limits: Limits) -> None:
-        self._puzzle = puzzle
+    def __init__(self, limits: Limits) -> None:
         self._meter = Meter(Budget(limits))
-        self._wins: dict[Hashable, tuple[Fraction, int]] = {}
-        self._distinct: dict[Hashable, int] = {}
-        self._dead: set[Hashable] = set()
+        self._wins: dict[Men, Wins] = {}
+        self._distinct: dict[tuple[Men, frozenset[Capture], float], int] = {}
 
-    def wins(self, position: Position) -> tuple[Fraction, int]:
-        """The chance that random play wins from here, and the sequences of moves that do."""
-        key = self._puzzle.canonical(position)
-        if key in self._dead:
-            return _LOST
-        if key in self._wins:
-            return self._wins[key]
-        if self._puzzle.is_goal(position):
+    def wins(self, men: Men) -> Wins:
+        if len(men) == 1:
             return _WON
-        outcomes = list(map(self.wins, self._captures(position).values()))
-        if not (won := [outcome for outcome in outcomes if outcome is not _LOST]):
-            self._dead.add(key)
-            return _LOST
-        chances, counts = zip(*won, strict=True)
-        self._wins[key] = Fraction(sum(chances), len(outcomes)), sum(counts)
-        return self._wins[key]
+        legal, won = self._captures(men), []
+        for capture in legal:
+            after = men ^ capture.change
+            if (outcome := self._wins.get(after) or self.wins(after)) is not _LOST:
+                won.append(outcome)
+        outcome = _LOST
+        if won:
+            chances, counts = zip(*won, strict=True)
+            outcome = Wins(Fraction(sum(chances), len(legal)), sum(counts))
+        self._wins[men] = outcome
+        return outcome
 
     def distinct(
-        self, position: Position, enough: float = inf, passed: frozenset[Capture] = frozenset()
+        self, men: Men, enough: float = inf, passed: frozenset[Capture] = frozenset()
     ) -> int:
-        """The solutions from here that differ in who takes whom where. It may stop at `enough`.
+        """The solutions that differ in who takes whom where. It may stop on reaching `enough`.
 
-        Captures on separate squares can be made in either order, so count only the order that comes
-        first: once a capture is `passed` over, it is barred until one of its pieces is disturbed.
+        Captures on separate squares can be made in either order, so count only one order: once a
+        capture is `passed` over, it is barred until one of its two pieces is disturbed.
         """
-        key = self._puzzle.canonical(position)
-        if key in self._dead:
+        if self._wins.get(men) is _LOST:
             return 0
-        if (key, passed, enough) in self._distinct:
-            return self._distinct[key, passed, enough]
-        count, barred = int(self._puzzle.is_goal(position)), set(passed)
-        for capture, after in self._captures(position).items():
+        if (known := self._distinct.get((men, passed, enough))) is not None:
+            return known
+        count, barred = int(len(men) == 1), set(passed)
+        for capture in self._captures(men):
             if count < enough and capture not in passed:
-                undisturbed = frozenset(filter(set(capture).isdisjoint, barred))
-                count += self.distinct(after, enough, undisturbed)
+                apart = [other for other in barred if other.ends.isdisjoint(capture.ends)]
+                count += self.distinct(men ^ capture.change, enough, frozenset(apart))
                 barred.add(capture)
-        self._distinct[key, passed, enough] = count
+        self._distinct[men, passed, enough] = count
         return count
 
-    def _captures(self, position: Position) -> dict[Capture, Position]:
+    def _captures(self, men: Men) -> list[Capture]:
         meter = self._meter
         meter.states += 1
-        meter.countdown = meter.countdown - 1 or meter.check(position)
-        return {_squares(move): after for move, after in self._puzzle.moves(position)}
-
-
-_WON, _LOST = (Fraction(1), 1), (Fraction(0), 0)
-
-
-def _squares(move: str) -> Capture:
-    split = move.index("x", 2)  # `x` is also a column on the widest boards.
-    return move[1:split], move[split + 1 :]
+        meter.countdown = meter.countdown - 1 or meter.check(men)
+        return captures(men)

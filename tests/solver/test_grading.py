@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from solver import Chess, Limits, parse
 from solver.grading import LEAST_CHANCE, GameTree, Grade, chess_odds, grade_of
+from solver.puzzles.men import starting_men
 from tests.support import SHARED, needs_shared, read_tsv
 
 
@@ -33,7 +34,7 @@ def test_odds_agree_with_playing_every_game(pieces, rules):
     games = list(every_game(puzzle, puzzle.start(), {name: name for name in puzzle.post_names}))
     distinct = len({captures for _, captures in games})
     assert chess_odds(puzzle)[:3] == (sum(chance for chance, _ in games), len(games), distinct)
-    assert min(2, GameTree(puzzle, Limits()).distinct(puzzle.start(), 2)) == min(2, distinct)
+    assert min(2, GameTree(Limits()).distinct(starting_men(puzzle), 2)) == min(2, distinct)
 
 
 def test_a_board_without_a_solution_has_no_grade():

@@ -1,0 +1,54 @@
+"""Sifting a recipe's candidates for distinct instances that it accepts."""
+
+from collections.abc import Hashable, Iterator
+from itertools import islice
+from math import inf
+from random import Random
+from time import perf_counter
+
+from solver.budget import LimitReached
+from solver.generation.recipe import CannotGenerate, Kind, Recipe
+from solver.limits import UNLIMITED, Limits
+from solver.result import Status
+
+_MISSES_A_FIND = 10
+"""Patience grows with the finds: the last of n instances takes about n draws to turn up."""
+
+
+def generate(
+    recipe: Recipe[Kind], count: int, seed: int, limits: Limits = UNLIMITED
+) -> Iterator[Kind]:
+    """Yield `count` instances, or raise CannotGenerate. A larger count only adds to the end.
+
+    The limits apply to the search for each instance. They can end the series, but never change it.
+    """
+    found = 0
+    try:
+        for instance in islice(_sift(recipe, Random(str(seed)), limits), count):
+            found += 1
+            yield instance
+    except LimitReached as limit:
+        advice = {Status.TIMEOUT: "allow more time", Status.OUT_OF_MEMORY: "allow more memory"}
+        hint = f"; ask for less, or {advice[limit.status]}" if limit.status in advice else ""
+        raise CannotGenerate(f"stopped with {found:,} of {count:,} found: {limit}{hint}") from limit
+    if found < count:
+        some = f"only {found:,} of the {count:,} distinct instances asked for"
+        raise CannotGenerate(f"found {some if found else 'no such instance'}; widen the request")
+
+
+def _sift(recipe: Recipe[Kind], rng: Random, limits: Limits) -> Iterator[Kind]:
+    seen: set[Hashable] = set()
+    searching_since = perf_counter()
+    for draws, patience in recipe.sources(rng, limits):
+        misses, allowed = 0, inf if patience is None else patience
+        for candidate in draws:
+            if perf_counter() - searching_since > (limits.seconds or inf):
+                raise LimitReached(Status.TIMEOUT, f"nothing new within {limits.seconds:g} s")
+            misses += 1
+            if candidate is not None and (identity := recipe.identity(candidate)) not in seen:
+                seen.add(identity)
+                if recipe.accepts(candidate, limits):
+                    yield candidate
+                    misses, allowed, searching_since = 0, allowed + _MISSES_A_FIND, perf_counter()
+            if misses > allowed:
+                break

@@ -10,12 +10,18 @@ from pathlib import Path
 
 import pytest
 
+from solver import kernels
+
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(
     not SHARED.is_dir(), reason="other people's puzzles are not in ../shared"
+)
+needs_kernels = pytest.mark.skipif(
+    bool(kernels.problem()) and not os.environ.get("PIPELINE_TEST_EVERYTHING"),
+    reason=str(kernels.problem()),
 )
 
 

@@ -173,7 +173,7 @@ class Intake:
         self._tally.reused += len(statuses)
 
     def _retire_missing(self, folder: str, files_read: int) -> None:
-        """A file that was only left out, by --exclude for one, is still there and keeps its rows."""
+        """A file that was only left out, as by --exclude, is still there and keeps its rows."""
         with self._store.reading() as connection:
             if sources.count_files(connection, folder) == files_read:
                 return

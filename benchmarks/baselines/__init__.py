@@ -1,0 +1,1 @@
+"""What a competent user would write or reach for instead. Nothing here imports this project."""

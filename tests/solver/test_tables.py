@@ -1,0 +1,92 @@
+import pytest
+
+from solver import Engine, Limits, parse, solve, tables
+from solver.tables import load_table, prepare_tables, sample_at, worth_a_table
+from tests.support import DATA, needs_kernels, read_tsv
+
+pytestmark = needs_kernels
+
+SMALL = parse("fruitcake ip d gnud word=pudding")
+NINE = parse("fruitcake krf uict ae")
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIPELINE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def table_for(puzzle):
+    return prepare_tables([puzzle], Limits())[puzzle.goal_key()]
+
+
+def test_layer_sizes_are_the_known_ones():
+    known = [int(row["states"]) for row in read_tsv(DATA / "fruitcake-depths.tsv")]
+    assert table_for(NINE).layer_sizes == known
+
+
+@pytest.mark.parametrize("tower", ["B", "any"])
+def test_layers_count_every_state_once(tower):
+    table = table_for(parse(f"fruitcake ip d gnud word=pudding tower={tower}"))
+    assert sum(table.layer_sizes) == 5040 // 2 * 36  # Orders of the letters, times ways to cut.
+
+
+def test_one_table_serves_every_renaming(cache):
+    for line in ("fruitcake ip d gnud word=pudding", "fruitcake tub et rs word=butters tower=C"):
+        result = solve(line, Engine.TABLE)
+        assert (result.engine, result.moves) == (Engine.TABLE, solve(line, Engine.BFS).moves)
+    assert len(list(cache.iterdir())) == 1
+
+
+def test_a_cached_table_is_not_built_again(cache):
+    before = table_for(SMALL).path.stat()
+    assert table_for(SMALL).path.stat().st_ino == before.st_ino
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-1],
+        lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:],
+        lambda data: data.replace(b"[1, 2", b"[1, 3"),
+        lambda data: b"\xff" * 100,
+    ],
+)
+def test_a_damaged_table_is_rebuilt(cache, damage):
+    path = table_for(SMALL).path
+    sound = path.read_bytes()
+    path.unlink()
+    path.write_bytes(damage(sound))
+    assert load_table(SMALL.goal_key(), cache) is None
+    assert table_for(SMALL).path.read_bytes() == sound
+
+
+def test_another_solvers_table_is_replaced(cache, monkeypatch):
+    old = table_for(SMALL).path
+    monkeypatch.setattr(tables, "solver_hash", lambda: "edited")
+    assert list(cache.iterdir()) == [old]
+    assert [table_for(SMALL).path] == list(cache.iterdir()) != [old]
+
+
+def test_an_unwritable_cache_is_no_error(cache):
+    cache.write_text("a file where the folder should be")
+    assert solve(SMALL, Engine.TABLE).engine is Engine.TABLE
+
+
+def test_no_table_is_built_beyond_the_memory_limit(cache):
+    result = solve("fruitcake fruitca ek -", Engine.TABLE, Limits(memory=4 * 2**20))
+    assert (result.engine, result.length) == (Engine.BFS, 2)
+    assert not cache.exists()
+
+
+def test_a_table_is_worth_building_only_for_many(cache):
+    assert not worth_a_table(NINE, 30, workers=2)
+    assert worth_a_table(NINE, 5000, workers=2)
+    assert not worth_a_table(parse("water 4 5 3"), 5000, workers=2)
+
+
+def test_samples_lie_at_the_distance_asked_for():
+    states = sample_at(SMALL, 12, Limits(), count=5, seed=1)
+    assert [solve(SMALL, start=state).length for state in states] == [12] * 5
+    assert sample_at(SMALL, 99, Limits(), count=5, seed=1) == []

@@ -65,6 +65,8 @@ runs = Table(
     Column("pid", BigInteger, nullable=False),
     # Benchmark runs that were measured in turns share one, and so share the machine's drift.
     Column("sitting", Text),
+    # A benchmark's CPU seconds to build each distance table, round by round, as JSON.
+    Column("table_builds", Text),
 )
 
 instances = Table(

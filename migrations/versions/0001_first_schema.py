@@ -61,6 +61,7 @@ def upgrade() -> None:
         sa.Column("host", sa.Text, nullable=False),
         sa.Column("pid", sa.BigInteger, nullable=False),
         sa.Column("sitting", sa.Text),
+        sa.Column("table_builds", sa.Text),
     )
     op.create_table(
         "instances",

@@ -1,4 +1,4 @@
-"""The one-line form, as reports print it and the store keeps it: `fruitcake krf uict ae tower=B`."""
+"""The one-line form, as reports print and the store keeps it: `fruitcake krf uict ae tower=B`."""
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType

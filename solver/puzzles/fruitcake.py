@@ -62,7 +62,7 @@ class Fruitcake(Puzzle[Towers]):
         if not self.word.isalpha():
             raise InvalidInstance(f"word must be made of letters, got {quote(self.word)}")
         if sorted(letters) != sorted(self.word):
-            raise InvalidInstance(_wrong_letters(letters, self.word))
+            raise InvalidInstance(wrong_letters(letters, self.word))
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
@@ -141,7 +141,7 @@ def _goal_key(word: str, any_tower: bool) -> str:
     return f"fruitcake-{pattern}-any" if any_tower else f"fruitcake-{pattern}"
 
 
-def _wrong_letters(letters: str, word: str) -> str:
+def wrong_letters(letters: str, word: str) -> str:
     have, need = Counter(letters), Counter(word)
     faults = [
         f"{fault} {', '.join(map(repr, sorted(difference.elements())))}"

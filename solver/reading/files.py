@@ -1,18 +1,20 @@
 """A whole file: whether it holds one instance or a list, and whether its lines name the puzzle."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
 from solver.errors import InvalidInstance
 from solver.limits import MAX_FILE_BYTES, MAX_INSTANCE_BYTES, format_bytes
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import Chess, Fruitcake
+from solver.reading.boards import is_header
 from solver.reading.entries import TOO_LONG, Context, Entry
+from solver.reading.labels import labelled
 from solver.reading.layouts import Layout
 from solver.reading.lines import LineReader, failure
 from solver.reading.lists import read_list
 from solver.reading.naming import find_name
-from solver.reading.page import Page, is_prose
+from solver.reading.page import Page, is_printed_step, is_prose, is_unknown_instance
 from solver.reading.text import Line, byte_count, content_lines, plain
 
 _DOCUMENTS = (b"PK\3\4", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
@@ -76,19 +78,26 @@ class _File:
         named = find_name(line.text, self._reader.catalog)
         if not (named and named.arguments.strip(",;")):
             return False
+        if named.kind is Chess and line == self._lines[0] and is_header(line.text):
+            return False
         return bool(self._reader.entry(*line).puzzle) or not self._is_prose(line.text)
 
     def _is_alone(self, instance: Line) -> bool:
         """Whether any other lines are its title and its caption."""
         if self._overflow:
             return len(list(islice(content_lines(self._data), 2))) == 1
-        for line in self._lines:
-            is_cut_short = line.text in self._reader.catalog and (
-                line > instance or line.text not in instance.text.lower()
-            )
-            if line != instance and (is_cut_short or not self._is_prose(line.text)):
-                return False
-        return True
+        is_transcript = any(is_printed_step(text) for _, text in self._lines)
+        return all(
+            line == instance
+            or self._is_caption_of(instance, line)
+            or (is_transcript and labelled(line.text))
+            for line in self._lines
+        )
+
+    def _is_caption_of(self, instance: Line, line: Line) -> bool:
+        if line.text in self._reader.catalog:
+            return line < instance and line.text in instance.text.lower()
+        return self._is_prose(line.text) and not is_unknown_instance(line.text)
 
     def _whole_file(self, line: Line) -> Entry:
         return self._reader.entry(*line)._replace(line=0)
@@ -97,7 +106,7 @@ class _File:
         raw = [Line(number, plain(text)) for number, text in self._raw]
         lines = [Line(number, text.strip()) for number, text in raw if text.strip()]
         prose = frozenset(number for number, text in lines if self._is_prose(text))
-        return Layout(self._data, Page(lines, prose, raw), self._reader).entries(self._overflow)
+        return Layout(Page(lines, prose, raw, self._data), self._reader).entries(self._overflow)
 
     def _bare_plugin(self, kind: type[AnyPuzzle]) -> Iterable[Entry]:
         """A user's puzzle without its name: all the file's words, or an instance a line."""

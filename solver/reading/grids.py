@@ -36,6 +36,10 @@ def is_border(text: str) -> bool:
     return not text.strip("+-=|: ") and bool(re.search(r"\+[-=]|[-=]\+|==|\|[ :]?---", text))
 
 
+def mostly_squares(text: str) -> bool:
+    return sum(mark in SQUARES for mark in text) * 2 >= len(text)
+
+
 def style_of(rows: Sequence[str], raw: Sequence[str]) -> str:
     """The separator of these rows. `raw` has the file's lines with their outer tabs."""
     text = "\n".join(rows)
@@ -75,8 +79,6 @@ def usual_width(rows: Sequence[Line]) -> int:
 
 def check_rows(rows: list[Line]) -> list[Line]:
     """The rows, if they make a rectangle within the limit."""
-    if not rows:
-        raise InvalidInstance("the board has no rows")
     width = usual_width(rows)
     for index, (number, row) in enumerate(rows):
         if max(index + 1, len(row)) > MAX_BOARD_SIDE:

@@ -27,25 +27,36 @@ _ROLES = {
 }
 _FIELD = r"([A-Za-z][A-Za-z _]*+(?:\d++\s*+(?=[:=]))?)[:=]?([^A-Za-z]*+)"
 
-Field = tuple[str | None, str]
-"""A role, and the text of its numbers."""
+
+class Field(NamedTuple):
+    role: str | None
+    label: str
+    text: str
+
+    @property
+    def place(self) -> tuple[int, str]:
+        """Sorts `jug 2` before `jug 10`, and `jug A` before `jug B`."""
+        mark = re.search(r"\d++|\b[a-z]\b(?!\))", self.label.lower())
+        return (len(mark[0]), mark[0]) if mark and self.role == "jug" else (0, "")
 
 
 class Header(NamedTuple):
     line: int
+    labels: Sequence[str]
     roles: Sequence[str | None]
 
     def fields(self, row: str) -> list[Field]:
         """The row's cells with their roles. One column of jugs may spread over several cells."""
-        values, roles = cells(row), list(self.roles)
-        if roles.count("jug") == 1:
-            place = roles.index("jug")
-            roles[place:place] = ["jug"] * (len(values) - len(roles))
-        if len(values) > len(roles) or set(roles[len(values) :]) - {"jug", "note", None}:
+        values, columns = cells(row), list(zip(self.roles, self.labels, strict=True))
+        if self.roles.count("jug") == 1:
+            jugs = self.roles.index("jug")
+            columns[jugs:jugs] = [columns[jugs]] * (len(values) - len(columns))
+        if len(values) > len(columns) or set(self.roles[len(values) :]) - {"jug", "note", None}:
             raise InvalidInstance(
-                f"the header has {len(roles)} columns, but this row has {len(values)}"
+                f"the header has {len(columns)} columns, but this row has {len(values)}"
             )
-        return [field for field in zip(roles, values, strict=False) if field[0] != "note"]
+        filled = zip(columns, values, strict=False)
+        return [Field(role, label, text) for (role, label), text in filled if role != "note"]
 
 
 def find_header(lines: Sequence[Line]) -> Header | None:
@@ -62,15 +73,15 @@ def find_header(lines: Sequence[Line]) -> Header | None:
         else:
             is_header = known > 1 and None not in roles
         if is_header and not labelled(text):
-            return Header(number, roles)
+            return Header(number, labels, roles)
     return None
 
 
 def labelled(text: str) -> list[Field]:
     """The fields of a line that is nothing but labelled numbers.
 
-    >>> labelled("Amount: 4, jugs: 5 3"), labelled("Level 4")
-    ([('amount', ' 4, '), ('jug', ' 5 3')], [])
+    >>> labelled("Buckets: 5 3"), labelled("Level 4")
+    ([Field(role='jug', label='Buckets', text=' 5 3')], [])
     """
     fields: list[Field] = []
     for label, value in re.findall(_FIELD, text) if text[:1].isalpha() else ():
@@ -78,7 +89,7 @@ def labelled(text: str) -> list[Field]:
         is_sentence = len(label.split()) > 1 and not re.search("[:=]", text)
         if role in (None, "note") or is_sentence or not re.search(r"\d", value):
             return _damaged(text)
-        fields.append((role, value))
+        fields.append(Field(role, label, value))
     return fields
 
 
@@ -106,4 +117,4 @@ def _damaged(text: str) -> list[Field]:
     label, _, value = text.replace("=", ":").partition(":")
     role = _ROLES.get(label.strip().lower(), "note")
     is_number = re.match(r"\s*+[-+]?\d", value) or (value and not has_word(value))
-    return [(role, value)] if role != "note" and is_number else []
+    return [Field(role, label, value)] if role != "note" and is_number else []

@@ -7,17 +7,17 @@ from functools import cached_property
 from solver.errors import InvalidInstance, quote
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import Chess, Clock, Fruitcake, Water
-from solver.reading import boards, labels, numbers, towers
+from solver.reading import boards, labels, notation, numbers, towers
 from solver.reading.entries import TOO_LONG, Entry, build_checked
 from solver.reading.lines import LineReader, failure
 from solver.reading.lists import read_list
-from solver.reading.page import Page, tokens
-from solver.reading.text import Line, blank_lines
+from solver.reading.page import Page, mostly_numbers, tokens
+from solver.reading.text import Line
 
 
 class Layout:
-    def __init__(self, data: bytes, page: Page, reader: LineReader) -> None:
-        self._data, self._page, self._reader = data, page, reader
+    def __init__(self, page: Page, reader: LineReader) -> None:
+        self._page, self._reader = page, reader
         self._word = reader.goal_word
 
     def entries(self, overflow: int) -> Iterable[Entry]:
@@ -25,7 +25,7 @@ class Layout:
         page, reader = self._page, self._reader
         evident = [line for line in page.data if reader.evident_kind(line.text)]
         if len(evident) > 1:
-            return read_list(self._data, reader)
+            return read_list(page.file, reader)
         if not overflow and (line := self._only_line(evident)):
             return [reader.entry(*line)._replace(line=0)]
         kind = None
@@ -33,7 +33,7 @@ class Layout:
             kind = self._kind(overflow)
             if kind in (Clock, Water) and numbers.is_table(self._rows, self._header):
                 reader.table, reader.header = kind, self._header
-                return read_list(self._data, reader, self._header.line if self._header else 0)
+                return read_list(page.file, reader, self._header.line if self._header else 0)
             if overflow:
                 raise InvalidInstance(TOO_LONG, overflow)
             puzzle = build_checked(kind, self._words(kind), reader.options.for_puzzle(kind))
@@ -57,16 +57,19 @@ class Layout:
             is_board = self._reader.evident_kind(evident[0].text) is Chess
             if is_board or len(lines) == 1 or self._reader.entry(*evident[0]).puzzle:
                 return evident[0]
-        if len(lines) == 1 and re.match(r"[A-Za-z][a-z-]{2,}+ \S*\d", lines[0].text):
-            return None if labels.labelled(lines[0].text) else lines[0]
-        return None
+        text = lines[0].text
+        is_misnamed = re.match(r"[A-Za-z][a-z-]{2,}+ \S*\d", text) and not labels.labelled(text)
+        return (
+            lines[0] if len(lines) == 1 and (is_misnamed or notation.is_piece_list(text)) else None
+        )
 
     def _kind(self, overflow: int) -> type[AnyPuzzle]:
         """The puzzle that the page plainly shows, else the hinted one, else the likeliest."""
         page, word, hinted = self._page, self._word, self._reader.hint
         if towers.are_plain(page, word):
             return Fruitcake
-        if boards.is_plain(page):
+        is_table = self._header and any(mostly_numbers(tokens(text)) for _, text in self._rows[:3])
+        if boards.is_plain(page) and not (is_table and numbers.named_kind(page, self._header)):
             return Chess
         is_board = boards.is_likely(page) and not self._header
         if not is_board and (self._header or any(map(_has_number, self._rows))):
@@ -88,7 +91,7 @@ class Layout:
 
     def _words(self, kind: type[AnyPuzzle]) -> list[str]:
         if kind is Fruitcake:
-            return towers.read_page(self._page, self._word, blank_lines(self._data))
+            return towers.read_page(self._page, self._word)
         if kind is Chess:
             return boards.read_page(self._page)
         return numbers.read_page(kind, self._page, self._header)
@@ -99,7 +102,7 @@ class Layout:
             return towers.first_line(self._page, self._word)
         if kind is Chess:
             return boards.first_line(self._page)
-        return (self._rows or self._page.lines)[0].number
+        return numbers.first_line(self._rows or self._page.lines)
 
 
 def _has_number(line: Line) -> bool:
@@ -109,4 +112,6 @@ def _has_number(line: Line) -> bool:
 
 def _could_be_few_towers(page: Page) -> bool:
     """`k`, `r` and `-` on three lines are likelier bad towers than a board one square wide."""
-    return len(page.lines) <= 3 and all(re.fullmatch("-|[a-z]+", text) for _, text in page.lines)
+    texts = [text for _, text in page.lines]
+    is_rectangle = len(set(map(len, texts))) == 1 and min(len(texts), len(texts[0])) > 1
+    return len(texts) <= 3 and not is_rectangle and all(re.fullmatch("-|[a-z]+", t) for t in texts)

@@ -27,7 +27,8 @@ def read_line(text: str) -> list[str]:
     """The words of the one-line form, from FEN or from a list of pieces."""
     if is_piece_list(text):
         return ["/".join(place_pieces([Line(0, text)], None))]
-    return _words(text)
+    words = _words(text)
+    return [re.sub("[-_*]", EMPTY, word) for word in words[:1]] + words[1:]
 
 
 def is_fen(text: str) -> bool:
@@ -35,8 +36,8 @@ def is_fen(text: str) -> bool:
     if not (words and "/" in words[0].strip("/")):
         return False
     squares = re.findall(r"[KQRBNPkqrbnp\d./]", words[0])
-    is_date = re.fullmatch(r"\d\d?/\d\d?/\d{4}", words[0])
-    return len(squares) * 3 >= len(words[0]) * 2 and not is_date
+    is_other = re.fullmatch(r"(?i)\d\d?/\d\d?/\d{4}|#?n/a|#div/0!", words[0])
+    return len(squares) * 3 >= len(words[0]) * 2 and not is_other
 
 
 def is_piece_list(text: str) -> bool:

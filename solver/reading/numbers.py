@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from solver.errors import InvalidInstance, quote
 from solver.puzzle import AnyPuzzle
@@ -11,6 +12,7 @@ from solver.reading.page import COMMENT_ADVICE, Page, mostly_numbers, stray, tok
 from solver.reading.text import Line
 
 _THOUSANDS = r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)"
+_SPELT = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 
 
 def read_line(kind: type[AnyPuzzle], text: str, header: Header | None = None) -> list[str]:
@@ -20,11 +22,7 @@ def read_line(kind: type[AnyPuzzle], text: str, header: Header | None = None) ->
     (['4', '5', '3'], ['4', '5', '3'])
     """
     if header:
-        fields = header.fields(text)
-        for role, cell in fields:
-            if re.search(_THOUSANDS, cell) or (role != "jug" and re.fullmatch(r"\d+,\d+", cell)):
-                raise _doubtful_comma(cell)
-        return _in_order(kind, fields)
+        return _in_order(kind, header.fields(text))
     return _in_order(kind, fields) if (fields := labelled(text)) else _split(text)
 
 
@@ -42,7 +40,8 @@ def read_page(kind: type[AnyPuzzle], page: Page, header: Header | None) -> list[
     if any(labelled(line.text) for line in lines):
         return _in_order(kind, [field for line in lines for field in _fields(line)])
     numbers = [_split(line.text) for line in lines]
-    if len(numbers[0]) > 1 or (len(lines) > 2 and max(map(len, numbers)) > 1):
+    gaps = {lower.number - upper.number for upper, lower in pairwise(lines[1:])}
+    if len(numbers[0]) > 1 or (len(lines) > 2 and max(map(len, numbers)) > 1) or len(gaps) > 1:
         raise InvalidInstance(
             "these lines could be one instance or several; write each instance on one line",
             lines[1].number,
@@ -59,10 +58,16 @@ def rows(page: Page, header: Header | None) -> list[Line]:
         for index, (number, text) in enumerate(lines)
         if number not in page.prose
         or labelled(text)
-        or re.fullmatch(r"\d++ ?\w++", text)
+        or re.fullmatch(rf"(?i)\d++ ?\w++|{_SPELT}", text)
         or (header and len(cells(text)) == len(header.roles) and re.search(r"\d", text))
     ]
     return lines[held[0] : held[-1] + 1] if held else []
+
+
+def first_line(lines: Sequence[Line]) -> int:
+    """Where to point a message: at the first number that is plainly wrong, else at the start."""
+    wrong = (line for line in lines if re.search(r"-\d|\d[.a-z]|\b0++\b", line.text))
+    return next(wrong, lines[0]).number
 
 
 def is_table(lines: Sequence[Line], header: Header | None) -> bool:
@@ -77,7 +82,7 @@ def is_table(lines: Sequence[Line], header: Header | None) -> bool:
 def named_kind(page: Page, header: Header | None) -> type[AnyPuzzle] | None:
     """The puzzle that the labels describe, or whose name stands alone above the numbers."""
     roles = set(header.roles if header else ())
-    roles |= {role for line in page.lines for role, _ in labelled(line.text)}
+    roles |= {field.role for line in page.lines for field in labelled(line.text)}
     if ("hours" in roles) != bool(roles & {"amount", "jug"}):
         return Clock if "hours" in roles else Water
     first = page.lines[0].text.lower().rstrip(":")
@@ -87,6 +92,8 @@ def named_kind(page: Page, header: Header | None) -> type[AnyPuzzle] | None:
 def _split(text: str) -> list[str]:
     if "," in text:
         _check_commas(text)
+    if odd := re.search(r"""(?<!\d)\d++['"]\d++|^\d++\)""", text):
+        raise InvalidInstance(f"expected whole numbers, got {quote(odd[0])}")
     text = text.strip(",;\t ")
     if re.search(r"[,;]\s*+(?:\"\"\s*+)?[,;]|\d\t\t\d++\t\d|\d\t\d++\t\t\d", text):
         raise InvalidInstance("a number is missing between two separators")
@@ -132,9 +139,9 @@ def _in_order(kind: type[AnyPuzzle], fields: Iterable[Field]) -> list[str]:
     """The numbers as the one-line form has them. Unknown labels take the roles left over."""
     needed = ("amount", "jug") if kind is Water else ("hours", "start", "goal")
     values: dict[str | None, list[str]] = {}
-    for role, text in fields:
+    for role, _, text in sorted(fields, key=lambda field: field.place):
         role = "amount" if kind is Water and role == "goal" else role
-        if role is not None and re.search(_THOUSANDS, text):
+        if role and re.search(_THOUSANDS if role == "jug" else r"\d,\d", text):
             raise _doubtful_comma(text.strip(", "))
         values.setdefault(role, []).extend(_split(text) if role else [text])
     spare, missing = values.pop(None, []), [role for role in needed if role not in values]

@@ -19,8 +19,10 @@ COMMENT_ADVICE = "if it is a note, start it with #"
 _RULE = r"([-=~*_])\1{2,}+"
 _DATE = r"\d{4}-\d\d-\d\d(?:[ T][\d:]++)?|\d\d?[./]\d\d?[./]\d{4}"
 _NUMBER = r"[-+]?\d[\d.]*+"
-_PRINTED_STEP = r"(?i)step \d++:"
-_TITLE_WORD = r"(?i)\b(?:puzzle|problem|level|example|exercise|instance|test|game|board|jug)s?\b"
+_CODE = r"(?![KQRBNP]++ ?\d)[A-Z]{2,5} ?\d++"
+_TITLE_WORD = (
+    r"(?i)\b(?:puzzle|problem|level|example|exercise|card|week|instance|test|game|board|jug)s?\b"
+)
 
 
 class Page(NamedTuple):
@@ -30,6 +32,8 @@ class Page(NamedTuple):
     """The numbers of the lines that can pass for a title or a caption."""
     raw: Sequence[Line]
     """The lines with their indents, and those that hold only tabs."""
+    file: bytes
+    """For the few questions that turn on a blank line or a comment."""
 
     @property
     def data(self) -> list[Line]:
@@ -38,7 +42,7 @@ class Page(NamedTuple):
 
 def is_prose(text: str, catalog: Catalog, goal_word: str) -> bool:
     """Whether a line can pass for a title or a caption."""
-    if is_rule(text) or re.fullmatch(_DATE, text) or re.match(_PRINTED_STEP, text):
+    if is_rule(text) or re.fullmatch(f"{_DATE}|{_CODE}", text) or is_printed_step(text):
         return True
     if not has_word(text) or _might_be_option(text, catalog):
         return False
@@ -69,6 +73,15 @@ def stray(line: Line, what: str) -> InvalidInstance:
 
 def tokens(text: str) -> list[str]:
     return re.findall(r"""[^\s,;|()\[\]{}"']+""", text)
+
+
+def is_printed_step(text: str) -> bool:
+    return bool(re.match(r"(?i)step \d++:", text))
+
+
+def is_unknown_instance(text: str) -> bool:
+    """Whether this is like `hanoi 3`, rather than like `level 3`."""
+    return bool(re.fullmatch(r"[a-z-]++ \d++", text)) and not re.search(_TITLE_WORD, text)
 
 
 def is_rule(text: str) -> bool:

@@ -20,7 +20,7 @@ def read_tidy(data: bytes, path: str, context: Context) -> AnyPuzzle | None:
     if len(data) > _SMALL or not data.isascii():
         return None
     lines = data.decode().replace("\r\n", "\n").rstrip("\n").split("\n")
-    while len(lines) > 1 and lines[0].startswith("#") and lines[0].isprintable():
+    while len(lines) > 1 and _is_note(lines[0]):
         del lines[0]
     kind, words = _one_line(lines[0], path, context) if len(lines) == 1 else _drawn(lines, context)
     if kind is None:
@@ -32,6 +32,10 @@ def read_tidy(data: bytes, path: str, context: Context) -> AnyPuzzle | None:
         return build(kind, words, options)
     except InvalidInstance:
         return None
+
+
+def _is_note(line: str) -> bool:
+    return line.startswith("# ") and line[2:4].isalpha() and line.isprintable()
 
 
 def _one_line(text: str, path: str, context: Context) -> tuple[type[AnyPuzzle] | None, list[str]]:

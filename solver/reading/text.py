@@ -18,6 +18,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_COMMENT = r"#(?!N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!).*"
+"""A spreadsheet's error stands where a number should, so it must stay and be refused."""
 _WRAPPING = r"(?m)^(?:```\w*+ *+|sep=[,;|\t])$"
 """Markdown's code fences, and the line that tells Excel the separator."""
 _CONTROLS = {"\v": "\n", "\f": " ", "\x1a": ""}
@@ -54,12 +56,9 @@ def content_lines(data: bytes) -> Iterator[tuple[int, str]]:
     return chain.from_iterable(_content(*block) for block in _blocks(data))
 
 
-def blank_lines(data: bytes) -> Iterator[int]:
-    """The numbers of the lines that hold nothing, not even a comment."""
-    for first, block in _blocks(data):
-        for number, text in enumerate(block.split("\n"), first):
-            if not text.strip():
-                yield number
+def all_lines(data: bytes) -> Iterator[tuple[int, str]]:
+    """Every line, numbered, with its comment."""
+    return chain.from_iterable(enumerate(text.split("\n"), first) for first, text in _blocks(data))
 
 
 def plain(text: str) -> str:
@@ -77,8 +76,10 @@ def byte_count(text: str) -> int:
 
 
 def _content(first: int, block: str) -> Iterator[tuple[int, str]]:
+    if block.startswith("#") and block.count("\n#") == block.count("\n"):
+        return iter(())
     if "#" in block:
-        block = re.sub("#.*", "", block)
+        block = re.sub(_COMMENT, "", block)
     if "```" in block or "sep=" in block:
         block = re.sub(_WRAPPING, "", block)
     lines = block.split("\n") if block.strip("\n ") else []

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from collections.abc import Sequence
+from itertools import islice
 
 from solver.errors import InvalidInstance, quote
-from solver.puzzles.fruitcake import TOWER_NAMES
+from solver.puzzles.fruitcake import TOWER_NAMES, wrong_letters
 from solver.reading.page import Page, has_word, is_rule, stray, tokens
-from solver.reading.text import Line
+from solver.reading.text import Line, all_lines
 
-_LABEL = r"(?i)(?<!\w)(?:(?:tower|peg|stack) ?([a-z]|\d)\b\s*+[:=)]?|([a-z]|\d) ?[:=])"
+_ASIDE = r"\s?(?:\([a-z ]{9,30}\))?\s?"
+_LABEL = rf"(?i)(?<!\w)(?:(?:tower|peg|stack) ?([a-z]|\d)\b{_ASIDE}[:=)]?|([a-z]|\d){_ASIDE}[:=])"
 _BULLET = r"(?i)([abc123])(?:[).\s,;]|$)"
 _DASH_ADVICE = "write three lines, with - for an empty tower"
 
@@ -28,8 +29,8 @@ def read_line(text: str) -> list[str]:
     return tokens(text.replace("/", " "))
 
 
-def read_page(page: Page, word: str, blanks: Iterator[int]) -> list[str]:
-    """The three towers. `blanks` are the numbers of the file's blank lines."""
+def read_page(page: Page, word: str) -> list[str]:
+    """The three towers, with `-` for an empty one."""
     if labelled := _labelled(page, word):
         _check_captions(page, [line for _, line in labelled], word)
         return _by_label(labelled)
@@ -38,7 +39,11 @@ def read_page(page: Page, word: str, blanks: Iterator[int]) -> list[str]:
         lines = _only_fit(page, word)
         _check_captions(page, lines, word)
     towers = [_checked_tower(line) for line in lines]
-    return towers if len(towers) == 3 else _with_empty_towers(lines, towers, blanks)
+    if _misfit(lines, word) and not (_misfit(lines[1:], word) and _misfit(lines[:-1], word)):
+        # Perhaps a title has taken the place of an empty tower.
+        letters = "".join(towers).replace("-", "").lower()
+        raise InvalidInstance(f"{wrong_letters(letters, word)}; {_DASH_ADVICE}")
+    return towers if len(towers) == 3 else _with_empty_towers(page, towers)
 
 
 def are_plain(page: Page, word: str) -> bool:
@@ -149,15 +154,14 @@ def _check_captions(page: Page, towers: Sequence[Line], word: str) -> None:
                 "and start any other with #",
                 line.number,
             )
-        if line.number not in page.prose:
+        if line.number not in page.prose and not letters.isdigit():
             raise stray(line, "a tower")
 
 
-def _with_empty_towers(
-    lines: Sequence[Line], towers: list[str], blanks: Iterator[int]
-) -> list[str]:
-    last = lines[-1].number
-    above = list(islice(takewhile(lambda number: number < last, blanks), 3))
+def _with_empty_towers(page: Page, towers: list[str]) -> list[str]:
+    lines, last = page.lines, page.lines[-1].number
+    blanks = (number for number, text in islice(all_lines(page.file), last) if not text.strip())
+    above = list(islice(blanks, 3))
     places = sorted([*above, *(line.number for line in lines)])
     if len(places) > 3:
         raise InvalidInstance(f"it is unclear which towers are empty; {_DASH_ADVICE}", last)
@@ -168,7 +172,7 @@ def _with_empty_towers(
 def _labelled(page: Page, word: str) -> list[tuple[str, Line]]:
     """Each label and its tower. One label alone may be a title, as in `A: warm-up`."""
     labelled = [pair for line in page.lines for pair in _labelled_in(line)]
-    if len({label for label, _ in labelled} & set(TOWER_NAMES)) > 1:
+    if len({label for label, _ in labelled} & set(TOWER_NAMES)) >= min(2, len(page.lines)):
         return labelled
     # In `A krf` the label may be a letter of the tower, so all the letters must bear it out.
     bullets = [
@@ -201,7 +205,7 @@ def _by_label(labelled: Sequence[tuple[str, Line]]) -> list[str]:
         if name not in TOWER_NAMES or name in towers:
             fault = "is given twice" if name in towers else "is not one of A, B and C"
             raise InvalidInstance(f"tower {name} {fault}", line.number)
-        towers[name] = _checked_tower(line)
+        towers[name] = "-" if line.text.lower() == "empty" else _checked_tower(line)
     for name in TOWER_NAMES:
         if name not in towers:
             raise InvalidInstance(f"tower {name} is missing; write {name}: - if it is empty")

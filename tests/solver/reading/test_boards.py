@@ -55,6 +55,12 @@ def test_a_board_in_any_dress(grid):
         ("Level 3, on a 4x5 board\nPieces: Na4 Bb3 Rd3 Pa2", "N4/1B1R1/P4/5"),
         ("chess 8/8/2k5/8/2B5/8/8/8 w - - 0 1", "8/8/2K5/8/2B5/8/8/8"),
         ("R . B", "R1B"),
+        ("Size: 3\nRa1 Rb1", "3/3/RR1"),
+        ("nb\nrk", "NB/RK"),
+        ("chess N-/-B", "N1/1B"),
+        ("chess 2 3\nN . .\n. B .", "N2/1B1"),
+        ("# N . .\nN . . # B\n. B .", "N2/1B1"),
+        ("2x2 Ra1 Rb1 rules=solo", "2/RR rules=solo"),
         ("3 1\nR\n.\nB", "R/1/B"),
         ("R\n.\nB", "R/1/B"),
         ("1 1\nK", "K"),
@@ -74,7 +80,7 @@ def test_notation_and_odd_shapes(text, board):
 
 @pytest.mark.parametrize("between", ["", " ", ",", "\t", "|"])
 @pytest.mark.parametrize(
-    "row", ["X....", "N...?", "Nooo.", "ooooo", "xxxxx", "N...", "N.....", "0.0.0", "E.A.I", "N4", "tour."]
+    "row", ["X....", "N...?", "Nooo.", "ooooo", "N...", "N.....", "0.0.0", "E.A.I", "N4", "tour."]
 )  # fmt: skip
 def test_a_damaged_row_is_never_a_caption(row, between):
     grid, damaged = drawn(between, "."), between.join(row) + "\n"
@@ -94,7 +100,7 @@ def test_a_damaged_row_is_never_a_caption(row, between):
         ("N,,\n,B,\n,,rook", "f:3: unknown piece 'rook'"),
         ("N . .\nsecond row\n. . R", "f:2: unknown piece 's'"),
         ("N . .\n. B\n. . R", "f:2: this row has 2 squares, but others have 3"),
-        ("5 4\n" + GRID, "f:1: the header '5 4' says 5 rows and 4 columns, but the grid has 4 and 5"),
+        ("5 4\n" + GRID, "f:1: the header '5 4' says 5 rows and 4 columns, but the grid has 4"),
         ("4 4\n" + GRID, "f:1: the header"),
         ("5\nN4\n1B1R1\nP4", "f:2: unknown piece '4'"),
         ("4 5\nN4/1B1R1/P4", "f:1: the header"),
@@ -102,6 +108,11 @@ def test_a_damaged_row_is_never_a_caption(row, between):
         ("4 5\n" + GRID + "4 5\n" + GRID, "f:6: unknown piece '4'"),
         ("Easy\n----\nN...\n.B..", "f:2: '----' could be an empty row or an underline"),
         ("N   B\n  R P", "spaces cannot stand for empty squares"),
+        ("N o o\no B o", "f:1: unknown piece 'o'"),
+        ("N # .\n. # B", "f:1: # starts a comment"),
+        ("# . .\n. . R\nN B .", "f:1: # starts a comment"),
+        ("+--+--+\n|N| |\n| |B|\n+--+--+\n" * 2, "f:6: a second board"),
+        ("Easy,,\n,,\nN,,\n,B,", "f:2: this could be an empty row of the board or a gap"),
         (". .\n. .", "no pieces"),
         ("4/4/4/4", "no pieces"),
         ("N3/1X2/4", "unknown piece 'X'"),

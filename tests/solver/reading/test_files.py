@@ -21,7 +21,7 @@ def test_a_list_may_mix_puzzles():
 @pytest.mark.parametrize(
     "bad",
     [
-        "watr 4 5 3", "Watr 4 5 3", "watr 4", "hanoi 3 1 2", "water 4 x", "water four five",
+        "watr 4 5 3", "Watr 4 5 3", "watr 4", "hanoi 3", "water 4 x", "water four five",
         "clock", "4 5 3", "frutcake krf uict ae", "ches N1/1B", "chess X", "fruitcake abc def ghi",
         "towr=B", "???", "water 4 5 \0", "rush-hour ooooooooooooAAoooooooooooooooooooooo",
     ],

@@ -105,7 +105,7 @@ def test_an_unknown_letter_on_a_board_is_named(board, between, data):
 
 
 @pytest.mark.parametrize(
-    "tidy", ["# a\nwater 4 5 3\n", "15 2 14", "fruit\n-\ncake", "4 5\n" + GRID]
+    "tidy", ["# my\nwater 4 5 3\n", "15 2 14", "fruit\n-\ncake", "4 5\n" + GRID]
 )
 def test_the_shortcuts_agree_with_the_full_readers(tidy):
     assert read_tidy(tidy.encode(), "/clock/a", Context())

@@ -44,6 +44,7 @@ CAPTIONS = [
     "Tower of Fruitcake", "Water jug puzzle", "Chess puzzle 12", "Fruitcake puzzle number one",
     "Clock problem", "Initial state:", "Задача 1", "Solve in 3 moves", "Good luck!", "(tricky)",
     "// my puzzle", "Goal: leave one piece", "Card 12 - Intermediate", "CS 242 Project 2",
+    "HW 3",
 ]  # fmt: skip
 
 

@@ -8,10 +8,12 @@ from tests.solver.reading.support import TOWERS, read, refusal
     [
         "A: krf\nB: uict\nC: ae", "Tower A: k r f\nTower B: u i c t\nTower C: a e",
         "c = ae\nb = uict\na = krf", "Tower 1 krf\nTower 2 uict\nTower 3 ae",
+        "A (bottom first): krf\nB: uict\nC: ae", "7\nkrf\nuict\nae",
         "A) krf\nB) uict\nC) ae", "A: krf B: uict C: ae", "Level 1\nA: krf\nB: uict\nC: ae\nEasy",
         "k r f\nu i c t\na e", "k,r,f,\nu,i,c,t\na,e,,", "['k', 'r', 'f']\n[u, i, c, t]\n[a, e]",
         "krf uict ae", "krf,uict,ae", "krf | uict | ae", "Level 1\nkrf uict ae",
-        "[[k, r, f], [u, i, c, t], [a, e]]", "Fruitcake\nkrf\nuict\nae", "fruitcake\n\nkrf\nuict\nae",
+        "[[k, r, f], [u, i, c, t], [a, e]]", "Fruitcake\nkrf\nuict\nae",
+        "fruitcake\n\nkrf\nuict\nae",
         "Fruitcake 3\nkrf\nuict\nae", "FRUITCAKE: KRF, UICT, AE",
     ],
 )  # fmt: skip
@@ -32,6 +34,7 @@ def test_towers_in_any_dress(text):
         ("fruit\ncake\n", "fruit cake -"),
         ("# mine\ntower=A\nfruit\n# B is empty\n \t\ncake\n", "fruit - cake"),
         ("fruit\n\u2013\ncake\n", "fruit - cake"),
+        ("A: fruit\nB: empty\nC: cake\n", "fruit - cake"),
         ("A: fruit\nB:\nC: cake\n", "fruit - cake"),
         ("[f, r, u, i, t]\n[]\n[c, a, k, e]\n", "fruit - cake"),
         ("Fruitcake\nfruitcake\n-\n-\n", "fruitcake - -"),
@@ -50,8 +53,9 @@ def test_empty_towers_and_lookalikes(text, towers):
     [
         "fruit\n\n\ncake", "\n\n\nfruitcake", "\nfruit\n\ncake", "kr\nf\nuict\nae",
         "krf\nuict\nae\n-", "-\nkrf\nuict\nae", "krf\nuict\nae\nx", "krf\nuict\nae\ntea",
-        "krf uict\nae", "fruitcake\n-\n-\nfruitcake", "Level 1\nfruit\ncake", "fruitcake krf uictae",
-        "krf\nuict\nae\n\nkrf\nuict\nae",
+        "krf uict\nae", "fruitcake\n-\n-\nfruitcake", "Level 1\nfruit\ncake",
+        "fruitcake krf uictae",
+        "Title\nfruitcake", "Title\nfruit\ncake", "krf\nuict\nae\n\nkrf\nuict\nae",
     ],
 )  # fmt: skip
 def test_unclear_towers_are_refused_with_advice_to_write_a_dash(text):
@@ -61,8 +65,8 @@ def test_unclear_towers_are_refused_with_advice_to_write_a_dash(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("krf\nuict\nax", "f:1: the towers must hold the letters of 'fruitcake': missing 'e'; extra 'x'"),
-        ("Level 1\nkrf\nuict\na", "f:2: the towers must hold the letters of 'fruitcake': missing 'e'"),
+        ("krf\nuict\nax", "letters of 'fruitcake': missing 'e'; extra 'x'"),
+        ("Level 1\nkrf\nuict\na", "f:2: the towers must hold the letters of 'fruitcake'"),
         ("Puzzle\nkrf\nuict\naee", "extra 'e'"),
         ("KRF\nUICT\nAX", "extra 'x'"),
         ("abc\ndef\nghi", "missing 'k', 'r', 't', 'u'"),

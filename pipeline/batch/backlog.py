@@ -9,6 +9,7 @@ from models.store import Store
 from pipeline.pool.executor import Job, TablePlan, Task
 from solver import Engine, Limits
 from solver.puzzle import AnyPuzzle
+from solver.puzzles import BUILT_IN
 from solver.tables import worth_a_table
 
 _TASKS_A_QUERY = 2000
@@ -33,7 +34,8 @@ class Backlog:
         self._sources[instance_id] += 1
         if self._sources[instance_id] == 1:
             self._ids.append(instance_id)
-            if key := puzzle.goal_key():
+            # Tables are for compiled kernels, and a plugin's code must not be able to stop a run.
+            if puzzle.name in BUILT_IN and (key := puzzle.goal_key()):
                 self._goal_counts[key] += 1
                 self._goal_examples.setdefault(key, puzzle)
 

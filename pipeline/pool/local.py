@@ -36,6 +36,7 @@ _SECONDS_AROUND_A_SEARCH = 20e-6
 _LARGEST_CHUNK = 2000
 _MEMORY_SLACK = 48 * 2**20
 _START_SECONDS = 120
+_STARTS_A_TURN = 16  # So that a big pool starts without going deaf to Ctrl-C.
 _MOST_FAILED_STARTS = 5
 
 
@@ -51,6 +52,8 @@ class LocalPool:
     ) -> None:
         self.job, self.workers = job, workers
         self._context = multiprocess.get_context(start_method or _start_method())
+        # A spawned interpreter would look first in the current folder, among the user's own code.
+        os.environ.setdefault("PYTHONSAFEPATH", "1")
         self._attempter = attempter
         self._table_folders: dict[str, Path] = {}
         self._leftovers = ExitStack()
@@ -82,13 +85,22 @@ class LocalPool:
             self._hand_out()
             wait([handle.pipe for handle in self._handles], _POLL_SECONDS)
             outcomes = [outcome for handle in self._handles for outcome in self._collect(handle)]
-            if not stop():  # A signal to the whole group kills workers through no task's fault.
-                outcomes += self._supervise()
-                self._hand_out()  # Before the caller takes its time over the outcomes.
+            try:
+                if not stop():  # A signal to the whole group kills workers through no task's fault.
+                    outcomes += self._supervise()
+                    self._hand_out()  # Before the caller takes its time over the outcomes.
+            except CommandError:
+                yield outcomes
+                raise
             yield outcomes
         sleep(1.5 * COURIER_SECONDS)
         yield [outcome for handle in self._handles for outcome in self._collect(handle)]
         self._dismiss_workers()
+
+    def withdraw(self) -> list[Task]:
+        """In the middle of a `run`, give up the tasks that wait behind another."""
+        kept = 0 if any(handle.tasks for handle in self._handles) else 1
+        return [self._queue.pop() for _ in range(len(self._queue) - kept)][::-1]
 
     def close(self) -> None:
         self._dismiss_workers()
@@ -107,7 +119,8 @@ class LocalPool:
                 size = min(self._chunk_size, ceil(len(self._queue) / self.workers))
                 handle.send([self._queue.popleft() for _ in range(size)])
         starting = sum(not handle.ready for handle in self._handles)
-        for _ in range(min(self.workers - len(self._handles), len(self._queue) - starting)):
+        missing = min(self.workers - len(self._handles), len(self._queue) - starting)
+        for _ in range(min(missing, _STARTS_A_TURN)):
             make_attempter = partial(self._attempter, self.job, self._table_folders)
             try:
                 self._handles.append(WorkerHandle(self._context, make_attempter))
@@ -189,6 +202,4 @@ def _start_method() -> str:
     )
     if method not in (known := multiprocess.get_all_start_methods()):
         raise CommandError(f"PIPELINE_START_METHOD must be one of {', '.join(known)}")
-    # A spawned interpreter would look in the current folder first, where users keep their own code.
-    os.environ.setdefault("PYTHONSAFEPATH", "1")
     return method

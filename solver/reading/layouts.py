@@ -60,7 +60,9 @@ class Layout:
         text = lines[0].text
         is_misnamed = re.match(r"[A-Za-z][a-z-]{2,}+ \S*\d", text) and not labels.labelled(text)
         return (
-            lines[0] if len(lines) == 1 and (is_misnamed or notation.is_piece_list(text)) else None
+            lines[0]
+            if len(lines) == 1 and (is_misnamed or ("=" in text and notation.is_piece_list(text)))
+            else None
         )
 
     def _kind(self, overflow: int) -> type[AnyPuzzle]:

@@ -15,6 +15,7 @@ Size = tuple[int, int]
 SIZE = r"(?<![\w.])(\d{1,9}) ?[xX] ?(\d{1,9})(?!\w)"
 _FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟·", "KQRBNP" * 2 + EMPTY)
 _PREFIX = r"(?i)\[?(?:fen|position|pieces|white)\b:?"
+_ONE_ROW = r"(?i)[KQRBNP][KQRBNP]\d++"
 _PLACED = r"([A-Za-z]?)([A-Za-z])([0-9]{1,9})"
 
 
@@ -25,7 +26,8 @@ def with_letters(text: str) -> str:
 
 def read_line(text: str) -> list[str]:
     """The words of the one-line form, from FEN or from a list of pieces."""
-    if is_piece_list(text):
+    # `Nb5` alone is also a board of one row, and the one-line form must read back as it prints.
+    if is_piece_list(text) and not re.fullmatch(_ONE_ROW, text):
         return ["/".join(place_pieces([Line(0, text)], None))]
     words = _words(text)
     return [re.sub("[-_*]", EMPTY, word) for word in words[:1]] + words[1:]

@@ -55,6 +55,8 @@ def test_a_board_in_any_dress(grid):
         ("Level 3, on a 4x5 board\nPieces: Na4 Bb3 Rd3 Pa2", "N4/1B1R1/P4/5"),
         ("chess 8/8/2k5/8/2B5/8/8/8 w - - 0 1", "8/8/2K5/8/2B5/8/8/8"),
         ("R . B", "R1B"),
+        ("Level 1\nchess NB5", "NB5"),
+        ("Nb5", "8/8/8/1N6/8/8/8/8"),
         ("Size: 3\nRa1 Rb1", "3/3/RR1"),
         ("nb\nrk", "NB/RK"),
         ("chess N-/-B", "N1/1B"),

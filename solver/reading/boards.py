@@ -50,18 +50,10 @@ def is_plain(page: Page) -> bool:
     """Whether the page holds a board beyond doubt: notation, a box, or marked empty squares."""
     for line in page.raw:
         text = grids.in_ascii(line.text).strip(" ")
-        if _is_notation(text) or (grids.is_border(text) and "+" in text):
-            return True
-        squares = "".join(map(_without_numbers, tokens(text)))
-        marked = sum(mark in MARKS for mark in squares) or re.search(_BLANK_CELL, text)
-        drawn = len(text) > 1 and squares != "-" and line.number not in page.prose
-        if (
-            marked
-            and drawn
-            and squares
-            and grids.mostly_squares(squares)
-            and not grids.is_border(text)
-        ):
+        if grids.is_border(text):
+            if "+" in text:
+                return True
+        elif _is_notation(text) or (line.number not in page.prose and _is_marked_row(text)):
             return True
     return False
 
@@ -87,6 +79,14 @@ def first_line(page: Page) -> int:
 
 def _is_notation(text: str) -> bool:
     return notation.is_fen(text) or notation.is_piece_list(text)
+
+
+def _is_marked_row(text: str) -> bool:
+    squares = "".join(map(_without_numbers, tokens(text)))
+    if len(text) == 1 or squares in ("", "-"):
+        return False
+    has_empty = not MARKS.isdisjoint(squares) or bool(re.search(_BLANK_CELL, text))
+    return has_empty and grids.mostly_squares(squares)
 
 
 def _without_numbers(text: str) -> str:

@@ -59,9 +59,15 @@ class Finder:
         self.counts: dict[str, int] = {}
         """How many files came from each of the roots that is a folder."""
         self._include, self._exclude = include or (), exclude or ()
+        self.leave_alone(())
         self._extensions = {"txt"}
         for kind in catalog.values():
             self._extensions |= {kind.name, *(end.lstrip(".").lower() for end in kind.extensions)}
+
+    def leave_alone(self, real_paths: Sequence[str]) -> None:
+        """Never open these, even if named: closing a store's file would drop SQLite's locks."""
+        self._untouchable = tuple(real_paths)
+        self._their_names = tuple(map(os.path.basename, real_paths))
 
     def __iter__(self) -> Iterator[Found]:
         named = {root for root in self.roots if not os.path.isdir(root)}
@@ -69,6 +75,10 @@ class Finder:
         for root in self.roots:
             count = 0
             for file in [Found(root)] if root in named else self._walk(root, done):
+                suspect = root in named or file.path.endswith(self._their_names)
+                if suspect and os.path.realpath(file.path) in self._untouchable:
+                    self.skipped += 1
+                    continue
                 count += 1
                 if file.path not in named:
                     yield file

@@ -1,5 +1,3 @@
-"""`chess`: the game."""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -29,15 +29,26 @@ def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.site = site
     app.state.searches = anyio.Semaphore(SEARCHES_AT_ONCE)
-    app.state.navigation = {}
-    app.get("/")(game.page)
-    app.state.navigation["Chess"] = "/chess"
+    if site.archive:
+        _add_store_pages(app)
+    else:
+        app.state.navigation = {"Chess": "/"}
+        app.add_api_route("/", game.page)
     app.include_router(game.router)
     app.include_router(assets.router)
     app.add_middleware(Guard)
     for kind in (*_STATUS_OF_ERROR, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     return app
+
+
+def _add_store_pages(app: FastAPI) -> None:
+    # Imported here so that the game alone does not wait for SQLAlchemy.
+    from pipeline.web import instances, results
+
+    app.state.navigation = {"Results": "/", "Chess": "/chess"}
+    app.include_router(results.router)
+    app.include_router(instances.router)
 
 
 def _explain(request: Request, error: Exception) -> Response:
@@ -52,7 +63,7 @@ def _status_and_message(error: Exception) -> tuple[HTTPStatus, str]:
     if isinstance(error, HTTPException):
         return HTTPStatus(error.status_code), error.detail
     if isinstance(error, RequestValidationError):
-        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:3])
+        faults = (f"{fault['loc'][:2][-1]}: {fault['msg']}" for fault in error.errors()[:3])
         return HTTPStatus.BAD_REQUEST, "; ".join(faults)
     status = next(status for kind, status in _STATUS_OF_ERROR.items() if isinstance(error, kind))
     return status, str(error)

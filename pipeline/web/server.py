@@ -1,5 +1,6 @@
 """Running the application on loopback until Ctrl-C."""
 
+import logging
 import socket
 import threading
 import webbrowser
@@ -14,12 +15,20 @@ HOST = "127.0.0.1"
 
 class Server(uvicorn.Server):
     def __init__(self, app: FastAPI) -> None:
-        super().__init__(
-            uvicorn.Config(app, log_level="error", lifespan="off", ws="none", proxy_headers=False)
+        config = uvicorn.Config(
+            app,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=1,
         )
+        super().__init__(config)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Searches and downloads end when their client goes, so there is nothing to wait for.
+        # Searches and downloads end when their client goes. A slow query does not and is left
+        # behind, which loses nothing and is no error to log.
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         await super().shutdown(sockets)

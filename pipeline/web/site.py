@@ -4,12 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends, Request
 
+from pipeline.plugins import Rulebook
 from pipeline.web.cards import Deck
 from solver import Limits
+
+if TYPE_CHECKING:
+    from models.store import Store
+
+
+@dataclass(frozen=True, eq=False)
+class Archive:
+    """A store, and the rules by which its solutions are replayed."""
+
+    store: Store
+    rulebook: Rulebook
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,8 @@ class Site:
     """For each hint."""
     options: Mapping[str, str] = field(default_factory=dict)
     """From `--set`, for the boards that a player opens."""
+    archive: Archive | None = None
+    """Without one, the site is only the game."""
 
 
 async def _site(request: Request) -> Site:
@@ -26,4 +40,10 @@ async def _site(request: Request) -> Site:
     return site
 
 
+async def _archive(request: Request) -> Archive:
+    archive: Archive = request.app.state.site.archive
+    return archive
+
+
 ThisSite = Annotated[Site, Depends(_site)]
+ThisArchive = Annotated[Archive, Depends(_archive)]

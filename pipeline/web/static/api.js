@@ -1,6 +1,6 @@
 // Asking the server. A failure is an Error whose message is fit to show.
 
-async function ask(path, options) {
+export async function ask(path, options) {
   let response;
   try {
     response = await fetch(path, options);
@@ -8,11 +8,10 @@ async function ask(path, options) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server does not answer. Start it again to go on.");
   }
-  if (!response.ok) throw new Error(await response.text());
+  if (response.status >= 400) throw new Error(await response.text());
   return response;
 }
 
-export const getText = async (path) => (await ask(path)).text();
 export const get = async (path) => (await ask(path)).json();
 export const upload = async (path, body) => (await ask(path, { method: "POST", body })).json();
 

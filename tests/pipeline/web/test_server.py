@@ -77,7 +77,8 @@ def test_chess_takes_a_free_port_opens_the_browser_and_stops_during_a_search(cli
         with socket.create_connection(("127.0.0.1", client.base_url.port)) as waiting:
             waiting.sendall(
                 "POST /api/chess/advice HTTP/1.1\r\nHost: localhost\r\n"
-                f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+                f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
+                f"\r\n{body}".encode()
             )
             assert client.get("/api/chess/cards/1").json()["instance"] == SMALL
             process.send_signal(signal.SIGINT)

@@ -1,0 +1,32 @@
+from pipeline.commands import options
+from pipeline.commands.chess import NoBrowser, Port
+from pipeline.web import HINT_SECONDS, SEARCHES_AT_ONCE, USUAL_PORT
+
+
+def serve(
+    db: options.Db = options.DEFAULT_DB,
+    port: Port = USUAL_PORT,
+    no_browser: NoBrowser = False,
+    plugins: options.Plugins = None,
+    timeout: options.Timeout = HINT_SECONDS,
+    memory: options.Memory = None,
+) -> None:
+    """Browse the store: filter and sort its results, and step through any solution.
+
+    It only reads, and follows a batch that is running. `--timeout` and `--memory` are for hints
+    in the chess game. The command prints its address and runs until Ctrl-C.
+
+    Example: `pipeline serve --db results.db`
+    """
+    from models.store import open_store
+    from pipeline.plugins import load_rulebook
+    from pipeline.web.app import create_app
+    from pipeline.web.cards import own_deck
+    from pipeline.web.server import run
+    from pipeline.web.site import Archive, Site
+
+    rulebook = load_rulebook(plugins)
+    limits = options.search_limits(timeout, memory, SEARCHES_AT_ONCE)
+    with open_store(db) as store:
+        site = Site(own_deck({}), limits, archive=Archive(store, rulebook))
+        run(create_app(site), port, browser=not no_browser)

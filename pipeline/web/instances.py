@@ -1,0 +1,145 @@
+"""An instance's page, the steps that it draws, and its solution.txt.
+
+Each route takes `run`, to show that run's attempt in place of the instance's result.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from http import HTTPStatus
+from itertools import chain, islice
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
+from fastapi.responses import JSONResponse, StreamingResponse
+
+from models.attempts import attempts_of, moves_of, result_of
+from models.instances import text_of
+from models.sources import labels_of
+from models.store import Store
+from pipeline.commands.options import LARGEST_NUMBER
+from pipeline.errors import CommandError
+from pipeline.exporting import no_such_instance, stored_solution_text
+from pipeline.terminal import printable
+from pipeline.web.pages import render
+from pipeline.web.scenes import drawing_of
+from pipeline.web.site import Archive, ThisArchive
+from pipeline.web.steps import Steps
+from solver import Chess, IllegalMove, InvalidInstance, Status, Style
+from solver.limits import MAX_MOVES
+from solver.puzzle import AnyPuzzle
+
+router = APIRouter(prefix="/instances/{id}")
+
+PAGE_STEPS = 100
+_STEPS_A_CHUNK = 5000
+
+
+class Stored(NamedTuple):
+    id: int
+    line: str
+    result: Any
+    """The attempt to show, if there is one."""
+
+    @property
+    def solved(self) -> bool:
+        return self.result is not None and self.result.status == Status.SOLVED
+
+
+def _stored(
+    id: Annotated[int, Path(ge=0, le=LARGEST_NUMBER)],
+    archive: ThisArchive,
+    run: Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)] = None,
+) -> Stored:
+    with archive.store.reading() as connection:
+        line = text_of(connection, id)
+        if line is None:
+            raise HTTPException(HTTPStatus.NOT_FOUND, str(no_such_instance(archive.store, id)))
+        return Stored(id, line, result_of(connection, id, run))
+
+
+_ThisInstance = Annotated[Stored, Depends(_stored)]
+
+
+@router.get("")
+def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Response:
+    with archive.store.reading() as connection:
+        sources, attempts = labels_of(connection, instance.id), attempts_of(connection, instance.id)
+    puzzle = problem = None
+    try:
+        puzzle = archive.rulebook.parse_stored(instance.line)
+    except (CommandError, InvalidInstance) as error:
+        problem = str(error)
+    return render(
+        request,
+        "instance.html",
+        instance=instance,
+        sources=sources,
+        attempts=attempts,
+        problem=problem,
+        playable=isinstance(puzzle, Chess),
+        replay=None if puzzle is None else _replay_settings(instance, puzzle),
+    )
+
+
+def _replay_settings(instance: Stored, puzzle: AnyPuzzle) -> dict[str, Any]:
+    drawing = drawing_of(puzzle)
+    # Naming the run keeps the page on one solution, whatever a batch adds meanwhile.
+    query = f"run={instance.result.run_id}&" if instance.result else ""
+    return {
+        "address": f"/instances/{instance.id}/steps?{query}start=",
+        "length": instance.result.length if instance.solved else 0,
+        "pageSize": PAGE_STEPS,
+        "kind": drawing.kind,
+        "backdrop": drawing.backdrop,
+    }
+
+
+@router.get("/steps")
+def steps(
+    instance: _ThisInstance,
+    archive: ThisArchive,
+    start: Annotated[int, Query(ge=0, le=MAX_MOVES)] = 0,
+) -> Response:
+    puzzle = archive.rulebook.parse_stored(instance.line)
+    scene = drawing_of(puzzle).scene
+    try:
+        found = _steps_of(archive, instance).read(start, PAGE_STEPS)
+    except IllegalMove as fault:
+        raise CommandError(f"the stored solution fails replay: {fault}") from fault
+    return JSONResponse(
+        [
+            {
+                "move": move,
+                "state": printable(puzzle.format_state(state)),
+                "scene": scene(state, move),
+            }
+            for move, state in found
+        ]
+    )
+
+
+@lru_cache(maxsize=4)
+def _steps_of(archive: Archive, instance: Stored) -> Steps[Any]:
+    return Steps(archive.rulebook.parse_stored(instance.line), _moves(archive.store, instance))
+
+
+def _moves(store: Store, instance: Stored) -> Iterator[str]:
+    if not instance.solved:
+        return iter(())
+    with store.reading() as connection:
+        return moves_of(connection, instance.id, instance.result.solution_number)
+
+
+@router.get("/solution.txt")
+def solution(instance: _ThisInstance, archive: ThisArchive, style: Style = Style.MOVES) -> Response:
+    if not instance.solved:
+        raise HTTPException(HTTPStatus.NOT_FOUND, f"instance {instance.id} has no solution")
+    puzzle = archive.rulebook.parse_stored(instance.line)
+    text = stored_solution_text(instance.id, puzzle, _moves(archive.store, instance), style)
+    chunks = iter(lambda: "".join(islice(text, _STEPS_A_CHUNK)), "")
+    # The first is made now, while a fault can still be answered with a message.
+    return StreamingResponse(
+        chain([next(chunks)], chunks),
+        media_type="text/plain",
+        headers={"Content-Disposition": 'attachment; filename="solution.txt"'},
+    )

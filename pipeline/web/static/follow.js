@@ -1,0 +1,50 @@
+// Keeps the table of results in step with a batch that is running.
+
+import { ask } from "./api.js";
+import { byId } from "./dom.js";
+
+const NOT_MODIFIED = 304;
+const LEAST_WAIT_MS = 1000;
+// On a huge store, a slow query is asked for less often, and leaves the machine to the batch.
+const WAIT_FOR_EACH_MS_SPENT = 4;
+
+const results = byId("results");
+let version = results.dataset.version;
+
+/** Put in the new table, scrolled as the old one was and with the same link in focus. */
+function replace(markup) {
+  const focused = results.contains(document.activeElement) && document.activeElement.href;
+  const scrolled = results.querySelector(".scroll")?.scrollLeft;
+  const fresh = document.createElement("div");
+  fresh.innerHTML = markup; // The server's own template, with every value escaped.
+  if (fresh.innerHTML.trim() === results.innerHTML.trim()) return;
+  results.replaceChildren(...fresh.childNodes);
+  results.querySelector(".scroll")?.scrollTo(scrolled, 0);
+  [...results.querySelectorAll("a")]
+    .findLast((link) => link.href === focused)
+    ?.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  const selection = getSelection();
+  if (document.hidden || (!selection.isCollapsed && results.contains(selection.anchorNode))) return;
+  const options = { cache: "no-store", headers: { "If-None-Match": version } };
+  const response = await ask(`/results/table${location.search}`, options);
+  if (response.status === NOT_MODIFIED) return;
+  replace(await response.text());
+  version = response.headers.get("ETag");
+}
+
+async function follow() {
+  const started = performance.now();
+  try {
+    await refresh();
+    byId("status").textContent = "";
+  } catch (error) {
+    byId("status").textContent = error.message;
+  }
+  const spent = performance.now() - started;
+  setTimeout(follow, Math.max(LEAST_WAIT_MS, spent * WAIT_FOR_EACH_MS_SPENT));
+}
+
+follow();

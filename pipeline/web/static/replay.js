@@ -1,0 +1,89 @@
+// Steps or plays through a solution. It holds one page of steps, however long the solution is.
+
+import { get } from "./api.js";
+import { byId, enable, html, isTyping, number, onPress, reveal } from "./dom.js";
+import { DRAWINGS } from "./drawings.js";
+
+const { address, length, pageSize, kind, backdrop } = JSON.parse(byId("replay").dataset.replay);
+const draw = DRAWINGS[kind](byId("stage"), backdrop);
+
+let page = { start: null, steps: [] };
+let shown = null;
+let wanted = 0;
+let fetching = false;
+let timer = null;
+
+/** Show a step. While its page is on the way, only the latest request counts. */
+async function seek(step) {
+  wanted = Math.min(Math.max(Math.round(step) || 0, 0), length);
+  if (fetching) return;
+  fetching = true;
+  try {
+    while (page.start !== wanted - (wanted % pageSize)) await turnPage();
+    show(wanted);
+  } catch (error) {
+    pause();
+    byId("status").textContent = error.message;
+  }
+  fetching = false;
+}
+
+async function turnPage() {
+  const start = wanted - (wanted % pageSize);
+  page = { start, steps: await get(address + start) };
+  const items = page.steps.map(({ move, state }, index) => {
+    const parts = [number(start + index), move ?? "start", state].map((part) => html("span", {}, part));
+    const button = html("button", { type: "button", tabindex: -1 }, ...parts);
+    button.onclick = () => jump(start + index);
+    return html("li", {}, button);
+  });
+  byId("steps").replaceChildren(...items);
+}
+
+function show(step) {
+  const { move, scene } = page.steps[step - page.start];
+  draw(scene, shown !== null && Math.abs(step - shown) === 1 ? step - shown : 0);
+  shown = step;
+  const place = `Step ${number(step)} of ${number(length)}`;
+  byId("status").textContent = move ? `${place}: ${move}` : place;
+  byId("slider").value = step;
+  if (document.activeElement !== byId("step")) byId("step").value = step;
+  for (const id of ["first", "previous"]) enable(byId(id), step > 0);
+  for (const id of ["next", "last"]) enable(byId(id), step < length);
+  byId("steps").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const item = byId("steps").children[step - page.start];
+  item.ariaCurrent = "step";
+  reveal(byId("steps"), item);
+}
+
+function jump(step) {
+  pause();
+  seek(step);
+}
+
+function play() {
+  byId("animate").textContent = "Pause";
+  byId("animate").dataset.icon = "pause";
+  timer = setTimeout(play, byId("pace").value);
+  if (!fetching) seek(wanted === length ? 0 : wanted + 1);
+  if (wanted === length) pause();
+}
+
+function pause() {
+  clearTimeout(timer);
+  timer = null;
+  byId("animate").textContent = "Animate";
+  byId("animate").dataset.icon = "play";
+}
+
+onPress(byId("first"), () => jump(0));
+onPress(byId("previous"), () => jump(wanted - 1));
+onPress(byId("next"), () => jump(wanted + 1));
+onPress(byId("last"), () => jump(length));
+onPress(byId("animate"), () => (timer ? pause() : play()));
+byId("slider").oninput = byId("step").onchange = ({ target }) => jump(target.valueAsNumber);
+addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step && !isTyping(event) && !event.altKey && !event.metaKey) jump(wanted + step);
+});
+seek(0);

@@ -106,8 +106,8 @@ def generate(
         "max_capacity": max_capacity,
         "allow_empty": allow_empty,
         "pieces": pieces,
-        "size": size and _board_size(size),
-        "from_set": from_set and _piece_set(from_set),
+        "size": None if size is None else _board_size(size),
+        "from_set": None if from_set is None else _piece_set(from_set),
         "grade": grade,
         "unique": unique,
     }

@@ -8,6 +8,7 @@ from random import Random
 from solver.generation.recipe import CannotGenerate, Recipe, Source, endless
 from solver.limits import Limits
 from solver.puzzles import Water
+from solver.puzzles.numbers import require_positive
 
 _USUAL_CAPACITY = 20
 _DOUBLINGS = 12
@@ -33,6 +34,7 @@ class WaterRecipe(Recipe[Water]):
             if self.jugs == 2 and len(self.lengths) == 1 and least > 1 and least % 2:
                 raise CannotGenerate("with two jugs, every answer longer than 1 has an even length")
         if self.max_capacity:
+            require_positive(self.max_capacity, "capacity")
             yield endless(partial(self._draw, rng, self.max_capacity), patience=20_000)
             return
         for doublings in range(_DOUBLINGS):

@@ -1,0 +1,159 @@
+"""Tower of Fruitcake as programs print it: `move(A, B)`, `A -> B`, and towers in any dress.
+
+The hard case is a blank line, which may be an empty tower or only `padding` between steps. A
+program pads every step alike, so the padding that was seen before tells which blanks are towers.
+"""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from solver.errors import IllegalMove, InvalidInstance, quote
+from solver.marking.notation import KnownNotation, States
+from solver.marking.script import Item, Script
+from solver.marking.verdicts import Fault, Verdict
+from solver.puzzles.fruitcake import TOWER_NAMES, Fruitcake, Towers
+from solver.reading.page import tokens
+from solver.reading.towers import read_line
+
+_NAME = r"(?:tower )?['\"]?(\w)['\"]?"
+_EMPTY = ("-", "_", ".", "*", "empty", "<empty>")
+
+
+class TowerNotation(KnownNotation[Fruitcake]):
+    proves_solvable = True
+    move = re.compile(
+        rf"(?i)\b(?:move ?\( ?{_NAME}[ ,]++{_NAME} ?\)"
+        rf"|moved? (?:(?:['\"]?(?P<letter>\w)['\"]? )?from )?{_NAME} ?(?:,|->|to| ) ?{_NAME}(?!\w)"
+        r"|(?-i:([A-Z])) ?(?:->|\N{RIGHTWARDS ARROW}| to ) ?(?-i:([A-Z]))\b)"
+    )
+
+    def __init__(self, puzzle: Fruitcake) -> None:
+        super().__init__(puzzle)
+        self._letters = Counter(puzzle.word)
+        self._marks_empties = False
+        self._padding: int | None = None
+        self._last_line = self._blanks_owed = 0
+
+    def spelt(self, move: re.Match[str], state: Any) -> str:
+        *letter, source, target = filter(None, move.groups())
+        tops = {name: tower[-1:] for name, tower in zip(TOWER_NAMES, state, strict=True)}
+        if letter and tops.get(source.upper()) != letter[0].lower():
+            raise IllegalMove(f"{quote(letter[0])} is not on top of tower {source}")
+        return f"move({source.upper()},{target.upper()})"
+
+    def successors(self, state: Any) -> States:
+        """A move from an empty tower changes nothing."""
+        return super().successors(state) + ([] if all(state) else [state])
+
+    def resembles_state(self, text: str) -> bool:
+        if text.strip() in ("Fruitcake", "FRUITCAKE"):
+            return False  # A title, unless it proves to be the tower that is expected.
+        name, tower = _tower(text)
+        if tower is None:
+            towers = _towers(text)
+            return len(towers) == 3 and self._foreign("".join(towers)) <= 1
+        return bool(name) or self._foreign(tower) <= (len(tower) > 1 and text.islower())
+
+    def shows_line(self, text: str, state: Any) -> bool:
+        return bool(_towers(text) == state)
+
+    def rows(self, state: Any) -> list[str]:
+        return [tower or "-" for tower in state]
+
+    def shows_row(self, item: Item, row: str, index: int) -> bool:
+        name, tower = _tower(item.text)
+        return tower == row.strip("-") and name in ("", TOWER_NAMES[index])
+
+    def take_drawing(self, script: Script, options: States, expected: str | None) -> States:
+        items = script.window(3)
+        try:
+            shown: list[Any] = super().take_drawing(script, options, expected)
+        except Fault as fault:
+            if not items or self._marks_empties:
+                raise
+            return self._take_with_blanks(script, options, expected, fault)
+        self._marks_empties |= not all(shown[0])
+        self._remember(self._blanks_above(items[0]), items[2].line, blanks_owed=0)
+        return shown
+
+    def _take_with_blanks(
+        self, script: Script, options: list[Any], expected: str | None, fault: Fault
+    ) -> States:
+        window = script.window(3)
+        first, readings, misplaced = window[0], [], False
+        for towers in options:
+            places = [place for place, tower in enumerate(towers) if tower]
+            items = window[: len(places)]
+            if len(items) == len(places) < 3 and _shows_towers(items, towers, places):
+                misplaced = any(item.blanks for item in window) or len(window) < 3
+                padding = self._blanks_above(first) - places[0]
+                if self._blanks_fit(script, items, places, padding):
+                    readings.append((padding, towers, items[-1].line, places))
+        if not readings and misplaced:
+            expected = expected or f"the state {self.quoted(options[0])}"
+            cause = f"expected {expected}, but the blank lines put the empty towers elsewhere"
+            raise Fault(Verdict.ILLEGAL, first.line, cause)
+        if not readings:
+            raise fault
+        padding, towers, last_line, places = min(readings)
+        script.drop(len(places))
+        self._remember(padding, last_line, blanks_owed=2 - places[-1])
+        return [towers]
+
+    def _blanks_fit(
+        self, script: Script, items: list[Item], places: list[int], padding: int
+    ) -> bool:
+        if padding < 0 or (len(items) == 2 and items[1].blanks != places[1] - places[0] - 1):
+            return False
+        following, empties_below = script.peek(len(items)), 2 - places[-1]
+        usual = self._padding
+        if (following.blanks if following else script.last_blanks) < empties_below:
+            # Blank lines at the very end are often trimmed.
+            return not following and padding == (usual or 0)
+        if usual is None or usual == padding:
+            return True
+        # Odd padding is forgiven only if the usual padding would give no state at all.
+        return not -places[0] <= padding - usual <= empties_below
+
+    def _blanks_above(self, item: Item) -> int:
+        """Apart from those that were the empty towers of the state before."""
+        adjoins = item.line - item.blanks - 1 == self._last_line
+        return item.blanks - self._blanks_owed * adjoins
+
+    def _remember(self, padding: int, last_line: int, blanks_owed: int) -> None:
+        if self._last_line:  # What stands above the first state says nothing about the others.
+            self._padding = padding
+        self._last_line, self._blanks_owed = last_line, blanks_owed
+
+    def _foreign(self, letters: str) -> int:
+        return (Counter(letters) - self._letters).total()
+
+
+def _shows_towers(items: list[Item], towers: Towers, places: list[int]) -> bool:
+    return [_tower(item.text) for item in items] == [("", towers[place]) for place in places]
+
+
+@lru_cache(maxsize=1024)
+def _tower(text: str) -> tuple[str, str | None]:
+    """The name that a line gives its tower, if any, and the letters. None if it is no tower."""
+    named = re.match(r"(?i)\s*+(?:tower ?([abc])\b ?[:=]?|([abc]) ?[:=])", text)
+    name = (named[1] or named[2]).upper() if named else ""
+    parts = tokens(text[named.end() if named else 0 :].lower())
+    letters = "".join(parts)
+    if letters.isalpha() and len(parts) in (1, len(letters)) and letters != "empty":
+        return name, letters
+    is_empty = letters in _EMPTY or (not letters and (name or text.strip() in ("[]", "()", "|")))
+    return name, "" if is_empty else None
+
+
+@lru_cache(maxsize=1024)
+def _towers(text: str) -> Towers:
+    """The towers of a state on one line."""
+    words = text.split("|") if text.count("|") == 2 else []
+    with suppress(InvalidInstance):
+        words = words or read_line(re.sub("''|\"\"", "-", text))
+    towers = tuple("".join(word.lower().split()).strip("-") for word in words)
+    return towers if "".join(towers).isalpha() else ()

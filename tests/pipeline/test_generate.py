@@ -1,0 +1,100 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from pipeline import handouts
+from pipeline.commands.app import app
+from pipeline.errors import BadNews, CommandError
+from tests.support import ROOT
+
+
+@pytest.fixture
+def generate(tmp_path, monkeypatch):
+    """The command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda line: app(["generate", *shlex.split(line)], standalone_mode=False)
+
+
+def contents(folder):
+    files = sorted(Path(folder).rglob("*.txt"))
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def test_a_seed_gives_the_same_files_in_every_process(cli):
+    told = cli("generate", "chess", "a", "--count", 3, "--grade", "intermediate").stderr
+    seed = re.search(r"--seed (\d+)", told)[1]
+    cli("generate", "chess", "b", "--count", 3, "--grade", "intermediate", "--seed", seed)
+    assert list(contents(cli.folder / "a")) == ["chess-01.txt", "chess-02.txt", "chess-03.txt"]
+    assert contents(cli.folder / "a") == contents(cli.folder / "b")
+
+
+def test_the_documented_commands_make_the_games_deck(generate):
+    manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    for line in re.findall(r"(?m)^pipeline generate (chess pipeline/web/deck/.*)", manual):
+        generate(line)
+    assert len(contents("pipeline/web/deck")) == 40
+    assert contents("pipeline/web/deck") == contents(ROOT / "pipeline/web/deck")
+
+
+def test_a_roster_gives_each_name_three_bare_towers_and_may_grow(generate):
+    Path("roster.txt").write_bytes("# Autumn\r\nAda  Byron\r\n\r\nZoë # late\r\n".encode("cp1252"))
+    generate("fruitcake class --names roster.txt --seed 1")
+    first = contents("class")
+    assert list(first) == ["Ada Byron/initial_state.txt", "Zoë/initial_state.txt"]
+    assert all(re.fullmatch(r"([a-z]+\n){3}", text) for text in first.values())
+    Path("roster.txt").write_text("Ada Byron\nZoë\nBo\n", encoding="utf-8")
+    generate("fruitcake class --names roster.txt --seed 1")
+    assert first.items() < contents("class").items()
+
+
+@pytest.mark.parametrize(
+    ("roster", "message"),
+    [
+        ("ada\n../bob\n", "roster.txt:2: '../bob' cannot be a folder's name"),
+        ("ada\nADA\n", "roster.txt:2: 'ADA' is on line 1 too"),
+        ("# nobody\n", "no names"),
+    ],
+)
+def test_a_bad_roster_is_refused_by_line(tmp_path, roster, message):
+    (tmp_path / "roster.txt").write_text(roster)
+    with pytest.raises(CommandError, match=re.escape(message)):
+        handouts.roster_files(tmp_path, tmp_path / "roster.txt")
+
+
+def test_one_file_in_the_way_means_that_none_is_written(generate):
+    Path("clock-02.txt").write_text("mine")
+    with pytest.raises(CommandError, match=r"clock-02\.txt exists"):
+        generate("clock . --count 3")
+    assert contents(".") == {"clock-02.txt": "mine"}
+
+
+def test_a_failed_write_takes_back_the_files_before_it(tmp_path):
+    (tmp_path / "bob").write_text("a file where a folder must go")
+    with pytest.raises(FileExistsError):
+        handouts.write_new({tmp_path / "ada/a.txt": "1", tmp_path / "bob/a.txt": "2"})
+    assert contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "error", "message"),
+    [
+        ("clock out --hours 3 --count 7", BadNews, "only 6 of the 7"),
+        ("clock out --pieces 3", CommandError, "--pieces is not an option of clock"),
+        ("clock out --set tower=B", CommandError, "clock has no option 'tower'"),
+        ("water out --min-length 5 --max-length 4", CommandError, "more than --max-length"),
+        ("water out --unsolvable --min-length 5", CommandError, "--unsolvable goes with"),
+        ("chess out --unsolvable --grade expert", CommandError, "solvable boards only"),
+        ("chess out --size 27", CommandError, "sides of 1 to 26"),
+        ("chess out --size ''", CommandError, "sides of 1 to 26"),
+        ("chess out --from-set KQT", CommandError, "got 'KQT'"),
+        ("fruitcake out --word r2d2", CommandError, "made of letters"),
+        (f"clock out --hours {10**100}", CommandError, "100 digits"),
+        (f"water out --max-capacity {10**100}", CommandError, "100 digits"),
+    ],
+)
+def test_a_bad_request_gets_a_reason_and_writes_nothing(generate, line, error, message):
+    with pytest.raises(error, match=message):
+        generate(line)
+    assert not Path("out").exists()

@@ -1,0 +1,99 @@
+import csv
+import os
+
+import pytest
+
+from pipeline import submissions
+from pipeline.errors import CommandError
+from pipeline.submissions import Marker, class_submissions
+from solver import Limits, solve
+from solver.reading import Context
+
+START = "fruitca\ne\nk\n"
+RIGHT = "move(C, A)\nmove(B, A)\n"
+LADDER = """
+from dataclasses import dataclass
+from solver import Puzzle
+
+@dataclass(frozen=True)
+class Ladder(Puzzle):
+    rungs: int
+    name = "ladder"
+    def start(self): return 0
+    def moves(self, state): return [("Up", state + 1), ("up", state + 2 // (9 - self.rungs))]
+    def is_goal(self, state): return state == self.rungs
+    def arguments(self): return str(self.rungs)
+    @classmethod
+    def parse(cls, words, options): return cls(int(words[0]))
+    @classmethod
+    def random(cls, rng, options): return cls(rng.randint(0, 6))
+"""
+
+
+def test_one_start_for_all(cli):
+    cli.write("start.txt", START)
+    cli.write("ada.txt", RIGHT.replace("\n", "\r\n").encode("utf-16"))
+    cli.write("bob.txt", "move(C,A)\nmove(C,A)\nmove(B,A)\n")
+    assert cli.json("verify", "start.txt", "ada.txt", "bob.txt") == [
+        {"solution": "ada.txt", "verdict": "shortest", "length": 2, "shortest": 2, "message": None},
+        {"solution": "bob.txt", "verdict": "longer", "length": 3, "shortest": 2, "message": None},
+    ]
+    done = cli("verify", "start.txt", "ada.txt", "gone.txt", ".", "--set", "tower=B", code=1)
+    assert "line 2: the file ends at 'fruitcake - -', which is not a goal" in done.stdout
+    assert done.stderr.endswith("3 solutions: 1 incomplete, 1 unreadable, 1 missing\n")
+
+
+def test_a_class_is_marked_against_the_markers_own_starts(cli):
+    for name in ("ada", "=bob", "Cy", "absent"):
+        cli.write(f"set/{name}/initial_state.txt", START)
+    cli.write("in/ada/Solution.TXT", RIGHT)
+    cli.write("in/=bob/initial_state.txt", "fruitcak\ne\n-\n")
+    cli.write("in/=bob/solution.txt", "fruitcak\ne\n-\nmove(B,A)\nfruitcake\n-\n-\n")
+    cli.write("in/cy/notes.txt", "")
+    cli.write("in/stranger/initial_state.txt", START)
+    cli.write("in/stranger/solution.txt", RIGHT)
+    cli.write("in/.git/config", "")
+    done = cli("verify", "--each", "in", "--instances", "set", "--format", "csv", code=1)
+    rows = csv.DictReader(done.stdout.splitlines())
+    assert [(row["student"], row["verdict"], row["shortest"]) for row in rows] == [
+        ("'=bob", "wrong-start", "2"),
+        ("absent", "missing", "2"),
+        ("ada", "shortest", "2"),
+        ("cy", "missing", "2"),
+        ("stranger", "missing", ""),
+    ]
+
+
+def test_one_students_bad_files_stop_nobody_and_a_start_is_solved_once(cli, monkeypatch):
+    for name, start in {"a": START, "b": "fruitca\nx\nk\n", "c": START, "d": START.upper()}.items():
+        cli.write(f"{name}/initial_state.txt", start)
+    os.mkfifo(cli.folder / "a" / "solution.txt")
+    cli.write("c/solution.txt", bytes(range(256)))
+    cli.write("d/solution.txt", RIGHT)
+    solved = []
+    monkeypatch.setattr(submissions, "solve", lambda p, limits: solved.append(p) or solve(p))
+    marker = Marker(Limits())
+    marks = [marker.mark_submission(s, Context()) for s in class_submissions(cli.folder, None)]
+    assert [mark.verdict for mark in marks] == ["unreadable"] * 3 + ["shortest"]
+    assert "initial_state.txt:" in marks[1].message
+    assert len(solved) == 1
+
+
+def test_a_class_needs_folders(tmp_path):
+    with pytest.raises(CommandError, match="no folders"):
+        list(class_submissions(tmp_path, None))
+
+
+def test_a_plugin_is_generated_and_marked_in_its_own_letter_case(cli):
+    plugin = "--plugin", cli.write("ladder.py", LADDER)
+    cli("generate", "ladder", "set", "--count", 1, "--min-length", 2, "--max-length", 2, *plugin)
+    assert (cli.folder / "set/ladder-01.txt").read_text() == "ladder 2\n"
+    files = [cli.write(f"{n}.txt", text) for n, text in enumerate(["Up\nUp", "Up\nup", "Up\nUP"])]
+    rows = cli.json("verify", "set/ladder-01.txt", *files, *plugin, code=1)
+    assert [row["verdict"] for row in rows] == ["shortest", "incomplete", "illegal"]
+    broken = cli("verify", cli.write("nine.txt", "ladder 9"), files[0], *plugin, code=2)
+    assert "the plugin ladder failed: ZeroDivisionError" in broken.stderr
+
+
+def test_an_instance_alone_is_not_enough(cli):
+    assert "--each" in cli("verify", cli.write("start.txt", START), code=2).stderr

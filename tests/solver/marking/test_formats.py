@@ -1,0 +1,150 @@
+"""What programs really print, right and wrong. A `|` stands for a line end."""
+
+import pytest
+
+from solver import Limits, parse, solve
+from solver.marking import mark
+
+CLOCK = "clock 15 2 14"
+WATER = "water 2 5 3"
+TOWERS = "fruitcake fruitca e k"
+SHORT_WORD = "fruitcake - a b word=ba"
+BOARD = "chess R1R/3/2N"
+
+
+def marked(instance, text):
+    puzzle = parse(instance)
+    return mark(puzzle, text.replace("|", "\n").replace("!", "|"), solve(puzzle))
+
+
+@pytest.mark.parametrize(
+    ("instance", "text"),
+    [
+        (CLOCK, "2|1|15|14"),
+        (CLOCK, "backward|Backward|move backwards|"),
+        (CLOCK, "2 -> 1 -> 15 -> 14"),
+        (CLOCK, "['backward', 'backward', 'backward']"),
+        (CLOCK, "Hours: 15, Start: 2, End: 14|Total configs: 9|Step 0: 2|Step 1: 1|15|14|"),
+        (CLOCK, "Start: 2|Goal: 14|Legal moves are forward and backward|2|1|15|14|Moves: 3"),
+        (CLOCK, "15|2|14|Step 0: 2|Step 1: 1|Step 2: 15|Step 3: 14"),
+        (CLOCK, "1. 2|2. 1|3. 15|4. 14||Solved in 3 moves.|Time: 0.01 s"),
+        ("clock 12 3 3", "3"),
+        (WATER, "Amount: 2, Buckets: [5, 3]|Step 0: [0, 0]|Step 1: [5, 0]|Step 2: [2, 3]"),
+        (WATER, "% java Water 2 5 3|2 5 3|(0,0)||(5,0)||(2,3)||"),
+        (WATER, "0 0|fill 1|5 0|Pour jug 1 into jug 2|2 3"),
+        (WATER, "Step 0: [0, 0]|Step 1: fill(1) -> [5, 0]|Step 2: pour(1, 2) -> [2, 3]"),
+        (WATER, "Initial state: 0 0|Move 1: fill(1)|Move 2: pour(1,2)|Final state: 2 3"),
+        (WATER, "0 0|5 0|2 3|Final state:|2 3"),
+        (WATER, "fill(1)|5 0|pour(1,2)|2 3  # done"),
+        (WATER, "Solution: fill(1), pour(1,2)"),
+        (TOWERS, "move(C, A)|move(B, A)"),
+        (TOWERS, "fruitca|e|k|MOVE(c,a)|move('B', 'A')|fruitcake|-|-"),
+        (TOWERS, "C -> A|Move e from B to A"),
+        (TOWERS, "Fruitcake|=========|FRUITCA|E|K||FRUITCAK|E|-||FRUITCAKE|-|-"),
+        (TOWERS, "fruitca|e|k|move(C, A)|fruitcak|e||move(B, A)|fruitcake|||"),
+        (TOWERS, "fruitca|e|k|move(C, A)|fruitcak|e||move(B, A)|fruitcake"),
+        (TOWERS, "fruitca|e|k||move(C, A)||fruitcak|e|||move(B, A)||fruitcake||||"),
+        (TOWERS, "fruitca|e|k|fruitcak|e||fruitcake|||"),
+        (TOWERS, "Step 0:|A: fruitca|B: e|C: k|Step 1:|A: fruitcak|B: e|C:|A: fruitcake|B:|C:"),
+        (TOWERS, "['fruitca', 'e', 'k']|['fruitcak', 'e', '']|['fruitcake', '', '']"),
+        (TOWERS, "fruitca ! e ! k|fruitcak ! e ! |fruitcake !  ! "),
+        (TOWERS, "[f, r, u, i, t, c, a]|[e]|[k]|---|f r u i t c a k|e|[]|---|fruitcake|[]|[]"),
+        (TOWERS, "Goal:|fruitcake|-|-|Initial state:|fruitca|e|k|Searching|C -> A|B -> A|Done"),
+        (SHORT_WORD, "|a|b|move(C,A)|b|a||move(B,A)|ba|||"),
+        (SHORT_WORD, "|a|b||b|a|||ba||||"),
+        ("fruitcake ab - - word=ab tower=C", "ab|||a|b|||b|a|||ab|"),
+        (BOARD, "Ra3xc3|Rc3xc1"),
+        (BOARD, "1. Rxc3|2. Rxc1#"),
+        (BOARD, "a3-c3|\N{WHITE CHESS ROOK}c3 x c1"),
+        (BOARD, "3 3|R.R|...|..N||..R|...|..N||...|...|..R"),
+        (BOARD, "r-r|---|--n|a3 to c3|--r|---|--n|c3 to c1|---|---|--r"),
+        (
+            BOARD,
+            "3 R . R|2 . . .|1 . . N|  a b c|Ra3xc3|3 . . R|2 . . .|1 . . N|  a b c|c3c1|3/3/2R",
+        ),
+        (BOARD, "+-+-+-+|!R! !R!|+-+-+-+|! ! ! !|+-+-+-+|! ! !N!|+-+-+-+|2R/3/2N|3/3/2R"),
+        ("water 4 6 15", "Amount: 4, Buckets: [6, 15]|Total configs: 14|No solution"),
+        ("water 4 6 15", "Step 0: [0, 0]|No solution found.|Bye"),
+        ("water 4 6 15", "No solution: 4 is no multiple of 3"),
+        (WATER, "No solution at depth 1|fill(1)|pour(1,2)"),
+        ("chess PP", "P P|There is no solution."),
+    ],
+)
+def test_shortest_solutions_pass_in_any_dress(instance, text):
+    result = marked(instance, text)
+    assert result.verdict == "shortest", result.message
+    assert result.length == result.shortest == solve(instance).length
+
+
+@pytest.mark.parametrize(
+    ("instance", "text", "length"),
+    [
+        (CLOCK, "2|1|15|14|13|14", 5),
+        (WATER, "empty(1)|fill(1)|pour(1,2)", 3),
+        (WATER, "0 0|0 0|5 0|2 3", 3),
+        (TOWERS, "move(C,A)|move(C,B)|move(B,A)", 3),
+        (TOWERS, "fruitca e k|fruitcak e -|fruitcak e -|fruitcake - -", 3),
+    ],
+)
+def test_detours_and_moves_without_effect_count(instance, text, length):
+    assert marked(instance, text)[:2] == ("longer", length)
+
+
+@pytest.mark.parametrize(
+    ("instance", "text", "verdict", "message"),
+    [
+        (CLOCK, " |", "unreadable", "the file is empty"),
+        (CLOCK, "|Segmentation fault", "unreadable", "line 2: expected the state '2' or a move"),
+        (CLOCK, "3|2|1|15|14", "wrong-start", "line 1: expected the state '2', got '3'"),
+        (CLOCK, "Step 0: ?|backward|backward|backward", "wrong-start", "line 1"),
+        (CLOCK, "2|1|15|14|13", "incomplete", "line 5: the file ends at '13', which is not"),
+        (CLOCK, "2|1|15|14|xyzzy", "illegal", "line 5"),
+        (CLOCK, "2|1|15|1", "incomplete", "line 4"),
+        (CLOCK, "2|1|15|14|Step 4:", "incomplete", "the step that line 5 begins"),
+        (CLOCK, "2|1|15|14|Final state: 9", "illegal", "line 5"),
+        (CLOCK, "2|1|15|14|No solution", "illegal", "line 5: says that there is no solution"),
+        (CLOCK, "backward|backwrd|backward", "illegal", "line 2: expected"),
+        (WATER, "0 0|fill(1)|5 0|pour(1,2)|2 2", "illegal", "line 5: expected the state '2 3'"),
+        (WATER, "0 0|fill(1)|5 0|pour(1,2)|2", "illegal", "line 5"),
+        (WATER, "0 0|fill(1)|5 0|pour(1,2)|", "incomplete", "ends before the state '2 3'"),
+        (WATER, "0 0|2 3", "illegal", "line 2: expected a state one move after '0 0'"),
+        (WATER, "fill(1)|pour(1,3)", "illegal", "line 2: pour(1,3) names a jug outside 1..2"),
+        (WATER, "0 0|5 0|2.5 3", "illegal", "line 3"),
+        (WATER, "0 0|5 0|-2 3", "illegal", "line 3"),
+        (WATER, "No solution.", "illegal", "line 1: says that there is no solution, but"),
+        ("water 4 6 15", "No solution|fill(1)", "illegal", "line 2"),
+        (TOWERS, "fruitca|k|e|move(C,A)|move(B,A)", "wrong-start", "line 2: expected 'e' in"),
+        (TOWERS, "fruitcx|e|k|move(C,A)|move(B,A)", "wrong-start", "line 1"),
+        (TOWERS, "move(C,A)|move(B,D)", "illegal", "line 2: 'move(B,D)' is not a move"),
+        (TOWERS, "move(C,A)|move(B,A)|move(A,", "illegal", "line 3"),
+        (TOWERS, "move(C,A)|move k from B to A", "illegal", "line 2: 'k' is not on top"),
+        (TOWERS, "fruitca e k|fruitca e k|fruitcak e -|fruitcake - -", "illegal", "line 2"),
+        (TOWERS, "fruitca|e|k|fruitcak|e|-|fruitcake|", "incomplete", "line 8: the file ends"),
+        (TOWERS, "fruitca|e|k|C -> A|fruitcak||e|B -> A|fruitcake|||", "illegal", "line 5"),
+        (TOWERS, "fruitca|e|k|C -> A|fruitcak|e||B -> A||fruitcake||", "illegal", "line 10"),
+        (TOWERS, "fruitca|e|k|C -> A|fruitcak|e||B -> A||fruitcake|||", "illegal", "line 10"),
+        (TOWERS, "A: fruitca|C: e|B: k|C -> A|B -> A", "wrong-start", "line 2"),
+        (BOARD, "Ra3xc3|Nc1xc3", "illegal", "line 2: expected a legal move (Rc3xc1)"),
+        (BOARD, "Qa3xc3|Rc3xc1", "illegal", "line 1"),
+        (BOARD, "R.R|...|..N|Ra3xc3|..R|.x.|..N", "illegal", "line 6: expected '. . .' in"),
+        ("chess RNR", "Rxb1|Rxb1", "illegal", "could be Ra1xb1 or Rc1xb1"),
+    ],
+)
+def test_wrong_files_fail_at_their_first_bad_line(instance, text, verdict, message):
+    result = marked(instance, text)
+    assert result.verdict == verdict, result.message
+    assert message in result.message
+
+
+@pytest.mark.parametrize(
+    ("instance", "text", "verdict"),
+    [
+        (WATER, "fill(1)\npour(1,2)", "legal"),
+        (WATER, "No solution", "illegal"),
+        (BOARD, "No solution", "legal"),
+    ],
+)
+def test_a_search_that_gave_up_proves_nothing_shortest(instance, text, verdict):
+    puzzle = parse(instance)
+    result = mark(puzzle, text, solve(puzzle, limits=Limits(memory=1)))
+    assert (result.verdict, result.shortest) == (verdict, None)

@@ -12,6 +12,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 kernels: .venv/installed
 	@$(BIN)/python -c 'import sys, solver.kernels as k; sys.exit(bool(k.problem()))' \
 		|| { echo "Building the kernels"; $(BIN)/python setup.py --quiet build_ext --inplace; }
+	@$(BIN)/python -m compileall -q pipeline models solver migrations
 
 solve: kernels
 	$(BIN)/pipeline solve instances/

@@ -1,101 +1,20 @@
-"""The entry point: which commands there are, and how errors become exit codes."""
+"""The entry point: it runs a command, and turns errors into messages and exit codes."""
 
 import os
 import sys
-from importlib import import_module
-from typing import Annotated, Any
-
-import typer
-from typer.core import TyperGroup
+from contextlib import suppress
+from io import TextIOWrapper
 
 from models.errors import StoreError
 from pipeline.errors import CommandError, ExitCode
 from pipeline.terminal import say
 
-# Each command is the function of its name in a module of pipeline.commands. Only the one that
-# runs is imported, so a quick command does not wait for the libraries of a slow one.
-COMMANDS = {
-    "solve": ("solve", "Batches"),
-    "report": ("report", "Batches"),
-    "export": ("export", "Batches"),
-    "show": ("show", "Batches"),
-    "serve": ("serve", "Batches"),
-    "clock": ("single", "One puzzle"),
-    "water": ("single", "One puzzle"),
-    "fruitcake": ("single", "One puzzle"),
-    "chess": ("chess", "One puzzle"),
-    "hint": ("single", "One puzzle"),
-    "generate": ("generate", "Setting and marking"),
-    "verify": ("verify", "Setting and marking"),
-    "bench": ("bench", "Benchmarking"),
-    "runs": ("runs", "Benchmarking"),
-    "compare": ("compare", "Benchmarking"),
-    "check": ("check", "Looking after a store"),
-    "forget": ("forget", "Looking after a store"),
-}
-# So that `-3` is refused as a number, by name, and not as an unknown option.
-_TAKE_NUMBERS = {"clock", "water"}
-
-
-class _LazyGroup(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
-            # Typer suggests a near miss from the names that it finds here.
-            self.commands = dict.fromkeys(COMMANDS, self)
-            return None
-        module, panel = COMMANDS[cmd_name]
-        single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
-        single.command(
-            cmd_name,
-            rich_help_panel=panel,
-            context_settings={"ignore_unknown_options": cmd_name in _TAKE_NUMBERS},
-        )(getattr(import_module(f"pipeline.commands.{module}"), cmd_name))
-        return typer.main.get_command(single)
-
-
-app = typer.Typer(
-    name="pipeline",
-    cls=_LazyGroup,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        from solver import kernels
-        from solver.sources import solver_hash
-
-        built = kernels.problem() or "compiled kernels"
-        print(f"puzzle-pipeline {version('puzzle-pipeline')} (solver {solver_hash()}; {built})")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Solve puzzles optimally in bulk, and store, query and export the answers.
-
-    Example: `pipeline solve instances/`
-    """
-
 
 def main() -> None:
-    _write_utf8()
+    _set_up_output()
     try:
         try:
-            app(prog_name="pipeline")
+            _run(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except CommandError as error:
@@ -106,17 +25,45 @@ def main() -> None:
         sys.exit(ExitCode.INTERRUPTED)
     except OSError as error:
         # Python flushes once more as it exits, and would report a dead stream again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(ExitCode.DONE)
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}", ExitCode.CANNOT_WORK)
 
 
-def _write_utf8() -> None:
-    """Data is UTF-8 with `\\n` on every system, whatever the locale."""
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+def _run(arguments: list[str]) -> None:
+    # Starting Typer takes several times as long as solving most single instances, so a call with
+    # no options to parse goes straight to the function that its command would call.
+    plain = not any(word.startswith("-") and word != "-" for word in arguments)
+    match arguments:
+        case ["clock", _, _, _] | ["water", _, _, *_] if plain:
+            from pipeline.single import print_steps
+
+            print_steps(arguments[0], arguments[1:])
+        case ["fruitcake", *files] if plain and len(files) <= 2:
+            from pathlib import Path
+
+            from pipeline.single import solve_towers
+
+            solve_towers(*map(Path, files))
+        case _:
+            from pipeline.commands.app import app
+
+            app(prog_name="pipeline")
+
+
+def _set_up_output() -> None:
+    """Data is UTF-8 with `\\n` on every system, whatever the locale, and is written in blocks."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(
+            encoding="utf-8",
+            errors="backslashreplace",
+            newline="\n",
+            line_buffering=sys.stdout.isatty(),
+            write_through=False,
+        )
 
 
 def _fail(message: str, code: ExitCode) -> None:

@@ -17,6 +17,7 @@ def printable(text: str) -> str:
 
 def say(*lines: str) -> None:
     """Write a message to standard error, which leaves standard output to data."""
+    sys.stdout.flush()  # Where both go to one place, they keep their order.
     print(*map(printable, lines), sep="\n", file=sys.stderr)
 
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline import machine
 from pipeline.errors import CommandError
+from pipeline.searching import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
+from pipeline.searching import search_limits as search_limits
+from pipeline.searching import warn_if_uncompiled as warn_if_uncompiled
 from pipeline.tabular import Format
-from pipeline.terminal import say
-from solver import Engine, InvalidInstance, Limits, Style, kernels
+from solver import Engine, InvalidInstance, Style
 from solver.errors import quote
 from solver.oneline import option_value
 from solver.puzzle import Catalog
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from solver.reading import Context
 
 DEFAULT_DB = "results.db"
-DEFAULT_TIMEOUT = 60.0
 LARGEST_NUMBER = 2**63 - 1
 """The most that a store can be asked about."""
 
@@ -103,15 +103,6 @@ StyleChoice = Annotated[
 OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")
 ]
-
-
-def search_limits(timeout: float, memory: int | None, workers: int = 1) -> Limits:
-    return Limits(timeout, memory or machine.memory_share(workers))
-
-
-def warn_if_uncompiled(engine: Engine = Engine.AUTO) -> None:
-    if engine is not Engine.PYTHON and (problem := kernels.problem()):
-        say(f"warning: searching in plain Python, which is much slower: {problem}")
 
 
 def reading_context(

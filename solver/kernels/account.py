@@ -4,8 +4,8 @@ import cython
 from cython.cimports.libc.stdlib import calloc, free, realloc
 from cython.cimports.solver.kernels.native import advise_huge_pages
 
-# About a millisecond of moves.
-WORK_BETWEEN_REPORTS = cython.declare(cython.size_t, 1 << 16)
+# About ten milliseconds of moves. Each report may have to wait five for the GIL.
+WORK_BETWEEN_REPORTS = cython.declare(cython.size_t, 1 << 19)
 
 
 class Account:

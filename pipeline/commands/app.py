@@ -1,0 +1,85 @@
+"""The Typer application: which commands there are."""
+
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+# Each command is the function of its name in a module of pipeline.commands. Only the one that
+# runs is imported, so a quick command does not wait for the libraries of a slow one.
+COMMANDS = {
+    "solve": ("solve", "Batches"),
+    "report": ("report", "Batches"),
+    "export": ("export", "Batches"),
+    "show": ("show", "Batches"),
+    "serve": ("serve", "Batches"),
+    "clock": ("single", "One puzzle"),
+    "water": ("single", "One puzzle"),
+    "fruitcake": ("single", "One puzzle"),
+    "chess": ("chess", "One puzzle"),
+    "hint": ("single", "One puzzle"),
+    "generate": ("generate", "Setting and marking"),
+    "verify": ("verify", "Setting and marking"),
+    "bench": ("bench", "Benchmarking"),
+    "runs": ("runs", "Benchmarking"),
+    "compare": ("compare", "Benchmarking"),
+    "check": ("check", "Looking after a store"),
+    "forget": ("forget", "Looking after a store"),
+}
+# So that `-3` is refused as a number, by name, and not as an unknown option.
+_TAKE_NUMBERS = {"clock", "water"}
+
+
+class _LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            # Typer suggests a near miss from the names that it finds here.
+            self.commands = dict.fromkeys(COMMANDS, self)
+            return None
+        module, panel = COMMANDS[cmd_name]
+        single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
+        single.command(
+            cmd_name,
+            rich_help_panel=panel,
+            context_settings={"ignore_unknown_options": cmd_name in _TAKE_NUMBERS},
+        )(getattr(import_module(f"pipeline.commands.{module}"), cmd_name))
+        return typer.main.get_command(single)
+
+
+app = typer.Typer(
+    name="pipeline",
+    cls=_LazyGroup,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        from solver import kernels
+        from solver.sources import solver_hash
+
+        built = kernels.problem() or "compiled kernels"
+        print(f"puzzle-pipeline {version('puzzle-pipeline')} (solver {solver_hash()}; {built})")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Solve puzzles optimally in bulk, and store, query and export the answers.
+
+    Example: `pipeline solve instances/`
+    """

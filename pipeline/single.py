@@ -1,0 +1,65 @@
+"""Solving one instance, here and now, with no store."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pipeline.errors import BadNews, CommandError
+from pipeline.output import STANDARD_OUTPUT, refuse_to_harm, write_text
+from pipeline.searching import search_limits, warn_if_uncompiled
+from pipeline.terminal import counted, say
+from solver import Engine, Fruitcake, InvalidInstance, Limits, Status, Style, solution_text, solve
+from solver.oneline import NO_OPTIONS, build
+from solver.puzzle import AnyPuzzle
+from solver.puzzles import BUILT_IN
+
+INITIAL_STATE, SOLUTION = Path("initial_state.txt"), Path("solution.txt")
+
+
+def print_steps(
+    name: str,
+    numbers: Sequence[str],
+    style: Style = Style.STEPS,
+    engine: Engine = Engine.AUTO,
+    limits: Limits | None = None,
+) -> None:
+    # Unknown options arrive here among the numbers, as negative numbers must.
+    if unknown := [word for word in numbers if word.startswith("--")]:
+        raise CommandError(f"no such option: {unknown[0]}")
+    try:
+        puzzle = build(BUILT_IN[name], numbers)
+    except InvalidInstance as error:
+        raise CommandError(error.cause) from error
+    moves = shortest_path(puzzle, engine, limits)
+    write_text(Path(STANDARD_OUTPUT), solution_text(puzzle, moves, style))
+
+
+def solve_towers(
+    input: Path = INITIAL_STATE,
+    output: Path = SOLUTION,
+    options: Mapping[str, str] = NO_OPTIONS,
+    style: Style = Style.MOVES,
+    engine: Engine = Engine.AUTO,
+    limits: Limits | None = None,
+) -> None:
+    from pipeline.files import read_instance
+    from solver.reading import Context
+
+    puzzle = read_instance(input, Context(puzzle=Fruitcake.name, options=options))
+    if not isinstance(puzzle, Fruitcake):
+        raise BadNews(f"{input} holds a {puzzle.name} instance; `pipeline solve` takes any puzzle")
+    refuse_to_harm(output, [input])
+    moves = shortest_path(puzzle, engine, limits)
+    write_text(output, solution_text(puzzle, moves, style), inputs=[input])
+    if str(output) != STANDARD_OUTPUT:
+        say(f"Wrote {counted(len(moves), 'move')} to {output}.")
+
+
+def shortest_path(puzzle: AnyPuzzle, engine: Engine, limits: Limits | None) -> Sequence[str]:
+    """The answer. If there is none to give, the command ends with the reason."""
+    warn_if_uncompiled(engine)
+    result = solve(puzzle, engine, limits or search_limits())
+    if result.status is Status.UNSOLVABLE:
+        print("No solution.")
+    if result.status is not Status.SOLVED:
+        raise BadNews(f"{result.status}: {result.message}")
+    return result.moves

@@ -29,7 +29,7 @@ from models.tables import attempts, instances, sources
 
 _Fields = dict[str, ColumnElement[Any]]
 
-_SOURCE = case(
+SOURCE_LABEL = case(
     (sources.c.line == 0, sources.c.path), else_=sources.c.path + ":" + cast(sources.c.line, Text)
 )
 _MEASURES = ("status", "length", "seconds", "cpu_seconds", "states", "peak_memory", "engine")
@@ -89,7 +89,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
         "id": sources.c.instance_id,
         "puzzle": instances.c.puzzle,
         "instance": instances.c.text,
-        "source": _SOURCE,
+        "source": SOURCE_LABEL,
         "path": sources.c.path,
         "line": sources.c.line,
         "run": attempts.c.run_id,
@@ -100,7 +100,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
         joined = sources.join(instances).join(attempts, shown)
         return _filtered(fields, names, filters).select_from(joined)
     fields["id"] = attempts.c.instance_id
-    fields["source"] = func.coalesce(_SOURCE, instances.c.origin)
+    fields["source"] = func.coalesce(SOURCE_LABEL, instances.c.origin)
     fields["path"] = func.coalesce(sources.c.path, instances.c.origin)
     fields["line"] = func.coalesce(sources.c.line, 0)
     joined = attempts.join(instances).outerjoin(sources, sources.c.instance_id == instances.c.id)
@@ -110,7 +110,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
 def _unreadable(filters: Filters, names: Sequence[str]) -> Select[Any]:
     fields: _Fields = {name: null() for name in (*FIELDS, "solution_number")}
     fields |= {name: sources.c[name] for name in ("puzzle", "path", "line", "message")}
-    fields |= {"source": _SOURCE, "status": literal("invalid"), "run": sources.c.run_id}
+    fields |= {"source": SOURCE_LABEL, "status": literal("invalid"), "run": sources.c.run_id}
     query = _filtered(fields, names, filters._replace(min_length=None, max_length=None))
     has_length = filters.min_length is not None or filters.max_length is not None
     return query.select_from(sources).where(

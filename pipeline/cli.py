@@ -1,5 +1,6 @@
 """The entry point: it runs a command, and turns errors into messages and exit codes."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -11,6 +12,8 @@ from pipeline.terminal import say
 
 
 def main() -> None:
+    # Batches make millions of short-lived tuples and no cycles, so frequent collection is waste.
+    gc.set_threshold(50_000)
     _set_up_output()
     try:
         try:

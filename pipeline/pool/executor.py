@@ -31,6 +31,9 @@ class TablePlan(NamedTuple):
 class Executor(Protocol):
     workers: int
 
+    def anticipate(self, plan: TablePlan) -> None:
+        """A part of the plan, while files are still being read. Work on it may start now."""
+
     def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
         """Load or build the tables, and return the seconds that took.
 

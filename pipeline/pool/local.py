@@ -6,15 +6,12 @@ parent owns a pipe to each worker, enforces the limits that a worker did not, an
 
 import os
 import sys
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
 from math import ceil
-from pathlib import Path
-from time import monotonic, perf_counter, sleep
+from time import monotonic, sleep
 
 import multiprocess
 from multiprocess.connection import wait
@@ -25,10 +22,10 @@ from pipeline.pool.attempt import Attempter, failure
 from pipeline.pool.executor import Job, TablePlan, Task
 from pipeline.pool.gauge import Reading
 from pipeline.pool.handle import WorkerHandle
+from pipeline.pool.shelf import TableShelf
 from pipeline.pool.worker import COURIER_SECONDS
-from solver import Status, parse
+from solver import Status
 from solver.budget import limit_message
-from solver.tables import prepare_tables, save_table
 
 _POLL_SECONDS = 0.05
 _CHUNK_SECONDS = 0.06
@@ -55,25 +52,19 @@ class LocalPool:
         # A spawned interpreter would look first in the current folder, among the user's own code.
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         self._attempter = attempter
-        self._table_folders: dict[str, Path] = {}
-        self._leftovers = ExitStack()
+        self._tables = TableShelf()
         self._handles: list[WorkerHandle] = []
         self._queue: deque[Task] = deque()
         self._suspects: set[Task] = set()
         self._chunk_size = 1
         self._failed_starts = 0
 
+    def anticipate(self, plan: TablePlan) -> None:
+        self._tables.order(plan)
+
     def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
-        started = perf_counter()
-        puzzles = map(parse, plan.instances)
-        for key, table in prepare_tables(puzzles, plan.limits, lambda *_: pulse()).items():
-            if table.path is None:  # The cache is unwritable, and workers share through a file.
-                with suppress(OSError):
-                    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-                    table = save_table(table, Path(self._leftovers.enter_context(folder)))
-            if table.path:
-                self._table_folders[key] = table.path.parent
-        return perf_counter() - started if plan.instances else 0.0
+        self._tables.order(plan)
+        return self._tables.wait(pulse)
 
     def run(self, tasks: Iterable[Task], stop: Callable[[], bool]) -> Iterator[list[Outcome]]:
         remaining = iter(tasks)
@@ -104,7 +95,7 @@ class LocalPool:
 
     def close(self) -> None:
         self._dismiss_workers()
-        self._leftovers.close()
+        self._tables.close()
 
     def _dismiss_workers(self) -> None:
         for handle in self._handles:
@@ -121,7 +112,7 @@ class LocalPool:
         starting = sum(not handle.ready for handle in self._handles)
         missing = min(self.workers - len(self._handles), len(self._queue) - starting)
         for _ in range(min(missing, _STARTS_A_TURN)):
-            make_attempter = partial(self._attempter, self.job, self._table_folders)
+            make_attempter = partial(self._attempter, self.job, self._tables.folders)
             try:
                 self._handles.append(WorkerHandle(self._context, make_attempter))
             except OSError as error:

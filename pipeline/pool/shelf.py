@@ -1,0 +1,65 @@
+"""The distance tables of a run, each in a file that all the workers map."""
+
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from time import perf_counter
+
+from pipeline.pool.executor import TablePlan
+from solver import Limits, parse
+from solver.tables import prepare_tables, save_table
+
+_PULSE_SECONDS = 0.05
+
+
+class TableShelf:
+    """Tables are built in a thread, where the sweep runs without the GIL beside other work."""
+
+    def __init__(self) -> None:
+        self.folders: dict[str, Path] = {}
+        """By goal key, where each table that is ready can be loaded from."""
+        self._orders: dict[str, Future[float]] = {}
+        self._builder: ThreadPoolExecutor | None = None
+        self._cancelled = threading.Event()
+        self._scratch = ExitStack()
+
+    def order(self, plan: TablePlan) -> None:
+        for line in plan.instances:
+            if line not in self._orders:
+                self._builder = self._builder or ThreadPoolExecutor(1)
+                self._orders[line] = self._builder.submit(self._stock, line, plan.limits)
+
+    def wait(self, pulse: Callable[[], None]) -> float:
+        """Return once every order is done, with the seconds that they took."""
+        while wait(self._orders.values(), _PULSE_SECONDS).not_done:
+            pulse()
+        self._end_thread()  # Workers are about to be forked.
+        return sum(order.result() for order in self._orders.values())
+
+    def close(self) -> None:
+        self._cancelled.set()
+        self._end_thread()
+        self._scratch.close()
+
+    def _end_thread(self) -> None:
+        if self._builder:
+            self._builder.shutdown(cancel_futures=True)
+            self._builder = None
+
+    def _stock(self, line: str, limits: Limits) -> float:
+        started = perf_counter()
+        for key, table in prepare_tables([parse(line)], limits, self._watch).items():
+            if table.path is None:  # The cache is unwritable, and workers share through a file.
+                with suppress(OSError):
+                    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+                    table = save_table(table, Path(self._scratch.enter_context(folder)))
+            if table.path:
+                self.folders[key] = table.path.parent
+        return perf_counter() - started
+
+    def _watch(self, states: int, depth: int, peak: int) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError

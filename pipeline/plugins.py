@@ -7,18 +7,23 @@ import inspect
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
+from traceback import walk_tb
 from types import ModuleType
 from typing import NamedTuple
 
 from pipeline.errors import CommandError
 from pipeline.terminal import say
-from solver import Puzzle, parse
+from solver import InvalidInstance, Option, Puzzle, parse
+from solver.errors import quote
 from solver.puzzle import AnyPuzzle, Catalog
 from solver.puzzles import BUILT_IN
 from solver.sources import hash_source, solver_hash
 
 ENTRY_POINT_GROUP = "pipeline.puzzles"
+_RULES = ("moves", "is_goal", "apply")
+_SHORTCUTS = ("why_unsolvable", "canonical", "goals", "goal_key", "kernel", "equal_lengths")
 
 
 class PluginFile(NamedTuple):
@@ -48,7 +53,10 @@ class Rulebook(NamedTuple):
             raise CommandError(
                 f"this needs the rules of {name}: pass the file that defines it as --plugin FILE"
             )
-        return parse(line, self.catalog)
+        try:
+            return parse(line, self.catalog)
+        except InvalidInstance as error:
+            raise CommandError(f"today's rules refuse the stored {quote(line)}: {error}") from error
 
 
 def load_rulebook(paths: Iterable[Path] | None = None) -> Rulebook:
@@ -64,9 +72,10 @@ def load_rulebook(paths: Iterable[Path] | None = None) -> Rulebook:
 
 def rulebook_of(files: Iterable[PluginFile], *, quiet: bool = False) -> Rulebook:
     files = tuple(files)
-    installed = _by_name(_installed(quiet))
-    # A file wins over an installed package, so that an author can try an edit.
-    found = installed | _by_name(pair for file in files for pair in _defined_in(file))
+    with redirect_stdout(sys.stderr):  # What a plugin prints as it loads is not data.
+        installed = _by_name(_installed(quiet))
+        # A file wins over an installed package, so that an author can try an edit.
+        found = installed | _by_name(pair for file in files for pair in _defined_in(file))
     return Rulebook(
         {**BUILT_IN, **{name: kind for name, (kind, _) in found.items()}},
         {name: hash_source(source) for name, (_, source) in found.items()},
@@ -93,7 +102,11 @@ def _defined_in(file: PluginFile) -> list[_Found]:
         exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
         return [(kind, file.source) for kind in _puzzles_in(module)]
     except (Exception, SystemExit) as error:
-        raise CommandError(f"cannot load the plugin {file.path}: {_cause(error)}") from error
+        lines = [
+            line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is vars(module)
+        ]
+        place = f"{file.path}:{lines[-1]}" if lines else file.path
+        raise CommandError(f"cannot load the plugin {place}: {_cause(error)}") from error
 
 
 def _installed(quiet: bool) -> Iterator[_Found]:
@@ -103,7 +116,7 @@ def _installed(quiet: bool) -> Iterator[_Found]:
         try:
             target = entry.load()
             kinds = _puzzles_in(target) if inspect.ismodule(target) else [_vetted(target)]
-            found = [(kind, Path(inspect.getfile(kind)).read_bytes()) for kind in kinds]
+            found = [(kind, _installed_source(kind)) for kind in kinds]
         except (Exception, SystemExit) as error:
             # One broken package must not stop the other puzzles.
             if not quiet:
@@ -112,13 +125,21 @@ def _installed(quiet: bool) -> Iterator[_Found]:
             yield from found
 
 
+def _installed_source(kind: type[AnyPuzzle]) -> bytes:
+    """The module that defines the puzzle, or all of its package: the rules may lie anywhere."""
+    top = sys.modules[kind.__module__.partition(".")[0]]
+    folders = map(Path, getattr(top, "__path__", ()))
+    paths = sorted(path for folder in folders for path in folder.rglob("*.py"))
+    sources = (path.read_bytes() for path in paths or [Path(inspect.getfile(kind))])
+    return b"\0".join(filter(None, sources))
+
+
 def _puzzles_in(module: ModuleType) -> list[type[AnyPuzzle]]:
     kinds = [
         _vetted(kind)
-        for kind in vars(module).values()
-        if inspect.isclass(kind)
-        and issubclass(kind, Puzzle)
-        and kind.__module__ == module.__name__
+        for kind in dict.fromkeys(filter(inspect.isclass, vars(module).values()))
+        if issubclass(kind, Puzzle)
+        and f"{kind.__module__}.".startswith(f"{module.__name__}.")
         and "name" in vars(kind)
     ]
     if not kinds:
@@ -140,7 +161,25 @@ def _vetted(kind: object) -> type[AnyPuzzle]:
     }
     if missing:
         raise TypeError(f"{kind.__name__} must define {', '.join(sorted(missing))}")
+    if not all(isinstance(option, Option) for option in kind.options.values()):
+        raise TypeError("`options` must map each name to a solver.Option")
+    if isinstance(kind.extensions, str) or not all(isinstance(end, str) for end in kind.extensions):
+        raise TypeError('`extensions` must be a tuple of text, such as (".rush",)')
+    _drop_borrowed_shortcuts(kind)
     return kind
+
+
+def _drop_borrowed_shortcuts(kind: type[AnyPuzzle]) -> None:
+    """A variant of a built-in puzzle inherits kernels and proofs that are for the old rules."""
+    for parent in filter(kind.__mro__.__contains__, BUILT_IN.values()):
+        inherited = {
+            name
+            for name in (*_RULES, *_SHORTCUTS)
+            if inspect.getattr_static(kind, name) is inspect.getattr_static(parent, name)
+        }
+        if not inherited.issuperset(_RULES):
+            for name in inherited.intersection(_SHORTCUTS):
+                setattr(kind, name, vars(Puzzle)[name])
 
 
 def _cause(error: BaseException) -> str:

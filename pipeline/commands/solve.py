@@ -1,6 +1,7 @@
 import gc
+import os
 import shlex
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -11,7 +12,7 @@ from pipeline import machine
 from pipeline.commands import options
 from pipeline.errors import CommandError, ExitCode
 from pipeline.terminal import printable, say
-from solver import Engine
+from solver import Engine, Limits
 
 
 def solve(
@@ -29,6 +30,19 @@ def solve(
     memory: options.Memory = None,
     force: Annotated[bool, typer.Option("--force", help="Solve settled instances again.")] = False,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for this run.")] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Search on a Dask cluster: tcp://HOST:8786, or `local` to start one for a try.",
+        ),
+    ] = None,
+    cluster_wait: Annotated[
+        int,
+        typer.Option(
+            min=1, max=10**6, metavar="SECONDS", help="How long to wait for a scheduler or worker."
+        ),
+    ] = 20,
     puzzle: options.PuzzleHint = None,
     settings: options.Settings = None,
     include: options.Include = None,
@@ -47,27 +61,43 @@ def solve(
     from pipeline.batch.intake import Policy
     from pipeline.batch.run import Batch
     from pipeline.batch.summary import summary_lines
+    from pipeline.cluster import LOCAL, open_cluster
     from pipeline.conditions import observe
     from pipeline.files import Finder
     from pipeline.plugins import load_rulebook
-    from pipeline.pool.executor import Job
+    from pipeline.pool.executor import Executor, Job
     from pipeline.pool.local import LocalPool
 
     rulebook = load_rulebook(plugins)
     reading = options.reading_context(rulebook.catalog, puzzle, settings)
     finder = Finder(paths, rulebook.catalog, include, exclude)
-    workers = workers or machine.usable_cores()
-    limits = options.search_limits(timeout, memory, workers)
+    if cluster is None or cluster == LOCAL:
+        workers = workers or machine.usable_cores()
+        limits = options.search_limits(timeout, memory, workers)
+    else:
+        limits = Limits(timeout, memory)  # Only a worker knows its share of its own machine.
     job = Job(engine, limits, rulebook.files, rulebook.plugin_hashes)
-    conditions = observe("solve", label, engine, limits, workers, rulebook.solver_hash())
-    options.warn_if_uncompiled(engine)
 
-    with closing(LocalPool(job, workers)) as executor, open_store(db, Access.CREATE) as store:
+    with ExitStack() as stack:
+        if cluster is None:
+            options.warn_if_uncompiled(engine)
+            executor: Executor = stack.enter_context(closing(LocalPool(job, workers or 1)))
+        else:
+            executor = stack.enter_context(open_cluster(cluster, job, workers, cluster_wait))
+        store = stack.enter_context(open_store(db, Access.CREATE))
+        solver_hash = rulebook.solver_hash()
+        conditions = observe("solve", label, engine, limits, executor.workers, solver_hash)
         batch = Batch(store, executor, job, Policy(conditions, rulebook.plugin_hashes, force))
         gc.freeze()
-        batch.run(finder, reading)
+        try:
+            batch.run(finder, reading)
+        except CommandError as error:
+            if batch.tally.searched:
+                raise CommandError(f"{error}\n{_how_to_go_on(force)}") from error
+            raise
 
-    db_option = "" if db == options.DEFAULT_DB else f" --db {shlex.quote(store.name)}"
+    usual_db = os.environ.get("PIPELINE_DB") or options.DEFAULT_DB
+    db_option = "" if db == usual_db else f" --db {shlex.quote(store.name)}"
     tally = batch.tally
     if not (tally.sources or tally.retired_files or batch.interrupted):
         raise CommandError(
@@ -77,7 +107,11 @@ def solve(
     for line in summary_lines(tally, batch.run_id, perf_counter() - started, db_option):
         print(printable(line))
     if batch.interrupted:
-        again = "the same command without --force" if force else "the same command again"
-        say(f"Interrupted. Finished results are saved; run {again} to go on.")
+        say(f"Interrupted. {_how_to_go_on(force)}")
         raise typer.Exit(ExitCode.INTERRUPTED)
     raise typer.Exit(ExitCode.DONE if tally.all_settled else ExitCode.BAD_NEWS)
+
+
+def _how_to_go_on(force: bool) -> str:
+    again = "the same command without --force" if force else "the same command again"
+    return f"Finished results are saved; run {again} to go on."

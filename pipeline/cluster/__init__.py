@@ -1,0 +1,40 @@
+"""Running a batch's searches on Dask Distributed.
+
+Dask can neither time a task out nor survive one that crashes, so it only carries chunks of tasks.
+On the far side each chunk goes to the same supervised pool that a single machine uses.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from importlib.util import find_spec
+
+from pipeline.errors import CommandError
+from pipeline.pool.executor import Executor, Job
+
+LOCAL = "local"
+
+
+@contextmanager
+def open_cluster(
+    address: str, job: Job, workers: int | None, patience: float
+) -> Iterator[Executor]:
+    """An executor on the scheduler at this address, or on a cluster of its own for LOCAL.
+
+    It runs at most `workers` searches at once, and waits `patience` seconds for a scheduler that
+    is silent or has no usable worker. A job without a memory limit gets each worker's share.
+    """
+    if find_spec("distributed") is None:
+        raise CommandError(
+            "--cluster needs the dask extra: in the project's folder, run pip install '.[dask]'"
+        )
+    from pipeline.cluster.trial import TrialCluster
+
+    with ExitStack() as stack:
+        # Started first, so that the two processes import Dask side by side.
+        trial = address == LOCAL and stack.enter_context(closing(TrialCluster(workers or 1)))
+        from pipeline.cluster.link import Link
+        from pipeline.cluster.pool import ClusterPool
+
+        link = stack.enter_context(closing(Link(trial.address() if trial else address, patience)))
+        link.connect()
+        yield stack.enter_context(closing(ClusterPool(link, job, workers)))

@@ -1,0 +1,172 @@
+"""The connection to a scheduler.
+
+Dask's blocking calls can wait for ever on a worker that has died. So its client runs on a thread
+of its own, and the batch sees only plain futures that it can poll and cancel.
+"""
+
+import asyncio
+import logging
+import pickle
+import re
+import threading
+from collections import deque
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+import distributed
+
+from pipeline.cluster.messages import TOPIC
+from pipeline.errors import CommandError
+from pipeline.terminal import say
+
+_ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})/?")
+_ROLL_CALL_SECONDS = 0.5
+_QUIET_SECONDS = 2
+
+_Answer = TypeVar("_Answer")
+
+
+class Worker(NamedTuple):
+    """A Dask worker, as the scheduler lists it."""
+
+    address: str
+    name: str
+    host: str
+    threads: int
+
+    def __str__(self) -> str:
+        return self.address if self.name == self.address else f"{self.name} ({self.address})"
+
+
+class WorkerFailed(Exception):
+    """The call raised on the worker."""
+
+
+class WorkerLost(Exception):
+    """The call's answer will never come."""
+
+
+class Link:
+    def __init__(self, address: str, patience: float) -> None:
+        match = _ADDRESS.fullmatch(address)
+        if not (match and 0 < int(match["port"]) < 2**16):
+            # The text is not repeated, in case it holds a password.
+            raise CommandError("--cluster takes `local`, or an address such as tcp://HOST:8786")
+        self.address, self.patience = address.rstrip("/"), patience
+        self.bulletins: deque[tuple[str, bytes]] = deque()
+        """What calls that are still running have published, each with its call's key."""
+        self._workers: frozenset[Worker] = frozenset()
+        self._client: Any = None
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        # Dask logs a traceback for each failure that is put into words here.
+        for name in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+
+    def connect(self) -> None:
+        connecting = self._start(asyncio.wait_for(self._connect(), self.patience))
+        if not wait([connecting], _QUIET_SECONDS).done and self.patience > _QUIET_SECONDS:
+            say(f"Waiting up to {self.patience:g} s for the scheduler at {self.address}.")
+        try:
+            connecting.result()
+        except Exception as error:
+            raise CommandError(
+                f"cannot reach the scheduler at {self.address}: {_cause(error)}; "
+                "is `dask scheduler` running there, with the same TLS settings?"
+            ) from error
+        self._watch = self._start(self._keep_watch())
+
+    def workers(self) -> frozenset[Worker]:
+        """Those at the last roll call. Raises CommandError once the scheduler is lost."""
+        if self._watch.done():
+            raise CommandError(f"lost the scheduler at {self.address}")
+        return self._workers
+
+    def call(
+        self, key: str, worker: Worker, function: Callable[..., _Answer], *arguments: object
+    ) -> Future[_Answer]:
+        """Run a function as a Dask task on one worker. Cancelling the future cancels the task."""
+        return self._start(self._call(key, worker, pickle.dumps(_Call(function, arguments))))
+
+    def close(self) -> None:
+        wait([self._start(self._disconnect())], _QUIET_SECONDS)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def _start(self, coroutine: Coroutine[Any, Any, _Answer]) -> Future[_Answer]:
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+
+    async def _connect(self) -> None:
+        self._client = distributed.Client(  # type: ignore[no-untyped-call]
+            self.address,
+            timeout=0.9 * self.patience,  # Dask's own error names the cause, so it goes first.
+            asynchronous=True,
+            set_as_default=False,
+            name="puzzle-pipeline",
+        )
+        await self._client
+        self._client.subscribe_topic(TOPIC, lambda event: self.bulletins.append(event[1]))
+        await self._call_the_roll()
+
+    async def _keep_watch(self) -> None:
+        """Ends when the connection breaks or the scheduler falls silent."""
+        stream = self._client.scheduler_comm
+        with suppress(Exception):
+            while self._client.scheduler_comm is stream and self._client.status == "running":
+                await asyncio.wait_for(self._call_the_roll(), self.patience)
+                await asyncio.sleep(_ROLL_CALL_SECONDS)
+
+    async def _call_the_roll(self) -> None:
+        listed = (await self._client.scheduler.identity(n_workers=-1))["workers"]
+        self._workers = frozenset(
+            Worker(address, str(facts["name"]), facts["host"], facts["nthreads"])
+            for address, facts in listed.items()
+            if facts["status"] in ("running", "paused")
+        )
+
+    async def _call(self, key: str, worker: Worker, call: bytes) -> Any:
+        task = None
+        try:
+            task = self._client.submit(pickle.loads, call, key=key, workers=[worker.address])
+            return await task
+        except Exception as error:
+            if task and task.status == "error" and not isinstance(error, distributed.KilledWorker):
+                raise WorkerFailed(_explain(error)) from error
+            raise WorkerLost from error
+        finally:
+            if task:
+                task.release()
+
+    async def _disconnect(self) -> None:
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            task.cancel()
+        if self._client:
+            await self._client._close(fast=True)
+
+
+class _Call(NamedTuple):
+    """Unpickling this makes the call.
+
+    The scheduler then handles only bytes, and needs none of our code. On a worker that lacks it,
+    the import fails inside the task, and not in the stream that keeps the worker alive.
+    """
+
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return self.function, self.arguments
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ImportError):
+        return f"this version of puzzle-pipeline is not installed there ({error})"
+    return str(error) if isinstance(error, CommandError) else f"{type(error).__name__}: {error}"
+
+
+def _cause(error: BaseException) -> str:
+    """Dask wraps the error that matters in several of its own."""
+    while error.__cause__ and str(error.__cause__):
+        error = error.__cause__
+    return str(error).partition("\n")[0] or "it does not answer"

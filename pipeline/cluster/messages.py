@@ -1,0 +1,34 @@
+"""What passes between a batch and its Dask workers."""
+
+from typing import Any, NamedTuple
+
+from pipeline.pool.executor import Job, TablePlan
+
+TOPIC = "puzzle-pipeline"
+"""For reports on unfinished chunks. All runs share it, since a scheduler never forgets a topic."""
+REPORT_SECONDS = 0.4
+"""A chunk that takes longer reports what it has finished, and gives back what it has not begun."""
+
+
+class Order(NamedTuple):
+    """All that a worker needs to know of a run."""
+
+    run: str
+    solver_hash: str
+    job: Job
+    plan: TablePlan
+    sharers: int
+    """How many of the cluster's threads share this worker's machine."""
+
+
+class Readiness(NamedTuple):
+    setup_seconds: float
+    kernel_problem: str | None
+
+
+class Report(NamedTuple):
+    outcomes: list[tuple[Any, ...]]
+    """Plain tuples pickle several times faster than named ones."""
+    returned: list[int]
+    """The ids of the tasks given back."""
+    seconds: float

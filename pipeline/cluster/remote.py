@@ -1,0 +1,131 @@
+"""The Dask tasks. They run in a Dask worker's threads, and leave each search to a child process."""
+
+import pickle
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+from distributed import Status, get_worker
+
+from pipeline import machine
+from pipeline.cluster.messages import REPORT_SECONDS, TOPIC, Order, Readiness, Report
+from pipeline.errors import CommandError
+from pipeline.plugins import rulebook_of
+from pipeline.pool.executor import Task
+from pipeline.pool.local import LocalPool
+from solver import kernels
+from solver.sources import solver_hash
+
+_IDLE_SECONDS = 5
+
+
+def enlist(order: Order) -> Readiness:
+    """Check that this worker has the run's solver, and have the tables ready."""
+    started = monotonic()
+    with _pool_for(order):
+        return Readiness(monotonic() - started if order.plan.instances else 0.0, kernels.problem())
+
+
+def attend(order: Order, chunk: list[Task]) -> Report:
+    """Attempt a chunk. The last report repeats the earlier ones, which it may overtake."""
+    worker = get_worker()
+    outcomes: list[tuple[Any, ...]] = []
+    remaining, published = iter(chunk), 0
+    with _pool_for(order) as pool:
+        started = monotonic()
+        for finished in pool.run(remaining, _cancellation()):
+            outcomes += map(tuple, finished)
+            if (seconds := monotonic() - started) > REPORT_SECONDS and len(chunk) > 1:
+                returned = [id for id, _ in (*pool.withdraw(), *remaining)]
+                if returned or outcomes[published:]:
+                    report = pickle.dumps(Report(outcomes[published:], returned, seconds))
+                    worker.log_event(TOPIC, (worker.get_current_task(), report))
+                    published = len(outcomes)
+    return Report(outcomes, [], monotonic() - started)
+
+
+def _cancellation() -> Callable[[], bool]:
+    """Whether the present task is no longer wanted: its batch or its worker has stopped."""
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    return lambda: task.state == "cancelled" or worker.status not in (Status.running, Status.paused)
+
+
+class _Shelf:
+    """Pools between two chunks. One that nobody comes back for is closed, so none is left over."""
+
+    def __init__(self) -> None:
+        self._idle: dict[LocalPool, tuple[Order, threading.Timer]] = {}
+        self._lock = threading.Lock()
+
+    def take(self, order: Order) -> LocalPool | None:
+        with self._lock:
+            pool = next((pool for pool, (its, _) in self._idle.items() if its == order), None)
+            if pool:
+                self._idle.pop(pool)[1].cancel()
+            return pool
+
+    def put(self, order: Order, pool: LocalPool) -> None:
+        timer = threading.Timer(_IDLE_SECONDS, self._expire, [pool])
+        timer.daemon = True
+        with self._lock:
+            self._idle[pool] = order, timer
+            timer.start()
+
+    def _expire(self, pool: LocalPool) -> None:
+        with self._lock:
+            if self._idle.pop(pool, None):
+                pool.close()
+
+
+_SHELF = _Shelf()
+_SETTING_UP = threading.Lock()  # So that one thread builds a table, and the others load it.
+
+
+@contextmanager
+def _pool_for(order: Order) -> Iterator[LocalPool]:
+    pool = _SHELF.take(order) or _new_pool(order)
+    try:
+        yield pool
+    except BaseException:
+        pool.close()
+        raise
+    _SHELF.put(order, pool)
+
+
+def _new_pool(order: Order) -> LocalPool:
+    cancelled = _cancellation()
+
+    def pulse() -> None:
+        if cancelled():
+            raise InterruptedError
+
+    memory = order.job.limits.memory or _memory_share(order.sharers)
+    job = order.job._replace(limits=order.job.limits._replace(memory=memory))
+    pool = LocalPool(job, 1, "spawn")  # Forking a process that has threads is unsafe.
+    with _SETTING_UP:
+        _require_same_solver(order)
+        pool.prepare(order.plan._replace(limits=order.plan.limits._replace(memory=memory)), pulse)
+    return pool
+
+
+def _memory_share(sharers: int) -> int:
+    """A thread's share of this machine, within any `dask worker --memory-limit`."""
+    worker, share = get_worker(), machine.memory_share(sharers)
+    limit = worker.memory_manager.memory_limit
+    return min(share, limit // worker.state.nthreads) if limit else share
+
+
+def _require_same_solver(order: Order) -> None:
+    on_disk = solver_hash.__wrapped__()  # Which is what a child will import.
+    if on_disk != order.solver_hash:
+        raise CommandError(f"its solver hash is {on_disk}, and ours is {order.solver_hash}")
+    if solver_hash() != on_disk:
+        raise CommandError("its solver has changed since it started; restart it")
+    here = rulebook_of(order.job.plugin_files, quiet=True).plugin_hashes
+    for name, wanted in order.job.plugin_hashes.items():
+        if here.get(name) != wanted:
+            state = "another version" if name in here else "not installed"
+            raise CommandError(f"its solver hash differs: the plugin {name} is {state} there")

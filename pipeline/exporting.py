@@ -13,8 +13,10 @@ from models.sources import files_of
 from models.store import Store
 from pipeline.batch.tally import headline
 from pipeline.errors import BadNews, CommandError
+from pipeline.faults import PluginFault, plugin_faults
 from pipeline.output import write_text
 from pipeline.plugins import Rulebook
+from pipeline.terminal import counted, say
 from solver import IllegalMove, Status, Style, solution_text
 from solver.puzzle import AnyPuzzle
 
@@ -51,7 +53,7 @@ def export_all(
         return 0
     filters = filters._replace(statuses=(Status.SOLVED,))
     fields = ("id", "instance", "solution_number", "path", "line")
-    written, previous = 0, None
+    written, spoilt, previous = 0, 0, None
     with store.reading() as connection:
         # A first pass, so that a missing plugin stops the export before it has begun.
         puzzles, paths = set(), set()
@@ -71,21 +73,28 @@ def export_all(
                     row.id, rulebook.parse_stored(row.instance), moves, style
                 )
                 file.parent.mkdir(parents=True, exist_ok=True)
-                # Waiting for the disk after each of thousands of files would take minutes.
-                write_text(file, text, inputs=[Path(row.path)], durable=False)
-                written, previous = written + 1, place
+                try:
+                    # Waiting for the disk after each of thousands of files would take minutes.
+                    write_text(file, text, inputs=[Path(row.path)], durable=False)
+                    written += 1
+                except PluginFault as fault:
+                    say(f"warning: instance {row.id}: {fault}")
+                    spoilt += 1
+                previous = place
+    if spoilt:
+        raise BadNews(f"Wrote {counted(written, 'solution')}; a plugin failed on {spoilt:,} more.")
     return written
 
 
 def stored_solution_text(
     id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style
 ) -> Iterator[str]:
-    try:
-        yield from solution_text(puzzle, moves, style)
-    except IllegalMove as fault:
-        raise CommandError(
-            f"the stored solution of instance {id} fails replay ({fault}); solve it with --force"
-        ) from fault
+    with plugin_faults(type(puzzle)):
+        try:
+            yield from solution_text(puzzle, moves, style)
+        except IllegalMove as fault:
+            cause = f"the stored solution of instance {id} fails replay ({fault})"
+            raise CommandError(f"{cause}; solve it with --force") from fault
 
 
 def no_such_instance(store: Store, id: int) -> CommandError:

@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from models.errors import StoreError
 from pipeline.errors import CommandError
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
+
+
+class PluginFault(CommandError):
+    """A command with other instances to see to may catch this, and go on."""
 
 
 @contextmanager
@@ -14,6 +19,6 @@ def plugin_faults(kind: type[AnyPuzzle]) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        if isinstance(error, CommandError) or kind.name in BUILT_IN:
+        if isinstance(error, CommandError | StoreError) or kind.name in BUILT_IN:
             raise
-        raise CommandError(f"the plugin {kind.name} failed: {error!r}") from error
+        raise PluginFault(f"the plugin {kind.name} failed: {error!r}") from error

@@ -9,6 +9,7 @@ from models.instances import text_of
 from models.sources import labels_of
 from models.store import Store
 from pipeline.exporting import no_such_instance
+from pipeline.faults import plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.tabular import Column, table_lines
 from pipeline.terminal import counted, format_seconds, nearby
@@ -53,7 +54,8 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
     if isinstance(puzzle, Chess):
         yield _difficulty(puzzle, limits)
     yield ""
-    yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
+    with plugin_faults(type(puzzle)):
+        yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
     if result and solved and result.length > _MOVES_SHOWN:
         yield f"... and {result.length - _MOVES_SHOWN:,} more; `pipeline export {id} -` has all."
         yield ""

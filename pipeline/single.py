@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pipeline.errors import BadNews, CommandError
+from pipeline.faults import plugin_faults
 from pipeline.output import STANDARD_OUTPUT, refuse_to_harm, write_text
 from pipeline.searching import search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
@@ -57,7 +58,8 @@ def solve_towers(
 def shortest_path(puzzle: AnyPuzzle, engine: Engine, limits: Limits | None) -> Sequence[str]:
     """The answer. If there is none to give, the command ends with the reason."""
     warn_if_uncompiled(engine)
-    result = solve(puzzle, engine, limits or search_limits())
+    with plugin_faults(type(puzzle)):
+        result = solve(puzzle, engine, limits or search_limits())
     if result.status is Status.UNSOLVABLE:
         print("No solution.")
     if result.status is not Status.SOLVED:

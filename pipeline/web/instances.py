@@ -19,6 +19,7 @@ from models.store import Store
 from pipeline.commands.options import LARGEST_NUMBER
 from pipeline.errors import CommandError
 from pipeline.exporting import no_such_instance, stored_solution_text
+from pipeline.faults import plugin_faults
 from pipeline.terminal import printable
 from pipeline.web.pages import render
 from pipeline.web.scenes import drawing_of
@@ -102,20 +103,21 @@ def steps(
 ) -> Response:
     puzzle = archive.rulebook.parse_stored(instance.line)
     scene = drawing_of(puzzle).scene
-    try:
-        found = _steps_of(archive, instance).read(start, PAGE_STEPS)
-    except IllegalMove as fault:
-        raise CommandError(f"the stored solution fails replay: {fault}") from fault
-    return JSONResponse(
-        [
-            {
-                "move": move,
-                "state": printable(puzzle.format_state(state)),
-                "scene": scene(state, move),
-            }
-            for move, state in found
-        ]
-    )
+    with plugin_faults(type(puzzle)):
+        try:
+            found = _steps_of(archive, instance).read(start, PAGE_STEPS)
+        except IllegalMove as fault:
+            raise CommandError(f"the stored solution fails replay: {fault}") from fault
+        return JSONResponse(
+            [
+                {
+                    "move": move,
+                    "state": printable(puzzle.format_state(state)),
+                    "scene": scene(state, move),
+                }
+                for move, state in found
+            ]
+        )
 
 
 @lru_cache(maxsize=4)

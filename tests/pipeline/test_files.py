@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+from pipeline import files
+from pipeline.files import Finder
+from solver.puzzles import BUILT_IN
+
+READ = ["a.TXT", "b/c.fen", "b/d", "b.water", "e.Chess", "licensed.txt"]
+LEFT = [".hidden.txt", "LICENCE", "README.txt", "b/Solution-2.txt", "notes.md", "solution.txt"]
+
+
+@pytest.fixture
+def find(tmp_path):
+    for name in [*READ, *LEFT, ".git/config"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+
+    def find(*roots, **globs):
+        finder = Finder([tmp_path / root for root in roots], BUILT_IN, **globs)
+        return [os.path.relpath(found.path, tmp_path) for found in finder], finder.skipped
+
+    return find
+
+
+def test_folders_are_searched_in_sorted_order(find, monkeypatch):
+    assert find(".") == (READ, len(LEFT))
+    monkeypatch.setattr(files, "_NAMES_A_RUN", 3)
+    assert find(".") == (READ, len(LEFT))
+
+
+def test_globs(find):
+    assert find(".", include=["*.md", "b/*.fen"])[0] == ["b/c.fen", "notes.md"]
+    assert find(".", exclude=["b", "*.Chess"])[0] == ["a.TXT", "b.water", "licensed.txt"]
+
+
+def test_a_named_file_is_always_read(find):
+    assert find("solution.txt", "notes.md", exclude=["*"])[0] == ["solution.txt", "notes.md"]
+
+
+def test_overlapping_paths_read_each_file_once(find):
+    assert sorted(find("b", ".", "a.TXT", "b/d", "b")[0]) == sorted(READ)
+    assert sorted(find(".", "b")[0]) == sorted(READ)

@@ -31,7 +31,8 @@ def main() -> None:
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
-            sys.exit(ExitCode.DONE)
+            ending = error.__context__  # A verdict stands, even if nobody read to the end.
+            sys.exit(ending.code if isinstance(ending, SystemExit) else ExitCode.DONE)
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}", ExitCode.CANNOT_WORK)
 

@@ -92,7 +92,7 @@ def solve(
         try:
             batch.run(finder, reading)
         except CommandError as error:
-            if batch.tally.searched:
+            if batch.tally.searched and error.exit_code is ExitCode.CANNOT_WORK:
                 raise CommandError(f"{error}\n{_how_to_go_on(force)}") from error
             raise
 

@@ -56,7 +56,7 @@ _ThisView = Annotated[View, Query()]
 
 @router.get("/")
 def page(request: Request, view: _ThisView, archive: ThisArchive) -> Response:
-    values = _progress(archive.store) | {
+    values: dict[str, Any] = _progress(archive.store) | {
         "view": view,
         "store_name": archive.store.name,
         "puzzles": _puzzles(archive, view),

@@ -42,7 +42,8 @@ function jugs(stage, { jugs, amount }) {
   const figures = jugs.map(({ capacity, size, mark }, index) => {
     const glass = html("div", { class: "glass" }, html("div", { class: "water" }));
     glass.style.setProperty("--size", size);
-    if (mark !== null) glass.append(html("div", { class: "mark", style: `bottom: ${100 * mark}%` }));
+    if (mark !== null)
+      glass.append(html("div", { class: "mark", style: `bottom: ${100 * mark}%` }));
     const label = html("p", {}, html("b"), ` of ${capacity}`);
     return html("div", { class: "jug" }, glass, label, caption(`Jug ${index + 1}`));
   });
@@ -59,7 +60,9 @@ function jugs(stage, { jugs, amount }) {
 
 function towers(stage, { word, tower }) {
   const piles = [..."ABC"].map(() => html("div", { class: "pile" }));
-  const stands = [..."ABC"].map((name, index) => html("div", {}, piles[index], html("p", {}, name)));
+  const stands = [..."ABC"].map((name, index) =>
+    html("div", {}, piles[index], html("p", {}, name)),
+  );
   const table = html("div", { class: "towers" }, ...stands);
   table.style.setProperty("--letters", word.length);
   const where = tower === "any" ? "any tower" : `tower ${tower}`;

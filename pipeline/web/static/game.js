@@ -97,7 +97,8 @@ export class Game extends EventTarget {
     if (won) say(played ? `Solved in ${counted(played, "move")}!` : "Solved: one piece.", "won");
     else if (captures.length && played) tell(`${left} left.`);
     else if (captures.length) tell(`Capture with every move until one of the ${left} is left.`);
-    else if (played) tell(`Dead end: ${left} and no captures left. Undo to try another way.`, "bad");
+    else if (played)
+      tell(`Dead end: ${left} and no captures left. Undo to try another way.`, "bad");
     else tell("Dead end: no piece on this board can capture.", "bad");
   }
 

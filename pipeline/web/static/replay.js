@@ -32,7 +32,9 @@ async function turnPage() {
   const start = wanted - (wanted % pageSize);
   page = { start, steps: await get(address + start) };
   const items = page.steps.map(({ move, state }, index) => {
-    const parts = [number(start + index), move ?? "start", state].map((part) => html("span", {}, part));
+    const parts = [number(start + index), move ?? "start", state].map((part) =>
+      html("span", {}, part),
+    );
     const button = html("button", { type: "button", tabindex: -1 }, ...parts);
     button.onclick = () => jump(start + index);
     return html("li", {}, button);
@@ -86,4 +88,4 @@ addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (step && !isTyping(event) && !event.altKey && !event.metaKey) jump(wanted + step);
 });
-seek(0);
+seek(byId("step").valueAsNumber);

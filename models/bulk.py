@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Table, select, update
 
+from models import postgres
 from models.tables import counters
 
 _VALUES_A_QUERY = 500
@@ -14,8 +15,11 @@ def insert_rows(
     connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
 ) -> None:
     names = ", ".join(table.c[column].name for column in columns)
-    marks = ", ".join("?" * len(columns))
-    execute_many(connection, f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
+    if connection.dialect.name == "postgresql":
+        postgres.copy_rows(connection, f"{table.name} ({names})", rows)
+    else:
+        marks = ", ".join("?" * len(columns))
+        execute_many(connection, f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
 
 
 def execute_many(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...]]) -> None:
@@ -25,10 +29,13 @@ def execute_many(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...
 
 def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Iterator[Row[Any]]:
     """The rows of a query whose `IN (?)` stands for all these values."""
+    if connection.dialect.name == "postgresql":
+        yield from postgres.look_up(connection, sql.replace("IN (?)", "= ANY(%s)"), values)
+        return
     for at in range(0, len(values), _VALUES_A_QUERY):
         some = tuple(values[at : at + _VALUES_A_QUERY])
         query = sql.replace("?", ",".join("?" * len(some)))
-        yield from connection.exec_driver_sql(_in_dialect(connection, query), some).all()
+        yield from connection.exec_driver_sql(query, some).all()
 
 
 def new_ids(connection: Connection, table: Table, count: int) -> range:

@@ -1,11 +1,13 @@
 """What differs between the kinds of database that can hold a store."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine
+
+from models.patience import start_waiting
 
 
 class Access(Enum):
@@ -20,6 +22,11 @@ class Backend(ABC):
     name: str
     """How messages call the store. It holds no password."""
     path: Path | None = None
+    keep_waiting: Callable[[], bool] = staticmethod(lambda: True)
+    """Asked while another process holds the store. False gives up with StoreBusy."""
+
+    def start_waiting(self) -> Callable[[], None]:
+        return start_waiting(self.name, self.keep_waiting)
 
     @abstractmethod
     def begin_reading(self, connection: Connection) -> None:
@@ -35,6 +42,13 @@ class Backend(ABC):
     @abstractmethod
     def explain(self, error: BaseException) -> str:
         """The cause of a driver's error, in words that follow the store's name."""
+
+    def commit(self, connection: Connection) -> None:
+        connection.commit()
+
+    def faults(self, connection: Connection) -> Iterator[str]:
+        """What the database's own checks find. A server makes them as it writes."""
+        return iter(())
 
     def tune_for_writing(self) -> None:  # noqa: B027
         """Called once the store is known to be ours, since it may change the database."""

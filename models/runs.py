@@ -114,7 +114,7 @@ def _run(row: Row[Any]) -> Run:
 
 def _is_dead(row: Row[Any]) -> bool:
     """On its own host we can look for the process. Elsewhere only its silence tells."""
-    if row.host != socket.gethostname():
+    if row.host != storable(socket.gethostname()):
         return bool(_now() - row.updated_at > _SILENCE)
     import psutil
 

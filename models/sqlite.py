@@ -3,24 +3,27 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, QueuePool, create_engine
-from sqlalchemy.exc import OperationalError
 
 from models.backend import Access, Backend
 from models.errors import StoreError
+from models.mounts import on_network
 
-_PATIENT_MS, _IMPATIENT_MS = 120_000, 200
+_SECONDS_A_TRY = 0.1
 _HEADER_BYTES = 100
 _CACHE_KIB = 24 * 1024
-_NETWORK_FILE_SYSTEMS = (
-    *("9p", "afpfs", "afs", "beegfs", "ceph", "cifs", "davfs", "drvfs", "fuse.", "glusterfs"),
-    *("gpfs", "lustre", "nfs", "ocfs", "gfs", "panfs", "smb", "vboxsf", "virtiofs", "webdav"),
-)
+_TUNING = {
+    # A page that many batches touch is copied to the main file less often.
+    "wal": ("synchronous = NORMAL", "wal_autocheckpoint = 16000"),
+    # Spilling would wait for the readers at every statement, and not just once at the commit.
+    "delete": ("cache_spill = OFF",),
+}
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_READONLY: "it is read-only",
@@ -66,12 +69,12 @@ class Sqlite(Backend):
     def _connect(self) -> sqlite3.Connection:
         # With no isolation level the driver begins nothing itself, and DDL joins our transactions.
         connection = sqlite3.connect(
-            self._uri, _PATIENT_MS / 1000, isolation_level=None, check_same_thread=False, uri=True
+            self._uri, _SECONDS_A_TRY, isolation_level=None, check_same_thread=False, uri=True
         )
         try:
             connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        except sqlite3.Error:
+            _when_free(connection, f"PRAGMA cache_size = -{_CACHE_KIB}", self.start_waiting())
+        except BaseException:
             connection.close()
             raise
         return connection
@@ -79,76 +82,72 @@ class Sqlite(Backend):
     def begin_reading(self, connection: Connection) -> None:
         connection.exec_driver_sql("PRAGMA query_only = ON")
         connection.exec_driver_sql("BEGIN")
+        # The first read takes the lock, so no later one can find the store busy.
+        _when_free(_driver(connection), "PRAGMA schema_version", self.start_waiting())
 
     def begin_writing(self, connection: Connection, still_waiting: Callable[[], None]) -> None:
         # Taking the lock first matters: a read that later turns into a write fails without waiting.
         connection.exec_driver_sql("PRAGMA query_only = OFF")
-        _when_free(connection, "BEGIN IMMEDIATE", still_waiting)
+        _when_free(_driver(connection), "BEGIN IMMEDIATE", still_waiting)
+
+    def commit(self, connection: Connection) -> None:
+        """Without a write-ahead log, this has to wait for the readers."""
+        _when_free(_driver(connection), "COMMIT", self.start_waiting())
+        connection.commit()
 
     def tune_for_writing(self) -> None:
         """A write-ahead log lets reports run beside a batch, but only works on one host."""
         mode = os.environ.get("PIPELINE_JOURNAL_MODE", "").lower()
-        if mode not in ("wal", "delete"):
+        if mode not in _TUNING:
             mode = "delete" if on_network(self.path) else "wal"
-        deadline = time.monotonic() + _PATIENT_MS / 1000
-
-        def still_waiting() -> None:
-            if time.monotonic() > deadline:
-                raise StoreError(f"cannot use {self.name}: another program keeps it busy")
-
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA query_only = OFF")
-            _when_free(connection, f"PRAGMA journal_mode = {mode}", still_waiting)
-            if mode == "wal":
-                connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
-                # A page that many batches touch is then copied to the main file less often.
-                connection.exec_driver_sql("PRAGMA wal_autocheckpoint = 16000")
+            for setting in ("query_only = OFF", f"journal_mode = {mode}", *_TUNING[mode]):
+                _when_free(_driver(connection), f"PRAGMA {setting}", self.start_waiting())
 
     def back_up(self, revision: str) -> Path:
         names = (f"{self.path.name}.{revision}{f'-{n}' if n else ''}.bak" for n in count())
-        backup = next(path for path in map(self.path.with_name, names) if not path.exists())
+        backup = next(path for path in map(self.path.with_name, names) if not os.path.lexists(path))
+        draft = self.path.with_name(f".{self.path.name}.tmp")  # A part must not pass for a backup.
         try:
-            with closing(self._connect()) as source, closing(sqlite3.connect(backup)) as copy:
+            draft.unlink(missing_ok=True)
+            draft.touch(self.path.stat().st_mode & 0o777)
+            with closing(self._connect()) as source, closing(sqlite3.connect(draft)) as copy:
                 source.backup(copy)
-        except BaseException:
-            backup.unlink(missing_ok=True)
-            raise
-        return backup
+            return draft.replace(backup)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def faults(self, connection: Connection) -> Iterator[str]:
+        for report in connection.exec_driver_sql("PRAGMA integrity_check").scalars():
+            yield from (line for line in report.splitlines() if not line.startswith(("ok", "***")))
+        dangling = 'SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2'
+        for table, parent, rows in connection.exec_driver_sql(dangling):
+            yield f"rows of {table} that refer to a missing row of {parent}: {rows:,}"
 
     def explain(self, error: BaseException) -> str:
-        cause = _CAUSES.get(_primary_code(error))
+        incomplete = str(error).startswith(("no such table", "no such column", "Could not decode"))
+        cause = _CAUSES.get(sqlite3.SQLITE_CORRUPT if incomplete else _primary_code(error))
         return f"{cause} ({error})" if cause else str(error)
 
 
-def on_network(path: Path) -> bool:
-    import psutil
-
-    real = path.resolve()
-    mounts = [m for m in psutil.disk_partitions(all=True) if real.is_relative_to(m.mountpoint)]
-    # Of two mounts at one place, the later hides the earlier.
-    mount = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
-    return real.drive.startswith("\\\\") or bool(
-        mount
-        and (mount.fstype.startswith(_NETWORK_FILE_SYSTEMS) or "remote" in mount.opts.split(","))
-    )
+def _driver(connection: Connection) -> Any:
+    return connection.connection.dbapi_connection
 
 
-def _when_free(connection: Connection, statement: str, still_waiting: Callable[[], None]) -> None:
+def _when_free(
+    connection: sqlite3.Connection, statement: str, still_waiting: Callable[[], None]
+) -> None:
     """Retry here rather than in SQLite, whose wait is deaf to Ctrl-C and skips some statements."""
-    connection.exec_driver_sql(f"PRAGMA busy_timeout = {_IMPATIENT_MS}")
-    try:
-        while True:
-            try:
-                connection.exec_driver_sql(statement).close()
-                return
-            except OperationalError as error:
-                if _primary_code(error.orig) != sqlite3.SQLITE_BUSY:
-                    raise
-            still_waiting()
-            time.sleep(0.005)
-    finally:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_PATIENT_MS}")
+    while True:
+        try:
+            connection.execute(statement).fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if _primary_code(error) not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL):
+                raise
+        still_waiting()
+        time.sleep(0.005)
 
 
-def _primary_code(error: BaseException | None) -> int:
+def _primary_code(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF

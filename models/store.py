@@ -1,7 +1,7 @@
 """Opening a store, and the transactions in which everything else in this package runs."""
 
+import re
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,9 +16,9 @@ from models.postgres import Postgres
 from models.sqlite import Sqlite
 from models.tables import REVISION
 
-__all__ = ["Access", "Store", "open_store"]
+__all__ = ["Access", "Connection", "Store", "open_store"]
 
-_LONGEST_WAIT = 30 * 60
+_MISTYPED_URL = re.compile(r"^postgres(ql)?(\+\w+)?:|\bpassword *=|:/[^/]*:[^/]*@", re.IGNORECASE)
 _SIGNATURE = {"alembic_version", "counters", "instances", "attempts"}
 
 
@@ -26,14 +26,26 @@ class Store:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.name, self.path = backend.name, backend.path
-        self.keep_waiting: Callable[[], bool] = lambda: True
-        """Asked while another process is writing. False gives up with a StoreError."""
+
+    @property
+    def keep_waiting(self) -> Callable[[], bool]:
+        """Asked while another process holds the store. False gives up with StoreBusy."""
+        return self.backend.keep_waiting
+
+    @keep_waiting.setter
+    def keep_waiting(self, ask: Callable[[], bool]) -> None:
+        self.backend.keep_waiting = ask
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def files(self) -> list[str]:
+        """The real paths of the files that hold the store, or may come to."""
+        real = self.path and self.path.resolve()
+        return [f"{real}{side}" for side in ("", "-wal", "-shm", "-journal")] if real else []
 
     def close(self) -> None:
         self.backend.engine.dispose()
@@ -51,16 +63,10 @@ class Store:
         with self.explaining(), self.backend.engine.connect() as connection:
             self.begin_writing(connection)
             yield connection
-            connection.commit()
+            self.backend.commit(connection)
 
     def begin_writing(self, connection: Connection) -> None:
-        deadline = time.monotonic() + _LONGEST_WAIT
-
-        def still_waiting() -> None:
-            if time.monotonic() > deadline or not self.keep_waiting():
-                raise StoreError(f"cannot write to {self.name}: another program keeps it busy")
-
-        self.backend.begin_writing(connection, still_waiting)
+        self.backend.begin_writing(connection, self.backend.start_waiting())
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -122,6 +128,8 @@ def _backend(location: str, access: Access) -> Backend:
         if url.get_backend_name() != "sqlite":
             raise StoreError(f"a store is SQLite or PostgreSQL, not {url.get_backend_name()}")
         location = url.database or ""
+    elif _MISTYPED_URL.search(location):  # As a path it would put a password in a file's name.
+        raise StoreError("--db is not a valid URL; write postgresql://USER:PASSWORD@HOST/DATABASE")
     if location in ("", ":memory:"):
         raise StoreError("--db must name a file: a store in memory would lose every result")
     try:

@@ -6,6 +6,7 @@ from importlib.resources import files
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
 
 from models.errors import StoreError
 from models.store import Store
@@ -19,27 +20,41 @@ def upgrade(store: Store, history: str | None = None) -> None:
     )
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
 
+    with store.reading() as connection:  # Before asking to write, which may fail for other reasons.
+        _known_revision(store, connection, known)
+
     with store.explaining(), store.backend.engine.connect() as connection:
-        on_sqlite = connection.dialect.name == "sqlite"
-        if on_sqlite:
+        if connection.dialect.name == "sqlite":
             # Altering a table there means copying it, and dropping the old one would cascade.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.detach()  # So that nothing else ever writes without them.
         store.begin_writing(connection)
-        revision = store.revision(connection)  # Another process may have got here first.
-        if revision == known[0]:
+        revision = _known_revision(store, connection, known)
+        if revision == known[0]:  # Another process got here first.
             return
-        if revision is not None and revision not in known:
-            raise StoreError(
-                f"{store.name} is from a newer version (schema {revision}); upgrade puzzle-pipeline"
-            )
         backup = store.backend.back_up(revision) if revision else None
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-        if on_sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise StoreError(
-                f"{store.name} is left as it was: upgrading would break its references"
-            )
-        connection.commit()
+        try:
+            _migrate(store, connection, config)
+        except BaseException:
+            if backup:  # The store is as it was, and copies would pile up at each new try.
+                backup.unlink()
+            raise
+        store.backend.commit(connection)
     if backup:
         print(f"Upgraded {store.name}. The old store is kept as {backup.name}.", file=sys.stderr)
+
+
+def _known_revision(store: Store, connection: Connection, known: list[str]) -> str | None:
+    revision = store.revision(connection)
+    if revision is not None and revision not in known:
+        raise StoreError(
+            f"{store.name} is from a newer version (schema {revision}); upgrade puzzle-pipeline"
+        )
+    return revision
+
+
+def _migrate(store: Store, connection: Connection, config: Config) -> None:
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+    if fault := next(store.backend.faults(connection), None):
+        raise StoreError(f"cannot upgrade {store.name}, which is left as it was: {fault}")

@@ -1,20 +1,23 @@
 """Ctrl-C and SIGTERM as a request, so that a run stops between transactions and loses nothing."""
 
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 from types import FrameType
 from typing import Any, Self
 
-_PATIENCE_SECONDS = 1.0
+_PATIENCE_SECONDS = 0.8
 
 
-class Interrupted(Exception):
-    """The run was asked to stop, and is at a point where it can."""
+class Interrupted(BaseException):
+    """The run was asked to stop. Like KeyboardInterrupt, it passes through `except Exception`."""
 
 
 class Interruption:
     def __init__(self) -> None:
         self._asked_at: float | None = None
+        self._abrupt = False
         self._before: dict[signal.Signals, Any] = {}
 
     def __enter__(self) -> Self:
@@ -40,7 +43,26 @@ class Interruption:
         if self.asked():
             raise Interrupted
 
+    @contextmanager
+    def with_nothing_to_lose(self) -> Iterator[None]:
+        """Work that may get stuck, on a pipe or in a plugin, and is cut short if it does."""
+        if not hasattr(signal, "setitimer"):  # On Windows that takes a second Ctrl-C.
+            yield
+            return
+        before = signal.signal(signal.SIGALRM, lambda *_: self.check())
+        self._abrupt = True
+        try:
+            self.check()
+            yield
+        finally:
+            self._abrupt = False
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, before)
+
     def _handle(self, number: int, frame: FrameType | None) -> None:
-        if not self.patient():
-            raise KeyboardInterrupt  # Asked again, and we seem to be stuck.
-        self._asked_at = self._asked_at or monotonic()
+        if self._asked_at is None:
+            self._asked_at = monotonic()
+            if self._abrupt:
+                signal.setitimer(signal.ITIMER_REAL, _PATIENCE_SECONDS / 2)
+        elif monotonic() - self._asked_at > 2 * _PATIENCE_SECONDS:
+            raise Interrupted  # Asked again, and we seem to be stuck.

@@ -7,7 +7,8 @@ from types import TracebackType
 from typing import Any, Self
 
 from models.attempts import record_outcomes
-from models.errors import StoreError
+from models.errors import StoreBusy, StoreError
+from models.instances import texts_of
 from models.records import Outcome
 from models.runs import HEARTBEAT_SECONDS, Conditions, RunStatus, start_run, update_run
 from models.store import Store
@@ -23,6 +24,8 @@ class Journal:
     def __init__(self, store: Store, conditions: Conditions) -> None:
         self.columns: dict[str, Any] = {}
         """Facts about the run, such as `setup_seconds`, that go out with the next write."""
+        self.closed = False
+        """Whether the run's end is on record, and so every outcome too."""
         self._store, self._conditions = store, conditions
         self._unsaved: list[Outcome] = []
         self._written_at = monotonic()
@@ -37,7 +40,7 @@ class Journal:
     ) -> None:
         if error is None:
             self._write(RunStatus.FINISHED)
-        elif isinstance(error, Interrupted | KeyboardInterrupt):
+        elif isinstance(error, Interrupted | KeyboardInterrupt) or not self._store.keep_waiting():
             self._write(RunStatus.INTERRUPTED)
         else:
             with suppress(StoreError):  # The first error is the one to report.
@@ -50,9 +53,32 @@ class Journal:
         if len(self._unsaved) >= _OUTCOMES_A_WRITE or monotonic() - self._written_at > wait:
             self._write(RunStatus.RUNNING)
 
+    @property
+    def unsaved(self) -> int:
+        return len(self._unsaved)
+
     def _write(self, status: RunStatus) -> None:
+        while True:
+            try:
+                return self._write_all(status)
+            except StoreBusy:
+                raise
+            except StoreError:
+                if not self._drop_forgotten():
+                    raise
+
+    def _drop_forgotten(self) -> bool:
+        """Whether `pipeline forget` took instances from under this run, which explains an error."""
+        ids = [outcome.instance_id for outcome in self._unsaved]
+        with self._store.reading() as connection:
+            stored = dict(texts_of(connection, ids))
+        self._unsaved = [outcome for outcome in self._unsaved if outcome.instance_id in stored]
+        return len(self._unsaved) < len(ids)
+
+    def _write_all(self, status: RunStatus) -> None:
         benchmark = self._conditions.kind == "bench"
         with self._store.writing() as connection:
             record_outcomes(connection, self.run_id, self._unsaved, benchmark=benchmark)
             update_run(connection, self.run_id, status, **self.columns)
         self._unsaved, self._written_at = [], monotonic()
+        self.closed = status is not RunStatus.RUNNING

@@ -1,8 +1,8 @@
 """A batch from start to end: read, prepare, solve."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
+from models.errors import StoreBusy
 from models.records import Outcome
 from models.sources import labels_of
 from models.store import Store
@@ -10,12 +10,18 @@ from pipeline.batch.backlog import Backlog
 from pipeline.batch.intake import Intake, Policy
 from pipeline.batch.journal import Journal
 from pipeline.batch.tally import Tally, headline
+from pipeline.errors import CommandError, ExitCode
 from pipeline.files import Finder
 from pipeline.interruption import Interrupted, Interruption
 from pipeline.pool.executor import Executor, Job
 from pipeline.progress import ProgressBar
+from pipeline.terminal import counted
 from solver import Status
 from solver.reading import Context
+
+
+class CutShort(CommandError):
+    exit_code = ExitCode.INTERRUPTED
 
 
 class Batch:
@@ -33,19 +39,47 @@ class Batch:
 
     def run(self, finder: Finder, context: Context) -> None:
         self._store.keep_waiting = self._interruption.patient
-        with suppress(Interrupted), self._interruption, self._journal, self._bar:
+        finder.leave_alone(self._store.files())
+        try:
+            with self._interruption, self._journal, self._bar:
+                self._work(finder, context)
+        except (Interrupted, StoreBusy) as error:
+            if not self._interruption.asked():
+                raise
+            if not self._journal.closed:
+                raise CutShort(self._what_was_lost()) from error
+
+    def _what_was_lost(self) -> str:
+        unsaved = self._journal.unsaved
+        loss = f"{counted(unsaved, 'result')} could not be saved" if unsaved else "Nothing is lost"
+        again = "without --force" if self._policy.force else "again"
+        return (
+            f"Interrupted while waiting for {self._store.name}. {loss}; "
+            f"run the same command {again} to go on."
+        )
+
+    def _work(self, finder: Finder, context: Context) -> None:
+        with self._interruption.with_nothing_to_lose():
             backlog = self._read(finder, context)
             if backlog:
                 self._prepare(backlog)
-                self._solve(backlog)
-            self.interrupted = False
+        if backlog:
+            self._solve(backlog)
+        self.interrupted = False
 
     def _read(self, finder: Finder, context: Context) -> Backlog:
-        def pulse() -> None:
-            self._pulse("Reading", self.tally.sources)
+        anticipated = False
 
-        pulse()
+        def pulse() -> None:
+            nonlocal anticipated
+            self._pulse("Reading", self.tally.sources)
+            if intake.backlog and not anticipated:
+                anticipated = True
+                workers = self._executor.workers
+                self._executor.anticipate(intake.backlog.table_plan(self._job, workers))
+
         intake = Intake(self._store, self.run_id, context, self._policy, self.tally, pulse)
+        pulse()
         intake.read(finder)
         return intake.backlog
 

@@ -27,6 +27,10 @@ class Gauge:
         self._cells = context.RawArray("d", len(_CELLS))
         self._cells[_DEADLINE] = inf
 
+    def expect(self, allowance: float) -> None:
+        """For the parent, while the worker is idle: a task must begin within this time."""
+        self._cells[_DEADLINE] = monotonic() + allowance
+
     def begin(self, allowance: float) -> None:
         cells, now = self._cells, monotonic()
         cells[:] = cells[_BEGUN] + 1, now, now + allowance, 1, 0, 0, 0, 0

@@ -2,6 +2,8 @@
 
 import pickle
 import signal
+import socket
+import struct
 import sys
 import threading
 from collections import deque
@@ -20,6 +22,8 @@ from pipeline.pool.executor import Task
 from pipeline.pool.gauge import Gauge, Reading
 from pipeline.pool.worker import serve
 
+_STALL_SECONDS = 5
+
 
 class WorkerHandle:
     def __init__(self, context: Any, make_attempter: Callable[[Gauge], Attempter]) -> None:
@@ -28,8 +32,9 @@ class WorkerHandle:
         """Sent, and neither answered nor given back."""
         self.ready = self.hung_up = False
         self.born = monotonic()
-        self._answered = self._fresh_size = 0
+        self._answered = self._idle_size = 0
         self.pipe, far_end = context.Pipe()
+        _limit_waits(self.pipe)
         on_main_thread = threading.current_thread() is threading.main_thread()
         self.process = context.Process(
             target=serve,
@@ -42,6 +47,8 @@ class WorkerHandle:
     def send(self, chunk: list[Task]) -> None:
         """Only for an idle worker, which is reading: so neither end can block the other."""
         self.tasks.extend(chunk)
+        self._idle_size = self._size()
+        self.gauge.expect(_STALL_SECONDS)
         try:
             self.pipe.send_bytes(pickle.dumps(chunk))
         except OSError:
@@ -55,7 +62,7 @@ class WorkerHandle:
             if isinstance(message, str):
                 raise CommandError(f"the workers cannot start: {message}")
             if message is None:
-                self.ready, self._fresh_size = True, self._size()
+                self.ready = True
                 continue
             rows, given_back = message
             outcomes += map(Outcome._make, rows)
@@ -67,7 +74,7 @@ class WorkerHandle:
 
     def _messages(self) -> Iterator[Any]:
         try:
-            while self.pipe.poll():
+            while not self.hung_up and self.pipe.poll():
                 yield pickle.loads(self.pipe.recv_bytes())
         except (EOFError, OSError):
             self.hung_up = True
@@ -82,8 +89,8 @@ class WorkerHandle:
         return task
 
     def growth(self) -> int:
-        """The bytes that the process has gained since it was ready."""
-        return self._size() - self._fresh_size
+        """The bytes that the process has gained since it was last idle."""
+        return self._size() - self._idle_size
 
     def _size(self) -> int:
         with suppress(psutil.Error):
@@ -102,6 +109,16 @@ class WorkerHandle:
         self.process.join()
         self.pipe.close()
         self.process.close()
+
+
+def _limit_waits(pipe: Any) -> None:
+    """A worker that freezes in the middle of a message must not freeze its supervisor too."""
+    if sys.platform == "win32":  # There a message arrives whole.
+        return
+    with socket.fromfd(pipe.fileno(), socket.AF_UNIX, socket.SOCK_STREAM) as end:
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            with suppress(OSError):
+                end.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", _STALL_SECONDS, 0))
 
 
 @contextmanager

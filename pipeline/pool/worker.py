@@ -16,6 +16,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import multiprocess
@@ -36,6 +37,8 @@ _Item = TypeVar("_Item")
 
 def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: bool) -> None:
     _leave_signals_to_parent(die_with_thread)
+    with suppress(OSError):  # If Linux runs out of memory, it should kill a worker, not the batch.
+        Path("/proc/self/oom_score_adj").write_text("500")
     desk = _Desk(pipe)
     threading.Thread(target=desk.keep_in_touch, daemon=True).start()
     try:
@@ -44,17 +47,21 @@ def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: b
         desk.send(traceback.format_exc().strip().rpartition("\n")[2])
         return
     gc.freeze()  # Collections would otherwise copy every page inherited from the parent.
-    fresh_size = psutil.Process().memory_info().rss
+    process = psutil.Process()
+    largest_size = process.memory_info().rss + _BLOAT_BYTES
     desk.send(None)
+
+    def deliver_and_weigh() -> None:
+        desk.deliver()
+        if process.memory_info().rss > largest_size:
+            os._exit(0)  # Only exiting is sure to give memory back. The parent starts another.
 
     while desk.receive():
         for task in _draining(desk.tasks.popleft):
             desk.outcomes.append(outcome := attempter.attempt(task))
             if _may_have_grown(outcome):
-                desk.deliver()
-                if psutil.Process().memory_info().rss > fresh_size + _BLOAT_BYTES:
-                    return  # Only exiting is sure to give memory back. The parent starts another.
-        desk.deliver()
+                deliver_and_weigh()
+        deliver_and_weigh()
 
 
 class _Desk:

@@ -1,0 +1,126 @@
+"""Ctrl-C, SIGTERM and SIGKILL, at each stage of a batch."""
+
+import os
+import signal
+
+import psutil
+import pytest
+
+from tests.pipeline.faults.support import (
+    SOLVE,
+    await_trouble,
+    clocks,
+    count,
+    finish,
+    holding,
+    is_gone,
+    query,
+    run_statuses,
+    statuses,
+    write_batch,
+)
+from tests.support import wait_for
+
+ADVICE = "run the same command again"
+
+
+def start_stuck(cli, *troubles):
+    """A batch with 200 results saved and a worker in each trouble, and all its descendants."""
+    write_batch(cli, *clocks(200), *(f"trouble {kind} 1" for kind in troubles))
+    batch = cli.start(*SOLVE, "-j", len(troubles) + 1, start_new_session=True)
+    for kind in troubles:
+        await_trouble(cli, kind)
+    wait_for(lambda: count(cli, "attempts") == 200)
+    return batch, psutil.Process(batch.pid).children(recursive=True)
+
+
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.killpg, signal.SIGTERM)],
+    ids=["ctrl-c", "sigterm", "sigterm-to-all"],
+)
+def test_a_signal_ends_the_run_cleanly(cli, start_method, send, number):
+    batch, workers = start_stuck(cli, "wait")
+    send(batch.pid, number)
+    assert ADVICE in finish(batch, 130)
+    wait_for(lambda: all(map(is_gone, workers)))
+    assert run_statuses(cli) == ["interrupted"]
+    assert statuses(cli) == dict.fromkeys(clocks(200), "solved")
+
+
+def test_ctrl_c_saves_the_results_that_were_still_on_their_way(cli):
+    write_batch(cli, *clocks(200), "trouble wait 1")
+    batch = cli.start(*SOLVE, "-j1")
+    await_trouble(cli, "wait")
+    batch.send_signal(signal.SIGINT)
+    finish(batch, 130)
+    assert count(cli, "attempts") == 200
+
+    cli.write("go", "")
+    assert "Searched 1 instance;" in cli(*SOLVE).stdout
+
+
+def test_workers_do_not_outlive_a_killed_parent(cli, start_method):
+    batch, workers = start_stuck(cli, "hang", "freeze")
+    assert run_statuses(cli) == ["running"]
+    batch.kill()
+    wait_for(lambda: all(map(is_gone, [psutil.Process(batch.pid), *workers])))
+    assert run_statuses(cli) == ["abandoned"]
+    assert query(cli, "PRAGMA integrity_check") == [("ok",)]
+    assert count(cli, "attempts") == 200
+
+
+def test_ctrl_c_reaches_a_batch_that_is_stuck_reading_a_pipe(cli):
+    os.mkfifo(cli.folder / "batch.txt")
+    batch = cli.start("solve", "batch.txt")
+    with open(cli.folder / "batch.txt", "w"):
+        batch.send_signal(signal.SIGINT)
+        assert ADVICE in finish(batch, 130)
+    assert run_statuses(cli) == ["interrupted"]
+
+
+def test_ctrl_c_reaches_a_batch_that_is_stuck_in_a_plugins_reader(cli):
+    write_batch(cli, "trouble unreadable 1")
+    batch = cli.start(*SOLVE)
+    await_trouble(cli, "unreadable")
+    batch.send_signal(signal.SIGINT)
+    assert ADVICE in finish(batch, 130)
+    assert statuses(cli) == {}
+
+
+def test_ctrl_c_while_a_table_is_built_leaves_none_half_made(cli):
+    cli.env["PIPELINE_CACHE"] = str(cli.folder / "cache")
+    write_batch(cli, "fruitcake jihg fedcb a word=abcdefghij")
+    batch = cli.start("solve", "batch.txt", "--engine", "table")
+    wait_for(lambda: psutil.Process(batch.pid).num_threads() > 1)  # The sweep has its own.
+    batch.send_signal(signal.SIGINT)
+    assert ADVICE in finish(batch, 130)
+    assert not list(cli.folder.glob("cache/*"))
+    assert run_statuses(cli) == ["interrupted"]
+
+
+def test_ctrl_c_while_another_program_holds_the_store_says_what_was_not_saved(cli):
+    batch, workers = start_stuck(cli, "wait", "hang")
+    with holding(cli, "BEGIN IMMEDIATE"):
+        cli.write("go", "")
+        assert "Waiting for results.db" in batch.stderr.readline()
+        batch.send_signal(signal.SIGINT)
+        said = finish(batch, 130)
+    assert "1 result could not be saved" in said
+    assert ADVICE in said
+    assert all(map(is_gone, workers))
+
+
+@pytest.mark.parametrize(
+    ("journal", "lock"), [("wal", "BEGIN IMMEDIATE"), ("delete", "BEGIN EXCLUSIVE")]
+)
+def test_ctrl_c_reaches_a_batch_that_is_waiting_to_begin(cli, journal, lock):
+    cli.env["PIPELINE_JOURNAL_MODE"] = journal
+    write_batch(cli, *clocks(2))
+    cli(*SOLVE)
+    with holding(cli, lock):
+        batch = cli.start(*SOLVE)
+        assert "Waiting for results.db" in batch.stderr.readline()
+        batch.send_signal(signal.SIGINT)
+        finish(batch, 130)
+    assert run_statuses(cli) == ["finished"]

@@ -1,0 +1,109 @@
+"""The queries behind `pipeline check`. Each streams, so a store of any size can be audited."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Executable, func, select
+
+from models.instances import digest
+from models.records import Standing
+from models.tables import attempts, counters, instances, metadata, solutions
+from solver import Status
+
+_SETTLED = [str(status) for status in Status if status.settled]
+
+
+class Claim(NamedTuple):
+    """A stored path, and what the attempts that found it say of it."""
+
+    instance_id: int
+    instance: str
+    length: int | None
+    plugin_hash: str | None
+    moves: str | bytes | None
+    """As `pack_moves` left them."""
+
+
+class Answer(NamedTuple):
+    instance_id: int
+    solution_number: int | None
+    """None for unsolvable."""
+    length: int | None
+    run_id: int
+    """The first to give it."""
+
+
+def claims(connection: Connection) -> Iterator[Claim]:
+    columns = "instance_id", "solution_number", "length", "plugin_hash"
+    said = select(*(attempts.c[name] for name in columns)).distinct().subquery()
+    query = (
+        select(instances.c.id, instances.c.text, said.c.length, said.c.plugin_hash)
+        .add_columns(solutions.c.moves, solutions.c.moves_zlib)
+        .join_from(said, instances, instances.c.id == said.c.instance_id)
+        .join(
+            solutions,
+            (solutions.c.instance_id == said.c.instance_id)
+            & (solutions.c.number == said.c.solution_number),
+        )
+    )
+    for id, text, length, plugin_hash, plain, compressed in _stream(connection, query):
+        yield Claim(id, text, length, plugin_hash, compressed or plain)
+
+
+def count_solutions(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(solutions)).scalar_one()
+
+
+def disputes(connection: Connection) -> Iterator[list[Answer]]:
+    """For each instance that was settled in several ways under one set of rules, those ways."""
+    settled = attempts.c.status.in_(_SETTLED)
+    subject = attempts.c.instance_id, attempts.c.plugin_hash
+    answers = func.count(func.coalesce(attempts.c.solution_number, 0).distinct())
+    disputed = select(*subject).where(settled).group_by(*subject).having(answers > 1)
+    answer = attempts.c.instance_id, attempts.c.solution_number, attempts.c.length
+    ways = select(*answer, func.min(attempts.c.run_id).label("run_id")).group_by(*answer)
+    for id, plugin_hash in _stream(connection, disputed.order_by(attempts.c.instance_id)):
+        these = ways.where(settled).filter_by(instance_id=id, plugin_hash=plugin_hash)
+        yield [*map(Answer._make, connection.execute(these.order_by("run_id")))]
+
+
+def inconsistencies(connection: Connection) -> Iterator[tuple[int | None, str]]:
+    """Where the rows break a rule that the database does not know: an instance's id, and how."""
+    yield from _lagging_counters(connection)
+    yield from _malformed_attempts(connection)
+    stored = select(instances.c.id, instances.c.text, instances.c.digest)
+    for id, text, expected in _stream(connection, stored):
+        if digest(str(text)) != expected:
+            yield id, "its one-line form has changed since it was stored"
+
+
+def _lagging_counters(connection: Connection) -> Iterator[tuple[None, str]]:
+    last_ids = {row.name: row.last_id for row in connection.execute(select(counters))}
+    for table in metadata.tables.values():
+        if "id" in table.c:
+            highest = connection.scalar(select(func.max(table.c.id))) or 0
+            if last_ids.get(table.name, -1) < highest:
+                yield (
+                    None,
+                    f"the counter of {table.name} is behind their ids, which would be reused",
+                )
+
+
+def _malformed_attempts(connection: Connection) -> Iterator[tuple[int, str]]:
+    status, standing = attempts.c.status, attempts.c.standing
+    solved, has_path = status == str(Status.SOLVED), attempts.c.solution_number.is_not(None)
+    misranked = status.in_(_SETTLED) != (standing == int(Standing.SETTLED))
+    for fault, condition in (
+        ("has an unknown status", status.not_in([str(known) for known in Status])),
+        ("is solved but has no solution", solved & ~has_path),
+        ("has a solution but is not solved", ~solved & has_path),
+        ("has the wrong standing", misranked & (standing != int(Standing.BENCHMARK))),
+    ):
+        query = select(attempts.c.instance_id, attempts.c.run_id).where(condition)
+        for id, run_id in _stream(connection, query):
+            yield id, f"its attempt in run {run_id} {fault}"
+
+
+def _stream(connection: Connection, query: Executable) -> Iterator[Any]:
+    for rows in connection.execute(query.execution_options(yield_per=500)).partitions():
+        yield from rows

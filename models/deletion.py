@@ -1,0 +1,112 @@
+"""Taking runs or sources out of a store, with whatever only they kept there.
+
+The counters are left alone, so no id is ever given out again.
+"""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, or_, select
+
+from models.filters import source_pattern
+from models.records import storable
+from models.results import SOURCE_LABEL
+from models.tables import attempts, instances, runs, solutions, sources
+
+_IDS_A_STATEMENT = 900
+
+_Step = tuple[Table, ColumnElement[bool]]
+
+
+class Target(NamedTuple):
+    """What to forget: some runs, or else the sources that match any of some globs."""
+
+    run_ids: Sequence[int] = ()
+    globs: Sequence[str] = ()
+
+
+class Counts(NamedTuple):
+    """Rows, by table."""
+
+    runs: int
+    sources: int
+    instances: int
+    attempts: int
+    solutions: int
+
+
+def count_doomed(connection: Connection, target: Target) -> Counts:
+    counts = dict.fromkeys(Counts._fields, 0)
+    for table, doomed in _steps(connection, target):
+        query = select(func.count()).select_from(table).where(doomed)
+        counts[table.name] += connection.execute(query).scalar_one()
+    return Counts(**counts)
+
+
+def delete_doomed(connection: Connection, target: Target) -> Counts:
+    counts = dict.fromkeys(Counts._fields, 0)
+    for table, doomed in _steps(connection, target):
+        counts[table.name] += connection.execute(delete(table).where(doomed)).rowcount
+    return Counts(**counts)
+
+
+def doomed_sources(connection: Connection, globs: Sequence[str], limit: int) -> Sequence[str]:
+    query = select(SOURCE_LABEL).where(_matching(SOURCE_LABEL, globs))
+    return connection.scalars(query.order_by(sources.c.path, sources.c.line).limit(limit)).all()
+
+
+def _steps(connection: Connection, target: Target) -> Iterator[_Step]:
+    """The rows to go, those that refer to others first.
+
+    Each step picks the same rows whether or not the earlier ones were carried out.
+    """
+    if target.globs:
+        return _source_steps(connection, target.globs)
+    return _run_steps(connection, target.run_ids)
+
+
+def _source_steps(connection: Connection, globs: Sequence[str]) -> Iterator[_Step]:
+    """An instance goes with the last source that holds it, or that once did."""
+    held = sources.c.instance_id == instances.c.id
+    matching = _matching(SOURCE_LABEL, globs)
+    ours = exists().where(held) | _matching(instances.c.origin, globs)
+    orphans = _instance_ids(connection, ours & ~exists().where(held, ~matching))
+    yield sources, matching
+    for ids in orphans:
+        yield attempts, attempts.c.instance_id.in_(ids)
+        yield solutions, solutions.c.instance_id.in_(ids)
+        yield instances, instances.c.id.in_(ids)
+
+
+def _run_steps(connection: Connection, run_ids: Sequence[int]) -> Iterator[_Step]:
+    """An instance stays, under its id, while a source holds it or another run has attempted it."""
+    ours = attempts.c.run_id.in_(run_ids)
+    attempted = attempts.c.instance_id == instances.c.id
+    in_our_runs = instances.c.id.in_(select(attempts.c.instance_id).where(ours))
+    touched = _instance_ids(connection, in_our_runs)
+    yield attempts, ours
+    found_by_another = exists().where(
+        attempts.c.instance_id == solutions.c.instance_id,
+        attempts.c.solution_number == solutions.c.number,
+        ~ours,
+    )
+    needed = exists().where(attempted, ~ours) | exists().where(
+        sources.c.instance_id == instances.c.id
+    )
+    for ids in touched:
+        yield solutions, solutions.c.instance_id.in_(ids) & ~found_by_another
+        yield instances, instances.c.id.in_(ids) & ~needed
+    yield sources, sources.c.run_id.in_(run_ids)  # Those that these runs could not read.
+    yield runs, runs.c.id.in_(run_ids)
+
+
+def _instance_ids(connection: Connection, which: ColumnElement[bool]) -> Iterator[Sequence[int]]:
+    """Fetched at once, at eight bytes each, and then handed out a statement's worth at a time."""
+    query = select(instances.c.id).where(which).order_by(instances.c.id)
+    ids = array("q", connection.scalars(query.execution_options(yield_per=10_000)))
+    return (list(ids[at : at + _IDS_A_STATEMENT]) for at in range(0, len(ids), _IDS_A_STATEMENT))
+
+
+def _matching(label: ColumnElement[str], globs: Sequence[str]) -> ColumnElement[bool]:
+    return or_(*(label.regexp_match(source_pattern(storable(glob))) for glob in globs))

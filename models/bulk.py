@@ -8,6 +8,8 @@ from sqlalchemy import Connection, Row, Table, select, update
 from models import postgres
 from models.tables import counters
 
+AnyRow = Row[*tuple[Any, ...]]
+
 _VALUES_A_QUERY = 500
 
 
@@ -27,7 +29,7 @@ def execute_many(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...
         connection.exec_driver_sql(_in_dialect(connection, sql), rows)
 
 
-def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Iterator[Row[Any]]:
+def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Iterator[AnyRow]:
     """The rows of a query whose `IN (?)` stands for all these values."""
     if connection.dialect.name == "postgresql":
         yield from postgres.look_up(connection, sql.replace("IN (?)", "= ANY(%s)"), values)

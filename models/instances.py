@@ -20,7 +20,7 @@ def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[s
     """
     digests = {text: digest(text) for text in origins}
     known = "SELECT text, id FROM instances WHERE digest IN (?)"
-    ids = {text: id for text, id in select_among(connection, known, list(digests.values()))}  # noqa: C416
+    ids: dict[str, int] = dict(map(tuple, select_among(connection, known, list(digests.values()))))
     new = [text for text in origins if text not in ids]
     fresh = new_ids(connection, instances, len(new))
     ids.update(zip(new, fresh, strict=True))
@@ -36,9 +36,10 @@ def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[s
 def texts_of(connection: Connection, ids: Sequence[int]) -> list[tuple[int, str]]:
     """The id and one-line form of those that are still stored, in the order given."""
     query = "SELECT id, text FROM instances WHERE id IN (?)"
-    texts = {id: text for id, text in select_among(connection, query, ids)}  # noqa: C416
+    texts: dict[int, str] = dict(map(tuple, select_among(connection, query, ids)))
     return [(id, texts[id]) for id in ids if id in texts]
 
 
 def text_of(connection: Connection, id: int) -> str | None:
-    return connection.scalar(select(instances.c.text).where(instances.c.id == id))
+    text: str | None = connection.scalar(select(instances.c.text).where(instances.c.id == id))
+    return text

@@ -7,7 +7,6 @@ from sqlalchemy import (
     ColumnElement,
     CompoundSelect,
     Connection,
-    Row,
     Select,
     Text,
     case,
@@ -23,6 +22,7 @@ from sqlalchemy import (
 )
 
 from models.attempts import SHOWN_ATTEMPT
+from models.bulk import AnyRow
 from models.filters import FIELDS, Filters, Order, source_pattern
 from models.records import Standing, storable
 from models.tables import attempts, instances, sources
@@ -42,7 +42,7 @@ def list_results(
     limit: int | None = None,
     offset: int = 0,
     fields: Sequence[str] = FIELDS,
-) -> Iterator[Row[Any]]:
+) -> Iterator[AnyRow]:
     """Stream the rows. Each starts with `fields`, and ends with what it was sorted by.
 
     Besides FIELDS there are `path`, `line` and `solution_number`.

@@ -37,6 +37,7 @@ def print_steps(
 def solve_towers(
     input: Path = INITIAL_STATE,
     output: Path = SOLUTION,
+    *,
     options: Mapping[str, str] = NO_OPTIONS,
     style: Style = Style.MOVES,
     engine: Engine = Engine.AUTO,

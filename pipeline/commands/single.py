@@ -61,8 +61,8 @@ def fruitcake(
 
     Example: `pipeline fruitcake initial_state.txt solution.txt`
     """
-    chosen = options.puzzle_options(settings, BUILT_IN)
-    single.solve_towers(input, output, chosen, style, engine, search_limits(timeout, memory))
+    chosen, limits = options.puzzle_options(settings, BUILT_IN), search_limits(timeout, memory)
+    single.solve_towers(input, output, options=chosen, style=style, engine=engine, limits=limits)
 
 
 def hint(

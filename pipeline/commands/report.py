@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.commands import options, selection
+from pipeline.commands import judging, options, selection
 from pipeline.tabular import Format
 
 
@@ -27,9 +27,12 @@ def report(
         bool, typer.Option("--summary", help="Counts, lengths and time percentiles by puzzle.")
     ] = False,
     format: options.OutputFormat = Format.TABLE,
+    html: judging.Page = None,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """List results: one row for each file, or each line of a file of many instances.
+
+    `--html` draws all that the filters choose, in place of the rows.
 
     Example: `pipeline report --puzzle water --sort -length --limit 10`
     """
@@ -39,7 +42,10 @@ def report(
     order = selection.order_of(sort, reverse)
     with open_store(db) as store:
         filters = selection.filters_of(store, puzzle, status, run, source, min_length, max_length)
-        if summary:
+        if html:
+            judging.vet_page(html, store)
+            judging.write_results_page(html, store, filters)
+        elif summary:
             reporting.print_summary(store, filters, format)
         else:
             reporting.print_results(store, filters, order, limit, format)

@@ -1,0 +1,75 @@
+"""What runs measured, for comparing them."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, exists, func, or_, select
+
+from models.records import storable
+from models.tables import attempts, instances, runs, sources
+from solver import Status
+
+_SETTLED = [status.value for status in Status if status.settled]
+
+
+def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:
+    """In the order in which they were made, so that an instance's repeats are in their rounds."""
+    names = ("status", "length", "solution_number", "cpu_seconds", "states", "peak_memory")
+    query = select(
+        *(attempts.c.instance_id, attempts.c.engine, instances.c.text),
+        *(attempts.c[name] for name in (*names, "message")),
+    ).join(instances)
+    mine = query.where(attempts.c.run_id == run_id).order_by(attempts.c.id)
+    for rows in connection.execute(mine.execution_options(yield_per=2000)).partitions():
+        yield from rows
+
+
+def is_input(connection: Connection, path: str) -> bool:
+    """Whether any run has read instances from this file. Benchmarks leave only origins."""
+    path, origin = storable(path), instances.c.origin
+    read = exists().where(or_(origin == path, origin.startswith(f"{path}:", autoescape=True)))
+    return bool(connection.scalar(select(or_(exists().where(sources.c.path == path), read))))
+
+
+def pack_builds(builds: Mapping[str, Sequence[float]]) -> str:
+    return json.dumps(builds)
+
+
+def table_builds(connection: Connection, run_id: int) -> dict[str, list[float]]:
+    """The CPU seconds that each table took in each round, by the first instance that needed it."""
+    packed = connection.scalar(select(runs.c.table_builds).filter_by(id=run_id))
+    return dict(json.loads(packed or "{}"))
+
+
+def counts_by_run(connection: Connection) -> dict[int, Counter[str]]:
+    """Each run's `instances`, `attempts`, and `unsettled` attempts."""
+    query = select(
+        attempts.c.run_id,
+        func.count(attempts.c.instance_id.distinct()),
+        func.count(),
+        func.count().filter(attempts.c.status.not_in(_SETTLED)),
+    ).group_by(attempts.c.run_id)
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for run_id, distinct, made, unsettled in connection.execute(query):
+        counts[run_id] = Counter(instances=distinct, attempts=made, unsettled=unsettled)
+    return counts
+
+
+def shared_times(
+    connection: Connection, run_ids: Sequence[int], most_instances: int
+) -> Sequence[Sequence[Any]]:
+    """Run, engine, instance and mean CPU seconds, for some of the last run's instances.
+
+    A mean is left out if any of its attempts did not settle the instance.
+    """
+    latest = attempts.alias()
+    sample = select(latest.c.instance_id).where(latest.c.run_id == run_ids[-1]).distinct()
+    keys = attempts.c.run_id, attempts.c.engine, attempts.c.instance_id
+    query = select(*keys, func.avg(attempts.c.cpu_seconds)).where(
+        attempts.c.instance_id.in_(sample.order_by(latest.c.instance_id).limit(most_instances)),
+        attempts.c.run_id.in_(run_ids),
+    )
+    all_settled = func.count().filter(attempts.c.status.not_in(_SETTLED)) == 0
+    return connection.execute(query.group_by(*keys).having(all_settled)).all()

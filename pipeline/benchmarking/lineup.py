@@ -1,0 +1,113 @@
+"""Who competes, and on what."""
+
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from models.records import source_label, storable
+from pipeline.benchmarking.remote import Remote, Terms
+from pipeline.benchmarking.revisions import Revision, committed_code, find_commit, running_code
+from pipeline.errors import CommandError
+from pipeline.files import Found
+from pipeline.terminal import counted, nearby, say
+from solver import Engine, InvalidInstance
+from solver.errors import quote
+from solver.reading import Context, Entry, read_entries
+
+COMPILED = tuple(engine for engine in Engine if engine not in (Engine.AUTO, Engine.PYTHON))
+_FAULTS_SHOWN = 10
+
+
+class Case(NamedTuple):
+    instance: str
+    engine: str
+
+
+@dataclass
+class Contender:
+    label: str
+    revision: Revision
+    engines: Sequence[Engine]
+    run_hash: str = ""
+    cases: dict[Case, str | None] = field(default_factory=dict)
+    """What it can run, each with the instance from which its table is built, if it needs one."""
+
+    @property
+    def engine(self) -> str:
+        """As a run records it."""
+        return "compiled" if self.engines == COMPILED else ",".join(self.engines)
+
+    @property
+    def tables(self) -> set[str]:
+        return set(filter(None, self.cases.values()))
+
+    def enrol(self, instances: Iterable[str], terms: Terms) -> None:
+        """Ask the revision which of its engines suit which instances."""
+        examples: dict[str, str] = {}
+        with closing(Remote(self.revision)) as remote:
+            greeting = remote.greet(terms)
+            self.run_hash = greeting["run_hash"]
+            if (problem := greeting["kernels_problem"]) and _need_kernels(self.engines):
+                raise CommandError(f"cannot time {self.revision.name}: {problem}")
+            for instance in instances:
+                reply = remote.ask("suit", instance=instance, engines=self.engines)
+                table = reply["table"] and examples.setdefault(reply["table"], instance)
+                for engine in reply["engines"]:
+                    self.cases[Case(instance, engine)] = table if engine == Engine.TABLE else None
+
+
+def line_up(engines: Sequence[Engine], against: str | None, label: str | None) -> list[Contender]:
+    """Two revisions, or else one contender for each engine named. The baseline comes first."""
+    commit = None if against is None else find_commit(against)
+    chosen = tuple(engines) or COMPILED
+    here = running_code(compiled=_need_kernels(chosen))
+    if against and commit:
+        there = committed_code(commit, against, compiled=_need_kernels(chosen))
+        chosen = tuple(dict.fromkeys(chosen))
+        return [Contender(against, there, chosen), Contender(label or "working-tree", here, chosen)]
+    if len(engines) < 2:
+        return [Contender(label or (engines[0] if engines else "bench"), here, chosen)]
+    return [Contender(f"{label}-{each}" if label else each, here, (each,)) for each in engines]
+
+
+def enrol(contenders: Sequence[Contender], instances: Collection[str], terms: Terms) -> None:
+    """Give each contender its cases, and say what is left out. Every one must have some."""
+    for contender in contenders:
+        contender.enrol(instances, terms)
+        engine = "any compiled engine" if contender.engines == COMPILED else contender.engine
+        suited = {case.instance for case in contender.cases}
+        if not suited and contender.revision is contenders[-1].revision:
+            raise CommandError(f"no instance here suits {engine}; --engine python suits them all")
+        if left_out := [instance for instance in instances if instance not in suited]:
+            say(
+                f"Not timed for {contender.label}: {counted(len(left_out), 'instance')} "
+                f"unsuited to {engine}, such as {quote(left_out[0])}."
+            )
+    first, *others = ({case.instance for case in each.cases} for each in contenders)
+    if contenders[0].revision is contenders[-1].revision and not all(first & o for o in others):
+        raise CommandError("these engines suit no instance in common, so they cannot be compared")
+
+
+def read_instances(files: Iterable[Found], context: Context) -> tuple[dict[str, str], int]:
+    """Each instance with the place where it first appears, and how many sources held none."""
+    origins: dict[str, str] = {}
+    unread = 0
+    for file in files:
+        path = storable(file.path)
+        try:
+            entries = list(read_entries(file.read(), path, context))
+        except InvalidInstance as error:
+            entries = [Entry(0, None, error, None)]
+        for entry in entries:
+            if entry.error is None:
+                origins.setdefault(str(entry.puzzle), source_label(path, entry.line))
+            elif (unread := unread + 1) <= _FAULTS_SHOWN:
+                say(f"warning: {nearby(entry.error.located(path))}")
+    if not origins:
+        raise CommandError("no instances to time; --include GLOB reads files of any name")
+    return origins, unread
+
+
+def _need_kernels(engines: Iterable[Engine]) -> bool:
+    return set(engines) != {Engine.PYTHON}

@@ -1,0 +1,102 @@
+"""The sitting's hold on one timekeeper process."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import psutil
+
+from models.records import Outcome, pack_moves, storable
+from pipeline.benchmarking.revisions import Revision
+from pipeline.benchmarking.timekeeper import MEASURES, Message
+from pipeline.errors import CommandError
+from solver import Limits
+
+_HOST = storable(socket.gethostname())
+
+
+class Terms(NamedTuple):
+    """What holds for every contender."""
+
+    limits: Limits
+    plugins: Sequence[Path] = ()
+    least_seconds: float = 0.02
+    """A search is looped until it has taken this much CPU time."""
+
+
+class Remote:
+    def __init__(self, revision: Revision, pulse: Callable[[], None] = lambda: None) -> None:
+        """Start the process. `pulse` is called while it works, and may raise to stop waiting."""
+        self._revision, self._pulse = revision, pulse
+        # A cache of its own: no table is reused, and none of the user's is replaced.
+        self._cache = TemporaryDirectory(ignore_cleanup_errors=True)
+        path = os.pathsep.join(filter(None, [str(revision.root), os.environ.get("PYTHONPATH")]))
+        program = "from pipeline.cli import main; main()"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", program, "bench", "--timekeeper"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": path, "PIPELINE_CACHE": self._cache.name},
+            start_new_session=True,  # Ctrl-C is for the sitting to answer.
+        )
+
+    def close(self) -> None:
+        self._process.kill()  # Its workers end with it.
+        with suppress(OSError), self._process:
+            pass
+        self._cache.cleanup()
+
+    def greet(self, terms: Terms) -> Message:
+        """Set the terms, and make sure that the code that answers is the revision's own."""
+        reply = self.ask(
+            "greet",
+            plugins=[os.path.abspath(plugin) for plugin in terms.plugins],
+            timeout=terms.limits.seconds,
+            memory=terms.limits.memory,
+            least_seconds=terms.least_seconds,
+        )
+        if reply["solver_hash"] != self._revision.solver_hash:
+            raise CommandError(
+                f"expected solver {self._revision.solver_hash} of {self._revision.name}, but "
+                f"{reply['solver_hash']} answered; was it edited during the benchmark?"
+            )
+        return reply
+
+    def keep_to(self, core: int) -> None:
+        """Where the system allows it. Workers that start later inherit the choice."""
+        with suppress(AttributeError, psutil.Error, OSError, ValueError):
+            psutil.Process(self._process.pid).cpu_affinity([core])
+
+    def time(self, instance_id: int, instance: str, engine: str) -> Outcome:
+        reply = self.ask("time", instance=instance, engine=engine)
+        moves = None if reply["moves"] is None else pack_moves(reply["moves"].split())
+        return Outcome(
+            instance_id, host=_HOST, moves=moves, **{key: reply[key] for key in MEASURES}
+        )
+
+    def ask(self, ask: str, **details: Any) -> Message:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests
+        assert replies
+        with suppress(OSError):  # If it has died, the missing reply says so.
+            requests.write(json.dumps({"ask": ask, **details}).encode() + b"\n")
+            requests.flush()
+        while (line := replies.readline()) == b"\n":
+            self._pulse()
+        self._pulse()
+        try:
+            reply: Message = json.loads(line)
+        except ValueError:
+            self._process.kill()
+            reply = {"error": f"its process ended with status {self._process.wait()}"}
+        if "error" in reply:
+            about = f" on {details['instance']}" if "instance" in details else ""
+            raise CommandError(f"cannot time {self._revision.name}{about}: {reply['error']}")
+        return reply

@@ -1,0 +1,62 @@
+"""Timing one piece of work, however quick it is."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from time import perf_counter, thread_time
+from typing import Generic, NamedTuple, TypeVar
+
+from pipeline.pool.attempt import Attempter
+from pipeline.pool.executor import Job
+from pipeline.pool.gauge import Gauge
+from solver import Result
+from solver.puzzle import AnyPuzzle
+from solver.search import search
+
+# Work that waits, or that seldom gets the processor, must not be looped past the pool's grace.
+_LONGEST_LOOP_SECONDS = 0.25
+
+_Value = TypeVar("_Value")
+
+
+class Lap(NamedTuple, Generic[_Value]):
+    value: _Value
+    seconds: float
+    cpu_seconds: float
+
+
+def looped(
+    work: Callable[[], _Value], least_seconds: float, succeeded: Callable[[_Value], bool]
+) -> Lap[_Value]:
+    """The last value and the mean times, from enough calls to fill this much CPU time."""
+    started, cpu_started, calls = perf_counter(), thread_time(), 0
+    while True:
+        value = work()
+        calls += 1
+        seconds, cpu_seconds = perf_counter() - started, thread_time() - cpu_started
+        if not succeeded(value):
+            return Lap(value, seconds, cpu_seconds)
+        if cpu_seconds >= least_seconds or seconds >= _LONGEST_LOOP_SECONDS:
+            return Lap(value, seconds / calls, cpu_seconds / calls)
+
+
+class Stopwatch(Attempter):
+    """An attempter that warms up before each search, and loops the quick ones."""
+
+    def __init__(
+        self, least_seconds: float, job: Job, table_folders: Mapping[str, Path], gauge: Gauge
+    ) -> None:
+        super().__init__(job, table_folders, gauge)
+        self._least_seconds = least_seconds
+
+    def search(self, puzzle: AnyPuzzle) -> Result:
+        self._warm_up(puzzle)
+        once = super().search
+        lap = looped(lambda: once(puzzle), self._least_seconds, lambda last: last.status.settled)
+        return lap.value._replace(seconds=lap.seconds, cpu_seconds=lap.cpu_seconds)
+
+    def _warm_up(self, puzzle: AnyPuzzle) -> None:
+        """The same search, cut short if it is long, since then a cold start is lost in it."""
+        limits = self.job.limits._replace(seconds=self._least_seconds / 2)
+        search(
+            puzzle, puzzle.start(), self.job.engine, limits, self.tables, None, self.gauge.announce
+        )

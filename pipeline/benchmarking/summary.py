@@ -1,0 +1,64 @@
+"""What `bench` says of a run that it has nothing to compare with."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from pipeline.comparing.comparison import disagreement
+from pipeline.comparing.samples import Measured, Sample
+from pipeline.comparing.sections import MOST_ROWS
+from pipeline.comparing.statistics import geometric_mean
+from pipeline.tabular import Column, Format, Row, write_rows
+from pipeline.terminal import counted, format_seconds, printable
+
+_COLUMNS = (
+    Column("engine"),
+    Column("puzzle", shrink="end"),
+    Column("instances", "{:,}".format, right=True),
+    Column("unsettled", "{:,}".format, right=True),
+    Column("mean_cpu_seconds", format_seconds, "mean", right=True),
+    Column("total_cpu_seconds", format_seconds, "total", right=True),
+    Column("states", "{:,}".format, right=True),
+)
+_FIELDS = ("run", *(column.field for column in _COLUMNS), "setup_seconds")
+
+
+def print_summary(measured: Measured, format: Format) -> None:
+    if format is Format.TABLE:
+        print(printable(f"Stored {measured.name}. Times are CPU times, and means are geometric."))
+    write_rows(format, _FIELDS, _rows(measured), _COLUMNS)
+    if format is Format.TABLE and measured.builds:
+        tables, seconds = counted(len(measured.builds), "table"), measured.run.setup_seconds
+        print(f"Set-up, timed apart: building {tables} took {format_seconds(seconds)}.")
+
+
+def faults(measured: Measured) -> Iterator[str]:
+    """Answers that differ between engines or rounds, and searches that did not finish."""
+    found = _faults(measured)
+    yield from islice(found, MOST_ROWS)
+    if more := sum(1 for _ in found):
+        yield f"And {more:,} more."
+
+
+def _faults(measured: Measured) -> Iterator[str]:
+    for samples in measured.samples.values():
+        if found := disagreement(samples, samples):
+            yield f"The answers to {found.instance} disagree: {found.a}"
+    for sample in measured.all_samples():
+        if sample.failures:
+            yield f"{sample.instance} on {sample.engine}: {sample.outcome}: {sample.failures[0][1]}"
+
+
+def _rows(measured: Measured) -> Iterator[Row]:
+    groups: dict[tuple[str, str], list[Sample]] = defaultdict(list)
+    for sample in measured.all_samples():
+        groups[sample.engine, sample.puzzle].append(sample)
+    for (engine, puzzle), samples in sorted(groups.items()):
+        settled = [sample for sample in samples if not sample.failures]
+        times = [sample.time for sample in settled]
+        yield (
+            *(measured.run.id, engine, puzzle, len(samples), len(samples) - len(settled)),
+            *((geometric_mean(times), sum(times)) if times else (None, None)),
+            sum(sample.states for sample in settled),
+            measured.run.setup_seconds if engine == "table" else 0.0,
+        )

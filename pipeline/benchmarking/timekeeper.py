@@ -1,0 +1,141 @@
+"""`pipeline bench --timekeeper`: this revision's solver, timed at another process's request.
+
+Requests and replies are lines of JSON, and a blank line means "still working". The caller may be
+any other revision of the project, so fields may be added here but never changed. No store is
+involved, and so the two revisions' schemas need not agree.
+
+    ask     with                                             reply
+    greet   plugins, timeout, memory, least_seconds          solver_hash, run_hash, kernels_problem
+    suit    instance, engines                                engines, table
+    build   instance                                         seconds, cpu_seconds, built
+    time    instance, engine                                 MEASURES, moves
+
+Any reply may be {"error": CAUSE} instead.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Any, cast
+
+from models.records import unpack_moves
+from pipeline.benchmarking.stopwatch import Stopwatch, looped
+from pipeline.plugins import load_rulebook
+from pipeline.pool.attempt import Attempter
+from pipeline.pool.executor import Job, TablePlan
+from pipeline.pool.local import LocalPool
+from solver import Engine, InvalidInstance, Limits, kernels, parse
+from solver.puzzle import AnyPuzzle
+from solver.search import choose
+from solver.sources import solver_hash
+from solver.tables import build_table, cache_folder, save_table
+
+Message = dict[str, Any]
+
+MEASURES = (
+    *("status", "length", "engine", "seconds", "cpu_seconds"),
+    *("states", "peak_memory", "message", "plugin_hash"),
+)
+_LEAST_SECONDS_FOR_A_TABLE = 60
+_SECONDS_A_PULSE = 0.25
+
+
+def serve() -> None:
+    # Whatever the solver or a plugin prints must not be taken for a reply.
+    replies = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    with open(replies, "w", buffering=1, encoding="utf-8") as out, ExitStack() as pools:
+        keeper = Timekeeper(pools, partial(print, file=out))
+        asks: dict[str, Callable[[Message], Message]] = {
+            "greet": keeper.greet,
+            "suit": keeper.suit,
+            "build": keeper.build,
+            "time": keeper.time,
+        }
+        for line in sys.stdin:
+            try:
+                request = json.loads(line)
+                reply = asks[request["ask"]](request)
+            except Exception as error:
+                reply = {"error": f"{type(error).__name__}: {error}"}
+            print(json.dumps(reply), file=out)
+
+
+class Timekeeper:
+    def __init__(self, pools: ExitStack, beat: Callable[[], None]) -> None:
+        self._closing, self._beat = pools, beat
+        self._pools: dict[Engine, LocalPool] = {}
+        self._tables: dict[str | None, str] = {}
+        """By goal key, an instance whose table is ready."""
+        self._pulsed_at = monotonic()
+
+    def greet(self, request: Message) -> Message:
+        self._rulebook = load_rulebook(map(Path, request["plugins"]))
+        self._limits = Limits(request["timeout"], request["memory"])
+        self._least_seconds = request["least_seconds"]
+        return {
+            "solver_hash": solver_hash(),
+            "run_hash": self._rulebook.solver_hash(),
+            "kernels_problem": kernels.problem(),
+        }
+
+    def suit(self, request: Message) -> Message:
+        """Those of the engines that would themselves run, and the table that one of them needs."""
+        with suppress(InvalidInstance):  # Another revision may know puzzles that this one does not.
+            puzzle = self._parse(request)
+            known = [Engine(name) for name in request["engines"] if name in list(Engine)]
+            engines = [engine for engine in known if _suits(engine, puzzle)]
+            table = puzzle.goal_key() if Engine.TABLE in engines else None
+            return {"engines": engines, "table": table}
+        return {"engines": [], "table": None}
+
+    def build(self, request: Message) -> Message:
+        """Time a fresh sweep. Every table must be built before the first search that uses one."""
+        puzzle = self._parse(request)
+        seconds = max(_LEAST_SECONDS_FOR_A_TABLE, self._limits.seconds or 0)
+        sweep = partial(build_table, puzzle, self._limits._replace(seconds=seconds), self._pulse)
+        kernels.preload()
+        lap = looped(sweep, self._least_seconds, bool)
+        if built := bool(lap.value and save_table(lap.value, cache_folder()).path):
+            self._tables[puzzle.goal_key()] = request["instance"]
+        return {"seconds": lap.seconds, "cpu_seconds": lap.cpu_seconds, "built": built}
+
+    def time(self, request: Message) -> Message:
+        pool, outcomes = self._pool(Engine(request["engine"])), []
+        for some in pool.run([(0, request["instance"])], lambda: False):
+            outcomes += some
+            self._pulse()
+        (outcome,) = outcomes
+        moves = None if outcome.moves is None else " ".join(unpack_moves(outcome.moves))
+        return {**{name: getattr(outcome, name) for name in MEASURES}, "moves": moves}
+
+    def _pool(self, engine: Engine) -> LocalPool:
+        if engine not in self._pools:
+            job = Job(engine, self._limits, self._rulebook.files, self._rulebook.plugin_hashes)
+            stopwatch = cast(type[Attempter], partial(Stopwatch, self._least_seconds))
+            pool = self._closing.enter_context(closing(LocalPool(job, 1, attempter=stopwatch)))
+            if engine is Engine.TABLE:
+                pool.prepare(TablePlan(tuple(self._tables.values()), self._limits), self._pulse)
+            self._pools[engine] = pool
+        return self._pools[engine]
+
+    def _parse(self, request: Message) -> AnyPuzzle:
+        return parse(request["instance"], self._rulebook.catalog)
+
+    def _pulse(self, *progress: int) -> None:
+        """If the caller has died this fails, and so no search outlives it."""
+        if monotonic() - self._pulsed_at > _SECONDS_A_PULSE:
+            self._beat()
+            self._pulsed_at = monotonic()
+
+
+def _suits(engine: Engine, puzzle: AnyPuzzle) -> bool:
+    if engine is Engine.TABLE:
+        kernel = puzzle.kernel(puzzle.start())
+        return bool(kernel and kernel.key_range and puzzle.goal_key())
+    return engine in (Engine.AUTO, choose(puzzle, puzzle.start(), engine, {})[0])

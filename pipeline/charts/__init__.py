@@ -1,0 +1,1 @@
+"""Pictures of results, and the self-contained pages that show them."""

@@ -1,0 +1,79 @@
+"""Matplotlib, set up to draw small SVG charts that suit a light page or a dark one."""
+
+import io
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import matplotlib
+from markupsafe import Markup
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from pipeline.terminal import printable
+
+INK = "#7d8280"
+_COLOURS = ["#2a9d78", "#e07b28", "#4a8fdc", "#c2579f", "#b39b1a", "#8a6fe0", "#d6504a", "#3bb0c4"]
+_STYLE: Any = {
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": f"cycler(color={_COLOURS})",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "grid.alpha": 0.2,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # A label may hold dollar signs.
+    "text.usetex": False,
+    **dict.fromkeys(["axes.edgecolor", "axes.labelcolor", "grid.color", "text.color"], INK),
+    **dict.fromkeys(["xtick.color", "ytick.color"], INK),
+}
+_LONGEST_NAME = 32
+_MOST_NAMES = 12
+_ONE_AT_A_TIME = threading.Lock()  # The style is global, and the server draws in threads.
+
+
+class Chart(NamedTuple):
+    title: str
+    caption: str
+    svg: Markup
+
+
+@contextmanager
+def canvas(x_label: str, y_label: str) -> Iterator[Axes]:
+    with _ONE_AT_A_TIME, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # The browser sets the text, so it is no matter what Matplotlib's own font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(6, 4.2), layout="constrained")
+        yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
+
+
+def finished(axes: Axes, title: str, caption: str) -> Chart:
+    drawing, figure = io.StringIO(), axes.figure
+    assert isinstance(figure, Figure)
+    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(drawing, format="svg", dpi=130, transparent=True, metadata=no_metadata)
+    svg = drawing.getvalue()
+    return Chart(title, caption, Markup(svg[svg.index("<svg") :]))  # Matplotlib escapes its text.
+
+
+def label_logarithmic(axis: Axis, show: Callable[[float], str]) -> None:
+    """Call it once the data is drawn. An axis that spans little needs ticks between the powers."""
+    low, high = axis.get_view_interval()
+    steps = (1,) if high > 200 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=9))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: show(value)))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def add_legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
+    """Above the axes, where it hides nothing and needs no search for an empty corner."""
+    shown = [printable(name) for name in names[:_MOST_NAMES]]
+    short = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in shown]
+    columns = max(1, 60 // (max(map(len, short)) + 6))
+    axes.legend(marks[:_MOST_NAMES], short, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)

@@ -1,0 +1,140 @@
+"""Which charts a comparison, a report and a history of runs get, and from what numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from models.filters import Filters
+from models.results import list_results
+from models.runs import Run
+from models.store import Store
+from models.timings import shared_times
+from pipeline.charts import figures
+from pipeline.charts.canvas import Chart
+from pipeline.comparing.comparison import Comparison
+from pipeline.comparing.samples import Finishes, Sample
+from pipeline.comparing.statistics import SHORTEST_TIME, geometric_mean
+from solver import Status
+
+_RUNS_IN_A_TREND = 50
+_INSTANCES_IN_A_TREND = 500
+
+
+class Result(NamedTuple):
+    """The fields of a report's row that are drawn. An unreadable source has only a status."""
+
+    id: int
+    puzzle: str
+    engine: str
+    status: str
+    length: int | None
+    cpu_seconds: float | None
+    states: int | None
+
+
+class _Search(NamedTuple):
+    series: str
+    seconds: float
+    states: int
+
+
+def of_comparison(comparison: Comparison) -> Iterator[Chart]:
+    pairs = comparison.pairs
+    searches = [
+        _Search(name, sample.time, sample.states)
+        for name, samples in (
+            (f"A: {comparison.a.name}", [pair.a for pair in pairs]),
+            (f"B: {comparison.b.name}", [pair.b for pair in pairs]),
+        )
+        for sample in samples
+        if sample.finishes is Finishes.ALWAYS
+    ]
+    points = defaultdict(list)
+    for pair in comparison.timed:
+        points[pair.a.puzzle].append((pair.a.time, pair.b.time))
+    lost = [pair.a.time for pair in comparison.lost]
+    gained = [pair.b.time for pair in comparison.gained]
+    if points or lost or gained:
+        yield figures.a_against_b(points, lost, gained)
+    yield from _of_searches(searches, "cases")
+    samples = (sample for pair in pairs for sample in pair)
+    yield from _of_lengths(_lengths(samples).values())
+
+
+def load_results(store: Store, filters: Filters) -> list[Result]:
+    with store.reading() as connection:
+        rows = list_results(connection, filters, fields=Result._fields)
+        return [Result._make(row[: len(Result._fields)]) for row in rows]
+
+
+def of_results(results: Iterable[Result]) -> Iterator[Chart]:
+    """An instance counts once, however many files hold it and however often it was timed."""
+    times: dict[tuple[int, str], list[float]] = defaultdict(list)
+    states, lengths, unsettled = {}, {}, set()
+    for id, puzzle, engine, status, length, seconds, stored in results:
+        if status in (Status.SOLVED, Status.UNSOLVABLE):
+            times[id, engine].append(max(seconds or 0, SHORTEST_TIME))
+            states[id, engine] = stored or 0
+        else:
+            unsettled.add((id, engine))
+        if length is not None:
+            lengths[id] = puzzle, length
+    searches = [
+        _Search(case[1], some[0] if len(some) == 1 else geometric_mean(some), states[case])
+        for case, some in times.items()
+        if case not in unsettled
+    ]
+    yield from _of_searches(searches, "instances")
+    yield from _of_lengths(lengths.values())
+
+
+def of_history(store: Store, runs: Sequence[Run]) -> Iterator[Chart]:
+    """Looped searches and single cold ones are not alike, so each kind of run has its own trend."""
+    for kind in ("bench", "solve"):
+        ids = [run.id for run in runs if run.conditions.kind == kind][-_RUNS_IN_A_TREND:]
+        if len(ids) > 1 and (points := relative_times(store, ids)):
+            yield figures.trend(points, kind)
+
+
+def relative_times(store: Store, run_ids: Sequence[int]) -> figures.Points:
+    """By engine, each run's time over that of the engine's latest, if it has several."""
+    times: dict[str, dict[int, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    with store.reading() as connection:
+        for run, engine, id, seconds in shared_times(connection, run_ids, _INSTANCES_IN_A_TREND):
+            times[engine][run][id] = max(seconds or 0, SHORTEST_TIME)
+    points = defaultdict(list)
+    for engine, by_run in sorted(times.items()):
+        latest = by_run[max(by_run)]
+        for run, mine in sorted(by_run.items()):
+            if ratios := [seconds / latest[id] for id, seconds in mine.items() if id in latest]:
+                points[engine].append((float(run), geometric_mean(ratios)))
+    return {engine: some for engine, some in points.items() if len(some) > 1}
+
+
+def _of_searches(searches: Iterable[_Search], counted: str) -> Iterator[Chart]:
+    times, costs = defaultdict(list), defaultdict(list)
+    for series, seconds, states in searches:
+        times[series].append(seconds)
+        if states:  # Some instances are proved unsolvable without a search.
+            costs[series].append((states, seconds))
+    if times:
+        yield figures.cactus(dict(sorted(times.items())), counted)
+    if costs:
+        yield figures.time_against_states(dict(sorted(costs.items())))
+
+
+def _lengths(samples: Iterable[Sample]) -> dict[int, tuple[str, int]]:
+    return {
+        sample.id: (sample.puzzle, answer.length)
+        for sample in samples
+        for answer in sample.answers
+        if answer.length is not None
+    }
+
+
+def _of_lengths(answers: Iterable[tuple[str, int]]) -> Iterator[Chart]:
+    by_puzzle = defaultdict(list)
+    for puzzle, length in answers:
+        by_puzzle[puzzle].append(length)
+    if by_puzzle:
+        yield figures.lengths(dict(sorted(by_puzzle.items())))

@@ -1,0 +1,104 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipeline.commands import judging, options
+from pipeline.errors import BadNews, CommandError
+from pipeline.searching import DEFAULT_TIMEOUT, search_limits
+from pipeline.tabular import Format
+from pipeline.terminal import counted
+from solver import Engine
+
+
+def _keep_time(asked: bool) -> None:
+    if asked:
+        from pipeline.benchmarking.timekeeper import serve
+
+        serve()
+        raise typer.Exit
+
+
+def bench(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Instance files, and folders of them.")
+    ],
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Take turns with this git revision, and compare."),
+    ] = None,
+    engines: Annotated[
+        list[Engine] | None,
+        typer.Option(
+            "--engine",
+            case_sensitive=False,
+            help="Time only this engine. Repeat it to compare others with the first.",
+        ),
+    ] = None,
+    repeat: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="N", help="How often to time each search.")
+    ] = 5,
+    label: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for this run.")] = None,
+    fail_if_slower: judging.Gate = None,
+    format: options.OutputFormat = Format.TABLE,
+    html: judging.Page = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    memory: options.Memory = None,
+    puzzle: options.PuzzleHint = None,
+    settings: options.Settings = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    plugins: options.Plugins = None,
+    db: options.Db = options.DEFAULT_DB,
+    timekeeper: Annotated[
+        bool, typer.Option("--timekeeper", hidden=True, is_eager=True, callback=_keep_time)
+    ] = False,
+) -> None:
+    """Time the solver afresh, one search at a time, and store the run.
+
+    Each compiled engine is timed on the instances that it suits, and never gives way to another.
+    With `--against`, or several engines, the runs are interleaved and end as `compare` does.
+
+    Example: `pipeline bench benchmarks/suite --against main`
+    """
+    from models.filters import Filters
+    from models.store import Access, open_store
+    from pipeline.benchmarking import lineup, summary
+    from pipeline.benchmarking.remote import Terms
+    from pipeline.benchmarking.sitting import Sitting
+    from pipeline.comparing.comparison import Comparison
+    from pipeline.comparing.samples import load_run
+    from pipeline.files import Finder
+    from pipeline.plugins import load_rulebook
+
+    if fail_if_slower is not None and against is None and len(engines or ()) < 2:
+        raise CommandError(
+            "--fail-if-slower needs a comparison: add --against or a second --engine"
+        )
+    catalog = load_rulebook(plugins).catalog
+    reading = options.reading_context(catalog, puzzle, settings)
+    files = list(Finder(paths, catalog, include, exclude))
+    judging.vet_page(html, inputs=[*(Path(file.path) for file in files), *(plugins or ())])
+    origins, unread = lineup.read_instances(files, reading)
+    terms = Terms(search_limits(timeout, memory), plugins or ())
+    contenders = lineup.line_up(engines or (), against, label)
+    lineup.enrol(contenders, origins, terms)
+
+    with open_store(db, Access.CREATE) as store:
+        judging.vet_page(html, store)
+        run_ids = Sitting(store, contenders, origins, terms).run(repeat)
+        first, *others = (load_run(store, id) for id in run_ids)
+        if html and not others:
+            judging.write_results_page(html, store, Filters(run=first.run.id))
+
+    faults = [f"{counted(unread, 'source')} could not be read."] if unread else []
+    if others:
+        judging.deliver(
+            [Comparison(first, other) for other in others], format, html, fail_if_slower
+        )
+    else:
+        if not judging.takes_standard_output(html):
+            summary.print_summary(first, format)
+        faults += summary.faults(first)
+    if faults:
+        raise BadNews("\n".join(faults))

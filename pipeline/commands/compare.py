@@ -1,0 +1,34 @@
+from typing import Annotated
+
+import typer
+
+from pipeline.commands import judging, options
+from pipeline.tabular import Format
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="The baseline: a run's id or label.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The run to judge against it.")],
+    fail_if_slower: judging.Gate = None,
+    format: options.OutputFormat = Format.TABLE,
+    html: judging.Page = None,
+    db: options.Db = options.DEFAULT_DB,
+) -> None:
+    """Say whether run B is still right, and whether it is faster than run A.
+
+    The verdict is `faster`, `slower`, `no-change` or `disagree`. The last always exits with 1.
+    A label means the latest run that has it.
+
+    Example: `pipeline compare before after --fail-if-slower 10`
+    """
+    import gc
+
+    from models.store import open_store
+    from pipeline.comparing.comparison import Comparison
+    from pipeline.comparing.samples import load_run
+
+    gc.disable()  # All that is loaded stays in use, and collecting would double the time.
+    with open_store(db) as store:
+        judging.vet_page(html, store)
+        comparison = Comparison(load_run(store, a), load_run(store, b))
+    judging.deliver([comparison], format, html, fail_if_slower)

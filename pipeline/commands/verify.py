@@ -15,7 +15,6 @@ from pipeline.submissions import Marker, class_submissions
 from pipeline.tabular import Column, Format, Row, write_rows
 from pipeline.terminal import counted, say
 from solver.marking import Mark, Verdict
-from solver.reading import Context
 
 FIELDS = ("solution", *Mark._fields)
 # Nothing shrinks: a message that is cut short has lost what was expected.
@@ -67,10 +66,7 @@ def verify(
         raise CommandError("give either an instance file and its solution files, or --each DIR")
     if instances and not each:
         raise CommandError("--instances goes with --each DIR")
-    catalog = load_rulebook(plugins).catalog
-    context = Context(
-        catalog, options.puzzle_name(puzzle, catalog), options.puzzle_options(settings, catalog)
-    )
+    context = options.reading_context(load_rulebook(plugins).catalog, puzzle, settings)
     marker = Marker(options.search_limits(timeout, memory))
     options.warn_if_uncompiled()
     rows: list[Row]

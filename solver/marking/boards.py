@@ -38,12 +38,16 @@ class BoardNotation(KnownNotation[Chess]):
         return meant[0]
 
     def resembles_state(self, text: str) -> bool:
-        if re.fullmatch(r"(?i)(?=.*[a-z])[KQRBNP\d]++(?:/[KQRBNP\d]++)+", text.strip()):
+        if self._is_packed(text):
             return True
         if is_rule(text.strip()) or self.is_frame(text):
             return False
         row = _squares(text)
-        return (bool(row) and row.count("?") <= (len(row) > 2)) or self._is_only_row(text)
+        drawn = len(row) == len(self.puzzle.rows[0]) or (EMPTY in row and bool(row.strip(".?")))
+        return drawn and row.count("?") <= (EMPTY in row and len(row) > 2)
+
+    def is_only_a_row(self, text: str) -> bool:
+        return len(self.puzzle.rows) > 1 and not self._is_packed(text)
 
     def is_frame(self, text: str) -> bool:
         """A border, the columns' names, or the header."""
@@ -59,10 +63,10 @@ class BoardNotation(KnownNotation[Chess]):
     def shows_row(self, item: Item, row: str, index: int) -> bool:
         return _squares(item.text) == row.replace(" ", "")
 
-    def _is_only_row(self, text: str) -> bool:
-        """The one-line form of a board of one row has no slash to show what it is."""
-        packed = re.fullmatch(r"(?=.*[A-Z])[KQRBNP\d]++", text.strip())
-        return len(self.puzzle.rows) == 1 and bool(packed)
+    def _is_packed(self, text: str) -> bool:
+        """Whether this is a board in its one-line form."""
+        packed = re.fullmatch(r"(?i)(?=.*[a-z])[KQRBNP\d/]++", text.strip())
+        return bool(packed) and ("/" in text or len(self.puzzle.rows) == 1)
 
 
 @lru_cache(maxsize=1024)

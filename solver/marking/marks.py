@@ -1,7 +1,9 @@
 """From a file's text and the solver's own result to a mark."""
 
+import re
 from collections.abc import Mapping
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from solver.marking.boards import BoardNotation
@@ -16,6 +18,8 @@ from solver.puzzle import AnyPuzzle
 from solver.puzzles import Chess, Clock, Fruitcake, Water
 from solver.result import Result, Status
 
+_CONTROL = re.compile(r"[\x00-\x07\x0e-\x19]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 _NOTATIONS: Mapping[type[AnyPuzzle], type[Notation[Any]]] = {
     Clock: ClockNotation,
     Water: WaterNotation,
@@ -41,8 +45,11 @@ def mark(puzzle: AnyPuzzle, text: str, best: Result) -> Mark:
 
 
 def _replay(text: str, notation: Notation[Any]) -> int | Claim:
-    """Try each layout. A wrong one fails within a step or two, so the best fault is the last."""
-    script = Script(text, notation.cut)
+    """Try each layout. A wrong one soon fails, so the furthest fault is the file's own."""
+    if len(_CONTROL.findall(text[:1000])) > 2:
+        raise Fault(Verdict.UNREADABLE, 0, "not a plain text file")
+    text = _COLOUR.sub("", text)
+    script = Script(text, lru_cache(maxsize=256)(notation.cut))  # Moves recur.
     skip_opening(script, notation)
     faults = {}
     for layout in Layout:

@@ -22,7 +22,7 @@ States = list[Hashable]
 """Where play may stand. More than one only if a drawing hides something, such as captures left."""
 
 _WIDTH = 80
-_ARROW = re.compile(r"-+>|=>|\N{RIGHTWARDS ARROW}")
+_ARROW = re.compile(r"(?<!-)-++>|=>|\N{RIGHTWARDS ARROW}")
 
 
 class Notation(Generic[Kind]):
@@ -56,6 +56,10 @@ class Notation(Generic[Kind]):
         word_counts, marks = self._look_of_states
         fits = len(text.split()) in word_counts and marks.issuperset(text.strip())
         return fits and any(map(str.isalnum, text))
+
+    def is_only_a_row(self, text: str) -> bool:
+        """Whether a text that resembles a state is surely not the whole of one."""
+        return False
 
     def is_frame(self, text: str) -> bool:
         """Whether this line can stand among a state's rows without being one."""

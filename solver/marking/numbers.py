@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 
 from solver.marking.notation import Kind, KnownNotation, States
 from solver.marking.script import Item
@@ -49,6 +50,7 @@ class WaterNotation(NumberNotation[Water]):
         return [*super().successors(state), state]
 
 
+@lru_cache(maxsize=4)  # One line is held against each state that could come next.
 def _numbers(text: str) -> list[str]:
     match = _NUMBERS.fullmatch(text)
     return re.findall("-?[0-9]+", match[1]) if match else []

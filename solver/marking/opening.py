@@ -1,14 +1,15 @@
 """Finding where a solution begins, below whatever its program printed first."""
 
-from collections.abc import Hashable
+import re
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
 from solver.errors import quote
 from solver.marking.notation import Notation
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import Label, claims_no_solution
+from solver.marking.wording import Label, claims_no_solution, is_aside
 
 _LOOK_AHEAD = 200
 
@@ -16,43 +17,44 @@ _LOOK_AHEAD = 200
 def skip_opening(script: Script, notation: Notation[Any]) -> None:
     """Drop the chatter and the start, if it is shown. Raises a Fault if it is another state."""
     _skip_to_step_zero(script, notation)
-    start = notation.puzzle.start()
-    doubt: Fault | None = None
+    doubt: Fault | None = None  # At a line that is a damaged start, unless the real one follows.
     announced = echoed = False
     while item := script.peek():
         announced |= item.label is Label.START
-        try:
-            notation.take_state(script, [start])
-        except Fault as fault:
-            mismatch = Fault(Verdict.WRONG_START, fault.line, fault.cause)
-        else:
+        mismatch = _take_start(script, notation)
+        if mismatch is None:
             # A start that is announced may be an echo of the input, with the solution to follow.
             if not announced:
                 return
             announced, echoed, doubt = False, True, None
-            continue
-        if claims_no_solution(item.text) or any(map(notation.is_move, (item.text, item.raw))):
-            if doubt:
-                raise doubt
-            return
-        if item.label is Label.END:
+        elif item.label is Label.END and not notation.is_move(item.raw):
             _skip_goal(script, notation)
-        elif notation.resembles_state(item.text):
-            if echoed:
-                return
-            raise doubt or mismatch
+        elif _is_step(item, notation) or (echoed and notation.resembles_state(item.text)):
+            break
         else:
-            if (item.numbered or item.label is Label.START) and item.text.strip() and not echoed:
+            if notation.resembles_state(item.text):
+                if doubt or not notation.is_only_a_row(item.text):
+                    raise doubt or mismatch
+                doubt = mismatch
+            elif not echoed and _may_be_damaged_start(item, notation):
                 doubt = doubt or mismatch
             script.drop()
-    if not echoed:
-        raise doubt or _nothing_found(script, notation, start)
+    if doubt or not (item or echoed):
+        raise doubt or _nothing_found(script, notation)
+
+
+def _take_start(script: Script, notation: Notation[Any]) -> Fault | None:
+    try:
+        notation.take_state(script, [notation.puzzle.start()])
+    except Fault as fault:
+        return Fault(Verdict.WRONG_START, fault.line, fault.cause)
+    return None
 
 
 def _skip_to_step_zero(script: Script, notation: Notation[Any]) -> None:
     """Whatever stands above `Step 0` is chatter, however much it looks like a state."""
     for index, item in enumerate(script.fork().window(_LOOK_AHEAD)):
-        if item.label is Label.STEP or _ends_the_chatter(item, notation):
+        if item.label is Label.STEP or (not item.label and _is_step(item, notation)):
             return
         if item.label is Label.STEP_ZERO:
             script.peek(index)
@@ -60,8 +62,19 @@ def _skip_to_step_zero(script: Script, notation: Notation[Any]) -> None:
             return
 
 
-def _ends_the_chatter(item: Item, notation: Notation[Any]) -> bool:
-    return not item.label and (claims_no_solution(item.raw) or notation.is_move(item.text))
+def _is_step(item: Item, notation: Notation[Any]) -> bool:
+    return claims_no_solution(item.text) or any(map(notation.is_move, (item.text, item.raw)))
+
+
+def _may_be_damaged_start(item: Item, notation: Notation[Any]) -> bool:
+    text = item.text.strip()
+    if item.numbered or item.label is Label.START:
+        return bool(text)
+    if is_aside(text) or notation.is_frame(text) or re.match("[A-Z][a-z]", text):
+        return False
+    start = notation.puzzle.start()
+    lines = [notation.puzzle.format_state(start), *notation.rows(start)]
+    return (len(text) < 3 and not text.isdigit()) or bool(get_close_matches(text[:200], lines))
 
 
 def _skip_goal(script: Script, notation: Notation[Any]) -> None:
@@ -72,10 +85,11 @@ def _skip_goal(script: Script, notation: Notation[Any]) -> None:
             notation.take_state(script, goals)
 
 
-def _nothing_found(script: Script, notation: Notation[Any], start: Hashable) -> Fault:
+def _nothing_found(script: Script, notation: Notation[Any]) -> Fault:
     if not (text := script.text.lstrip()):
         return Fault(Verdict.UNREADABLE, 0, "the file is empty")
     line = script.text.count("\n", 0, len(script.text) - len(text)) + 1
     got = quote(text[:100].partition("\n")[0])
-    cause = f"expected the state {notation.quoted(start)} or a move, here or below, got {got}"
+    start = notation.quoted(notation.puzzle.start())
+    cause = f"expected the state {start} or a move, here or below, got {got}"
     return Fault(Verdict.UNREADABLE, line, cause)

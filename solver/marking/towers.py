@@ -54,8 +54,13 @@ class TowerNotation(KnownNotation[Fruitcake]):
         name, tower = _tower(text)
         if tower is None:
             towers = _towers(text)
-            return len(towers) == 3 and self._foreign("".join(towers)) <= 1
+            letters = "".join(towers)
+            enough = len(letters) >= len(self.puzzle.word) - 1
+            return len(towers) == 3 and enough and self._foreign(letters) <= 1
         return bool(name) or self._foreign(tower) <= (len(tower) > 1 and text.islower())
+
+    def is_only_a_row(self, text: str) -> bool:
+        return len(_towers(text)) < 3
 
     def shows_line(self, text: str, state: Any) -> bool:
         return bool(_towers(text) == state)

@@ -57,6 +57,6 @@ def is_aside(text: str) -> bool:
     text = text.strip()
     if not text or re.match(r"#++\s|#\w|//|```", text):
         return True
-    if len(text) > 1 and not text.strip("-=~*_>"):
+    if len(text) > 1 and not text.strip("-=~*_>."):
         return True
     return bool(_REMARK.search(text)) and not claims_no_solution(text)

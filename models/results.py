@@ -47,14 +47,14 @@ def list_results(
 
     Besides FIELDS there are `path`, `line` and `solution_number`.
     """
-    keys = ("path", "line") if order.field == "source" else (order.field,)
-    ties = [name for name in ("id", "path", "line") if name not in keys]
-    query = _rows(filters, list(dict.fromkeys((*fields, *keys, *ties))))
-    columns = query.selected_columns
-    query = query.order_by(
-        *((columns[key].desc() if order.descending else columns[key]).nulls_last() for key in keys),
-        *(columns[name].nulls_last() if name == "id" else columns[name] for name in ties),
-    )
+    keys = ["path", "line"] if order.field == "source" else [order.field, "id", "path", "line"]
+    query = _rows(filters, list(dict.fromkeys((*fields, *keys))))
+    for key in dict.fromkeys(keys):
+        column: ColumnElement[Any] = query.selected_columns[key]
+        if order.descending and (key == order.field or order.field == "source"):
+            column = column.desc()
+        # Saying where nulls go can cost the use of an index, so say it only where they occur.
+        query = query.order_by(column if key in ("path", "line") else column.nulls_last())
     page = query.limit(limit).offset(offset or None)
     for rows in connection.execute(page.execution_options(yield_per=2000)).partitions():
         yield from rows
@@ -96,9 +96,14 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
         **{name: attempts.c[name] for name in (*_MEASURES, "message", "solution_number")},
     }
     if filters.run is None:
-        shown = attempts.c.id == literal_column(SHOWN_ATTEMPT.format("sources.instance_id"))
-        joined = sources.join(instances).join(attempts, shown)
-        return _filtered(fields, names, filters).select_from(joined)
+        # The three ids are equal, but SQLite reads them in order only from the index it filters by.
+        if len(filters.statuses) == 1:
+            fields["id"] = attempts.c.instance_id
+        elif filters.puzzle is not None:
+            fields["id"] = instances.c.id
+        shown = attempts.c.id == literal_column(SHOWN_ATTEMPT.format("instances.id"))
+        joined = sources.join(instances).join(attempts, attempts.c.instance_id == instances.c.id)
+        return _filtered(fields, names, filters).select_from(joined).where(shown)
     fields["id"] = attempts.c.instance_id
     fields["source"] = func.coalesce(SOURCE_LABEL, instances.c.origin)
     fields["path"] = func.coalesce(sources.c.path, instances.c.origin)

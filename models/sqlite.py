@@ -17,7 +17,7 @@ from models.mounts import on_network
 
 _SECONDS_A_TRY = 0.1
 _HEADER_BYTES = 100
-_CACHE_KIB = 24 * 1024
+_CACHE_KIB = 40 * 1024
 _TUNING = {
     # A page that many batches touch is copied to the main file less often.
     "wal": ("synchronous = NORMAL", "wal_autocheckpoint = 16000"),

@@ -73,7 +73,7 @@ instances = Table(
     "instances",
     metadata,
     Column("id", _Id, primary_key=True, autoincrement=False),
-    Column("puzzle", _OrderedText, nullable=False),
+    Column("puzzle", _OrderedText, nullable=False, index=True),
     Column("text", _OrderedText, nullable=False),
     # The text may be 64 KiB, which is more than PostgreSQL can index.
     Column("digest", LargeBinary, nullable=False, index=True, unique=True),
@@ -111,7 +111,7 @@ attempts = Table(
     metadata,
     Column("id", _Id, primary_key=True, autoincrement=False),
     Column("instance_id", _Id, ForeignKey("instances.id"), nullable=False),
-    Column("run_id", _Id, ForeignKey("runs.id"), nullable=False, index=True),
+    Column("run_id", _Id, ForeignKey("runs.id"), nullable=False),
     Column("standing", SmallInteger, nullable=False),  # See models.records.Standing.
     Column("status", Text, nullable=False),
     Column("length", BigInteger),
@@ -128,4 +128,6 @@ attempts = Table(
         ["instance_id", "solution_number"], ["solutions.instance_id", "solutions.number"]
     ),
     Index(None, "instance_id", "standing", "id"),
+    Index(None, "run_id", "instance_id"),
+    Index(None, "status", "instance_id"),
 )

@@ -8,9 +8,9 @@
 from solver.errors import IllegalMove, InvalidInstance
 from solver.limits import Limits
 from solver.oneline import parse
+from solver.paths import Style, replay, solution_text
 from solver.puzzle import Option, Puzzle
 from solver.puzzles import Chess, Clock, Fruitcake, Water
-from solver.paths import Style, replay, solution_text
 from solver.result import Engine, Result, Status
 from solver.search import solve
 

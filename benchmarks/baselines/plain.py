@@ -37,7 +37,7 @@ def water_bfs(amount: int, sizes: tuple[int, ...]) -> int | None:
 
 
 def fruitcake_bidirectional(start: Towers, goal: Towers = ("fruitcake", "", "")) -> int:
-    """The length of a shortest path. It stops at the first meeting, so not always the first path."""
+    """The length of a shortest path. It stops on meeting, so not always the first of them."""
     if start == goal:
         return 0
     near: dict[Towers, Towers | None] = {start: None}

@@ -72,6 +72,7 @@ def upgrade() -> None:
         sa.Column("origin", OrderedText, nullable=False),
     )
     op.create_index("ix_instances_digest", "instances", ["digest"], unique=True)
+    op.create_index("ix_instances_puzzle", "instances", ["puzzle"])
     op.create_table(
         "sources",
         sa.Column("path", OrderedText, primary_key=True),
@@ -112,6 +113,7 @@ def upgrade() -> None:
             ["instance_id", "solution_number"], ["solutions.instance_id", "solutions.number"]
         ),
     )
-    op.create_index("ix_attempts_run_id", "attempts", ["run_id"])
+    op.create_index("ix_attempts_run_id", "attempts", ["run_id", "instance_id"])
+    op.create_index("ix_attempts_status", "attempts", ["status", "instance_id"])
     op.create_index("ix_attempts_instance_id", "attempts", ["instance_id", "standing", "id"])
     op.execute(RESULTS_VIEW)

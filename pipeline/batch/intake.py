@@ -21,6 +21,7 @@ from solver.puzzle import AnyPuzzle
 from solver.reading import Context, Entry, read_entries
 
 _ROWS_A_WRITE = 4000
+_MOST_ROWS_A_WRITE = 16_000
 _BYTES_A_LOOKUP = 4 * 2**20
 
 
@@ -66,6 +67,7 @@ class Intake:
         # The same bytes may be another instance under other options, or to another reader.
         how = policy.conditions.solver_hash, context.puzzle, sorted(context.options.items())
         self._salt = blake2b(ascii(how).encode(), digest_size=16).digest()
+        self._rows_a_write = _ROWS_A_WRITE
         self._spans: list[Span] = []
         self._sources: list[Source] = []
         self._puzzles: list[AnyPuzzle | None] = []
@@ -129,12 +131,12 @@ class Intake:
                 fingerprint = None if line else file.fingerprint
                 self._sources.append(Source(file.path, line, name, str(puzzle), fingerprint))
             self._puzzles.append(puzzle)
-            if line and len(self._sources) >= _ROWS_A_WRITE:
+            if line and len(self._sources) >= self._rows_a_write:
                 self._spans.append(Span(file.path, first, line))
                 self._write()
                 first = line + 1
         self._spans.append(Span(file.path, first, LAST_LINE))
-        if len(self._sources) >= _ROWS_A_WRITE:
+        if len(self._sources) >= self._rows_a_write:
             self._write()
 
     def _write(self) -> None:
@@ -162,6 +164,8 @@ class Intake:
         self._count_reused(kept)
         self._tally.sources += len(self._sources)
         self._spans, self._sources, self._puzzles = [], [], []
+        # Each write touches pages all over the index of digests, so as that grows, write seldom.
+        self._rows_a_write = min(_ROWS_A_WRITE + self._tally.sources // 16, _MOST_ROWS_A_WRITE)
         self._pulse()
 
     def _note(self, status: str, example: str) -> None:

@@ -1,8 +1,8 @@
 """The one breadth-first loop, which `bfs`, `bidirectional` and `table` all drive.
 
 States wait in one array in the order found, and the newest layer is `first` up to `count`. Each is
-marked in the seen-set with its depth modulo 3, plus 1. Where moves are reversible, neighbours differ
-in depth by at most one, so the marks are enough to walk back to the roots.
+marked in the seen-set with its depth modulo 3, plus 1. Where moves are reversible, neighbours
+differ in depth by at most one, so the marks are enough to walk back to the roots.
 """
 
 from collections.abc import Sequence

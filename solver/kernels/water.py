@@ -2,12 +2,13 @@
 
 A state gives each jug a field of bits for its level, in as many words as that takes.
 
-A key is the state with the levels of equal jugs sorted. Where the jugs are few it is a rank instead.
+A key is the state with the levels of equal jugs sorted. Where the jugs are few it is a rank.
 Every move leaves some jug empty or full, so a rank names the first such jug and which it is, and
 then counts the other levels in mixed radix.
 """
 
 from math import prod
+from operator import eq
 
 import cython
 from cython.cimports.solver.kernels.kernel import Kernel
@@ -58,7 +59,7 @@ class Water(Kernel):
         self.has_twins = len(latest) < len(capacities)
         self.width, self.max_moves = len(self.start), self.jugs * (self.jugs + 1)
         ranked = self.width == 1 and self.jugs <= MOST_RANKED_JUGS
-        ranked &= any([level in (0, capacities[jug]) for jug, level in enumerate(levels)])
+        ranked &= 0 in levels or any(map(eq, levels, capacities))
         if ranked and prod([capacity + 1 for capacity in capacities]) < 2**56:
             self._lay_out_ranks()
 

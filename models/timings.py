@@ -11,7 +11,7 @@ from models.records import storable
 from models.tables import attempts, instances, runs, sources
 from solver import Status
 
-_SETTLED = [status.value for status in Status if status.settled]
+SETTLED = tuple(status.value for status in Status if status.settled)
 
 
 def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:
@@ -49,7 +49,7 @@ def counts_by_run(connection: Connection) -> dict[int, Counter[str]]:
         attempts.c.run_id,
         func.count(attempts.c.instance_id.distinct()),
         func.count(),
-        func.count().filter(attempts.c.status.not_in(_SETTLED)),
+        func.count().filter(attempts.c.status.not_in(SETTLED)),
     ).group_by(attempts.c.run_id)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for run_id, distinct, made, unsettled in connection.execute(query):
@@ -71,5 +71,5 @@ def shared_times(
         attempts.c.instance_id.in_(sample.order_by(latest.c.instance_id).limit(most_instances)),
         attempts.c.run_id.in_(run_ids),
     )
-    all_settled = func.count().filter(attempts.c.status.not_in(_SETTLED)) == 0
+    all_settled = func.count().filter(attempts.c.status.not_in(SETTLED)) == 0
     return connection.execute(query.group_by(*keys).having(all_settled)).all()

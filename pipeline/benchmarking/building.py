@@ -17,10 +17,12 @@ _LINES_OF_A_FAILURE = 25
 
 def build_kernels(root: Path, name: str) -> None:
     say(f"Building the kernels of {name}.")
-    paths = [*_build_tools(root), os.environ.get("PYTHONPATH")]
+    paths = [str(root), *_build_tools(root), os.environ.get("PYTHONPATH")]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}
     command = ["setup.py", "--quiet", "build_ext", "--inplace"]
     _run_python(command, root, environment, f"cannot build the kernels of {name}")
+    check = ["-c", "from solver import kernels; raise SystemExit(kernels.problem())"]
+    _run_python(check, root, environment, f"the build of {name} did not take")
 
 
 def _build_tools(root: Path) -> list[str]:

@@ -1,20 +1,18 @@
 """Which charts a comparison, a report and a history of runs get, and from what numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from models.filters import Filters
 from models.results import list_results
-from models.runs import Run
 from models.store import Store
-from models.timings import shared_times
+from models.timings import SETTLED, shared_times
 from pipeline.charts import figures
 from pipeline.charts.canvas import Chart
 from pipeline.comparing.comparison import Comparison
 from pipeline.comparing.samples import Finishes, Sample
 from pipeline.comparing.statistics import SHORTEST_TIME, geometric_mean
-from solver import Status
 
 _RUNS_IN_A_TREND = 50
 _INSTANCES_IN_A_TREND = 500
@@ -30,6 +28,10 @@ class Result(NamedTuple):
     length: int | None
     cpu_seconds: float | None
     states: int | None
+
+    @property
+    def settled(self) -> bool:
+        return self.status in SETTLED
 
 
 class _Search(NamedTuple):
@@ -55,7 +57,7 @@ def of_comparison(comparison: Comparison) -> Iterator[Chart]:
     lost = [pair.a.time for pair in comparison.lost]
     gained = [pair.b.time for pair in comparison.gained]
     if points or lost or gained:
-        yield figures.a_against_b(points, lost, gained)
+        yield figures.a_against_b(dict(sorted(points.items())), lost, gained)
     yield from _of_searches(searches, "cases")
     samples = (sample for pair in pairs for sample in pair)
     yield from _of_lengths(_lengths(samples).values())
@@ -72,7 +74,7 @@ def of_results(results: Iterable[Result]) -> Iterator[Chart]:
     times: dict[tuple[int, str], list[float]] = defaultdict(list)
     states, lengths, unsettled = {}, {}, set()
     for id, puzzle, engine, status, length, seconds, stored in results:
-        if status in (Status.SOLVED, Status.UNSOLVABLE):
+        if status in SETTLED:
             times[id, engine].append(max(seconds or 0, SHORTEST_TIME))
             states[id, engine] = stored or 0
         else:
@@ -88,10 +90,10 @@ def of_results(results: Iterable[Result]) -> Iterator[Chart]:
     yield from _of_lengths(lengths.values())
 
 
-def of_history(store: Store, runs: Sequence[Run]) -> Iterator[Chart]:
+def of_history(store: Store, kinds: Mapping[int, str]) -> Iterator[Chart]:
     """Looped searches and single cold ones are not alike, so each kind of run has its own trend."""
     for kind in ("bench", "solve"):
-        ids = [run.id for run in runs if run.conditions.kind == kind][-_RUNS_IN_A_TREND:]
+        ids = sorted(id for id in kinds if kinds[id] == kind)[-_RUNS_IN_A_TREND:]
         if len(ids) > 1 and (points := relative_times(store, ids)):
             yield figures.trend(points, kind)
 

@@ -1,8 +1,8 @@
 """Sections and charts as HTML: a part for the server's pages, or a file that needs nothing else."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,8 +15,9 @@ from pipeline.charts.canvas import Chart
 from pipeline.comparing.comparison import Comparison
 from pipeline.comparing.printing import document
 from pipeline.comparing.sections import Section
+from pipeline.reporting import percentiles
 from pipeline.tabular import Column
-from pipeline.terminal import printable
+from pipeline.terminal import format_seconds, printable
 from solver import Status
 
 _TEMPLATES = Environment(
@@ -77,11 +78,22 @@ def _page(parts: Sequence[tuple[str, Markup]]) -> str:
 def _summary(results: Sequence[gallery.Result]) -> Section:
     if not results:
         return Section("Summary", ["No results match."])
-    counts = Counter((result.puzzle or "unknown", result.status) for result in results)
-    statuses = [status for status in Status if any(status == found for _, found in counts)]
-    rows = [
-        (puzzle, *(f"{counts[puzzle, status]:,}" for status in statuses))
-        for puzzle in sorted({puzzle for puzzle, _ in counts})
-    ]
-    columns = Column("puzzle"), *(Column(status, right=True) for status in statuses)
-    return Section("Summary", (), columns, rows)
+    by_puzzle = defaultdict(list)
+    for result in results:
+        by_puzzle[result.puzzle or "unknown"].append(result)
+    found = {result.status for result in results}
+    statuses = [status for status in Status if status in found]
+    headings = (*statuses, "median length", "longest", "median CPU time", "slowest")
+    columns = Column("puzzle"), *(Column(heading, right=True) for heading in headings)
+    rows = [(puzzle, *_figures(some, statuses)) for puzzle, some in sorted(by_puzzle.items())]
+    note = "As in `pipeline report`, each source counts, and so does each repeat in a benchmark."
+    return Section("Summary", (), columns, rows, [note])
+
+
+def _figures(results: Sequence[gallery.Result], statuses: Sequence[Status]) -> Iterator[str]:
+    counts = Counter(result.status for result in results)
+    yield from (f"{counts[status]:,}" for status in statuses)
+    lengths = [result.length for result in results if result.length is not None]
+    times = [result.cpu_seconds or 0 for result in results if result.settled]
+    yield from ("" if n is None else f"{n:,}" for n in percentiles(lengths, (50, 100)))
+    yield from ("" if t is None else format_seconds(t) for t in percentiles(times, (50, 100)))

@@ -13,6 +13,7 @@ from pipeline.errors import CommandError
 from solver import Status
 
 _MOVERS = 5
+_FAR_ABOVE = 5  # Limits are in wall time, which on a busy machine is several times the CPU time.
 
 _Times = Sequence[Sequence[float]]
 
@@ -92,12 +93,16 @@ class Comparison:
 
     @property
     def verdict(self) -> Verdict:
-        """A change overall decides. Failing that, a change in any part does, the worse first."""
+        """The first evidence of a change decides. Regressions are heard before improvements."""
         if self.disagreements:
             return Verdict.DISAGREE
+        if any(_outlasts(pair.b, self.b, pair.a) for pair in self.lost):
+            return Verdict.SLOWER
         if self.overall and self.overall.estimate.verdict is not Verdict.NO_CHANGE:
             return self.overall.estimate.verdict
         found = {part.estimate.verdict for part in self.parts}
+        if any(_outlasts(pair.a, self.a, pair.b) for pair in self.gained):
+            found.add(Verdict.FASTER)
         return next((v for v in (Verdict.SLOWER, Verdict.FASTER) if v in found), Verdict.NO_CHANGE)
 
     @property
@@ -160,6 +165,12 @@ def _answers(samples: Sequence[Sample], known: list[Answer]) -> str:
     if len(engines) < 2:
         return next(iter(engines), "no answer")
     return "; ".join(f"{', '.join(names)}: {answer}" for answer, names in engines.items())
+
+
+def _outlasts(late: Sample, its_run: Measured, rival: Sample) -> bool:
+    """A timeout is not a time but a floor under one, which may still be far above the rival's."""
+    always_late = late.finishes is Finishes.NEVER and late.status == Status.TIMEOUT
+    return always_late and (its_run.run.conditions.timeout or 0) > _FAR_ABOVE * rival.time
 
 
 def _pairs(a: Sequence[Sample], b: Sequence[Sample]) -> list[Pair]:

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from models.runs import Run, find_run
 from models.store import Store
-from models.timings import attempts_in, table_builds
+from models.timings import SETTLED, attempts_in, table_builds
 from pipeline.batch.tally import headline
 from pipeline.comparing.statistics import SHORTEST_TIME
 from pipeline.terminal import counted
 from solver import Status
 
-_SETTLED = {status.value for status in Status if status.settled}
 _FAILS_REPLAY = "path fails replay"
 
 
@@ -101,12 +100,12 @@ def load_run(store: Store, name: str | int) -> Measured:
             id, engine, text, status, length, path, seconds, states, memory, message = row
             key = id, engine or run.conditions.engine
             sample = found.get(key) or found.setdefault(key, Sample(id, text, key[1]))
-            if status in _SETTLED:
+            if status in SETTLED:
                 sample.times.append(max(seconds or 0, SHORTEST_TIME))
                 sample.states, sample.peak_memory = states or 0, memory or 0
             else:
                 sample.failures += ((status, headline(message or "")),)
-            if status in _SETTLED or _FAILS_REPLAY in (message or ""):
+            if status in SETTLED or _FAILS_REPLAY in (message or ""):
                 answer = Answer(status, length, path)
                 sample.answers += () if answer in sample.answers else (answer,)
     samples: dict[int, list[Sample]] = {}

@@ -1,0 +1,61 @@
+"""The runs with their trend, the charts of one run, and the comparison of any two."""
+
+from http import HTTPStatus
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from models.errors import StoreError
+from models.filters import Filters
+from models.runs import find_run
+from models.store import Store
+from pipeline.comparing.history import describe_runs
+from pipeline.web.pages import render
+from pipeline.web.site import ThisArchive
+
+router = APIRouter()
+
+# Each route imports the charts itself, so that the server does not wait for Matplotlib to start.
+
+
+@router.get("/runs")
+def runs(request: Request, archive: ThisArchive) -> Response:
+    from pipeline.charts import gallery, pages
+
+    described = describe_runs(archive.store)
+    searched = [run for run in described if run["attempts"]]
+    trend = pages.part(
+        (), gallery.of_history(archive.store, {run["id"]: run["kind"] for run in searched})
+    )
+    return render(request, "runs.html", runs=described[::-1], searched=searched[::-1], trend=trend)
+
+
+@router.get("/runs/{name}")
+def run(request: Request, name: str, archive: ThisArchive) -> Response:
+    from pipeline.charts import pages
+
+    id = _id_of(archive.store, name)
+    part = pages.results_part(archive.store, Filters(run=id))
+    links = {"Its results": f"/?run={id}"}
+    return render(request, "charts.html", title=f"Run {id}", links=links, part=part)
+
+
+@router.get("/compare")
+def compare(request: Request, a: str, b: str, archive: ThisArchive) -> Response:
+    from pipeline.charts import pages
+    from pipeline.comparing.comparison import Comparison
+    from pipeline.comparing.samples import load_run
+
+    comparison = Comparison(
+        *(load_run(archive.store, _id_of(archive.store, name)) for name in (a, b))
+    )
+    links = {"Swap A and B": f"/compare?a={comparison.b.run.id}&b={comparison.a.run.id}"}
+    title, part = pages.comparison_title(comparison), pages.comparison_part(comparison)
+    return render(request, "charts.html", title=title, links=links, part=part)
+
+
+def _id_of(store: Store, name: str) -> int:
+    with store.reading() as connection:
+        try:
+            return find_run(connection, name).id
+        except StoreError as error:
+            raise HTTPException(HTTPStatus.NOT_FOUND, str(error)) from error

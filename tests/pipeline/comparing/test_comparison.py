@@ -1,0 +1,171 @@
+import pytest
+
+from models.runs import RunStatus
+from pipeline.comparing import caveats
+from pipeline.comparing.printing import as_json, objections
+from pipeline.errors import CommandError
+from solver import Engine, Result, Status, parse
+from solver.search import checked
+from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, attempt, compared, each
+
+FIRST, *REST = CLOCKS
+
+
+def verdicts(comparison):
+    return {group.name: group.estimate.verdict for group in comparison.groups}
+
+
+def test_the_ratio_is_the_geometric_mean_of_b_over_a(store):
+    found = compared(store, each(CLOCKS + JUGS, 1), each(CLOCKS, 2) + each(JUGS, 8))
+    ratios = {group.name: group.estimate.ratio for group in found.groups}
+    assert ratios == pytest.approx({"overall": 4, "bfs": 4, "clock": 2, "water": 8})
+    assert found.verdict == "slower"
+    assert {pair.a.puzzle for pair in found.movers()} == {"water"}
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ({"moves": "x y z"}, "3 moves"),
+        ({"moves": "y x"}, "2 moves, another path"),
+        ({"status": "unsolvable"}, "unsolvable"),
+    ],
+)
+def test_another_answer_disagrees_however_fast_it_is(store, change, told):
+    found = compared(store, each(CLOCKS, 1), [attempt(FIRST, **change), *each(REST)])
+    assert found.verdict == "disagree"
+    assert [each[1:] for each in found.disagreements] == [(FIRST, "2 moves", told)]
+    assert list(objections(found, None)) == ["the runs disagree on 1 instance"]
+
+
+def test_a_path_that_fails_replay_disagrees(store):
+    clock = parse(FIRST)
+    wrong = checked(
+        clock, clock.start(), Result(Status.SOLVED, ["forward"], Engine.BFS, 0, 0, 0, 0)
+    )
+    found = compared(store, each([FIRST]), each([FIRST], status="crashed", message=wrong.message))
+    assert found.verdict == "disagree"
+
+
+def test_one_wrong_round_or_one_unpaired_engine_is_enough_to_disagree(store):
+    once = add_run(store, [attempt(FIRST, moves="y x"), *each([FIRST] * 4)], rounds=1)
+    assert compared(store, each([FIRST]), once).verdict == "disagree"
+    with_dfs = [attempt(FIRST), attempt(FIRST, engine="dfs", moves="x")]
+    (found,) = compared(store, each([FIRST]), with_dfs).disagreements
+    assert found.b == "bfs: 2 moves; dfs: 1 move"
+
+
+@pytest.mark.parametrize("status", ["timeout", "out-of-memory", "crashed"])
+def test_a_limit_is_a_lost_instance_and_never_a_time(store, status):
+    failing = [attempt(FIRST, 60, status=status), *each(REST)]
+    found = compared(store, each(CLOCKS), failing)
+    facts = as_json(found)
+    assert (facts["ratio"], facts["gained"]) == (1, [])
+    assert [
+        (lost["instance"], lost["b_status"], lost["b_cpu_seconds"]) for lost in facts["lost"]
+    ] == [(FIRST, status, None)]
+    assert list(objections(found, None)) == []
+    assert list(objections(found, 1000)) == ["run 2 lost 1 instance"]
+    back = compared(store, 2, 1)
+    assert (len(back.gained), list(objections(back, 0))) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"), [(60, ["slower", "faster"]), (2, ["no-change"] * 2)]
+)
+def test_a_timeout_is_a_change_only_if_its_limit_is_far_above_the_other_time(
+    store, limit, expected
+):
+    a = add_run(store, each([FIRST], 1))
+    b = add_run(store, each([FIRST], status="timeout"), timeout=limit)
+    assert [compared(store, *runs).verdict for runs in ((a, b), (b, a))] == expected
+
+
+def test_failing_in_only_some_rounds_is_still_a_loss(store):
+    flaky = add_run(store, [*each([FIRST] * 4), attempt(FIRST, status="timeout")], rounds=1)
+    (lost,) = compared(store, each([FIRST]), flaky).lost
+    assert lost.b.outcome == "timeout in 1 of 5"
+
+
+def test_with_nothing_finished_there_is_no_ratio_and_the_instances_are_listed(store):
+    facts = as_json(compared(store, *[each(CLOCKS, status="timeout")] * 2))
+    assert (facts["verdict"], facts["ratio"], len(facts["unfinished"])) == ("no-change", None, 10)
+
+
+def test_one_slower_engine_shows_though_the_mean_hides_it(store):
+    many = each([f"clock {hours} 1 3" for hours in range(20, 220)])
+    a, b = (many + each(CLOCKS, seconds, engine="dfs") for seconds in (1, 1.3))
+    found = compared(store, a, b)
+    assert (verdicts(found)["overall"], found.verdict) == ("no-change", "slower")
+    assert [group.name for group in found.slower_than(25)] == ["dfs"]
+    assert found.slower_than(35) == []
+
+
+def test_the_gate_holds_a_slower_part_against_a_faster_whole(store):
+    found = compared(store, each(CLOCKS + JUGS, 1), each(CLOCKS, 0.1) + each(JUGS, 1.5))
+    assert found.verdict == "faster"
+    assert list(objections(found, 10)) == ["run 2 is more than 10% slower (water)"]
+
+
+def test_slower_table_building_shows_apart_from_the_searches(store):
+    a, b = (add_run(store, each(CLOCKS), builds={FIRST: [seconds] * 5}) for seconds in (1, 2))
+    found = compared(store, a, b)
+    assert found.overall.estimate.ratio == 1
+    assert (verdicts(found)["table building"], found.verdict) == ("slower", "slower")
+
+
+def test_different_engines_are_paired_by_instance(store):
+    found = compared(store, each(CLOCKS, 1, engine="python"), each(CLOCKS, states=50))
+    assert verdicts(found)["python to bfs"] == "faster"
+    assert found.states == (1000, 500, pytest.approx(0.5), 10)
+
+
+@pytest.mark.parametrize("sitting", [None, "another"])
+def test_only_runs_of_one_sitting_can_show_a_small_change(store, sitting):
+    assert compared(store, each(CLOCKS, 1), each(CLOCKS, 1.2)).verdict == "slower"
+    found = compared(store, 1, add_run(store, each(CLOCKS, 1.2), sitting=sitting))
+    assert found.verdict == "no-change"
+    assert "no more than drift could" in " ".join(caveats.notes(found))
+
+
+def test_single_attempts_admit_how_little_they_tell(store):
+    a, b = (add_run(store, each(CLOCKS, s), rounds=1, kind="solve", sitting=None) for s in (1, 9))
+    found = compared(store, a, b)
+    assert found.verdict == "slower"
+    assert "one attempt at each instance" in next(caveats.notes(found))
+
+
+@pytest.mark.parametrize(
+    ("difference", "warning"),
+    [
+        ({"cpu": "Another CPU"}, "the machines differ"),
+        ({"timeout": 1.0}, "the time limits differ: 60 s in A, 1 s in B"),
+        ({"memory": 2**20}, "the memory limits differ"),
+        ({"workers": 4}, "the numbers of workers differ"),
+        ({"load": 9.0}, "load differed"),
+        ({"status": RunStatus.INTERRUPTED}, "B, run 2, is interrupted"),
+    ],
+)
+def test_unlike_conditions_are_warned_of(store, difference, warning):
+    a, b = add_run(store, each(CLOCKS)), add_run(store, each(CLOCKS), **difference)
+    assert list(caveats.warnings(compared(store, a, a))) == []
+    (given,) = caveats.warnings(compared(store, a, b))
+    assert warning in given
+
+
+def test_whatever_has_no_partner_is_warned_of(store):
+    found = compared(store, each(CLOCKS) + each(REST, engine="dfs"), each(REST + JUGS))
+    assert list(caveats.warnings(found)) == [
+        "the instance sets differ: 1 only in A, 10 only in B",
+        "only A ran dfs in 9 cases, left out here",
+    ]
+
+
+def test_a_round_that_was_cut_short_is_left_out(store):
+    cut = add_run(store, [*each(CLOCKS * 3), attempt(FIRST, 9)], rounds=1)
+    assert compared(store, each(CLOCKS), cut).overall.estimate.ratio == 1
+
+
+def test_runs_with_no_instance_in_common_cannot_be_compared(store):
+    with pytest.raises(CommandError, match="--force"):
+        compared(store, each(CLOCKS), add_run(store, [], kind="solve"))

@@ -1,9 +1,11 @@
 """Breadth-first search from both ends, for puzzles with known goals and reversible moves.
 
-The two sweeps grow by whole layers until they touch. The earliest forward state that the backward
-sweep has seen starts the second half of the first shortest path, and from there it takes the first
-move that gets closer.
+The sweep with the smaller layer grows. The first shortest path runs through the earliest forward
+state that lies in a complete backward layer, and from there takes the first move that gets closer.
+So when the backward sweep touches the forward one, it stops, and the forward one finishes.
 """
+
+from collections.abc import Container, Hashable
 
 from solver.budget import Meter
 from solver.engines.bfs import Sweep
@@ -12,22 +14,19 @@ from solver.puzzle import Puzzle, State
 
 def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:
     forward, backward = Sweep(puzzle, [start], meter), Sweep(puzzle, puzzle.goals(), meter)
-    distances = dict.fromkeys(backward.links, 0)
+    distances = dict.fromkeys(backward.links, 0)  # Complete layers only.
     met = puzzle.is_goal(start)
     while not met and forward.layer and backward.layer:
-        grown = forward if len(forward.layer) <= len(backward.layer) else backward
-        other = backward if grown is forward else forward
-        for state in grown.advance():
-            key = puzzle.canonical(state)
-            met = met or key in other.links
-            if grown is backward:
-                distances[key] = backward.depth
+        if len(backward.layer) < len(forward.layer) and not _meets(backward, forward.links):
+            distances.update(dict.fromkeys(map(puzzle.canonical, backward.layer), backward.depth))
+        else:
+            met = _meets(forward, distances)
     if not met:
         return None
 
-    state = next(state for state in forward.layer if puzzle.canonical(state) in distances)
+    state = forward.layer[-1]
     path = forward.path_to(state)
-    for distance in reversed(range(backward.depth)):
+    for distance in reversed(range(distances[puzzle.canonical(state)])):
         move, state = next(
             (move, child)
             for move, child in puzzle.moves(state)
@@ -35,3 +34,8 @@ def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | Non
         )
         path.append(move)
     return path
+
+
+def _meets(sweep: Sweep[State], other: Container[Hashable]) -> bool:
+    """Grow the sweep by a layer, or only as far as its first state that the other has."""
+    return any(sweep.puzzle.canonical(state) in other for state in sweep.advance())

@@ -15,16 +15,16 @@ def search(kernel: Kernel, budget: object) -> list[str] | None:
     met: cython.bint = kernel.is_goal(forward.states)
     with cython.nogil:
         while not met and forward.first < forward.count and backward.first < backward.count:
-            if forward.count - forward.first <= backward.count - backward.first:
-                forward.advance(False)
-                met = forward.first_in(backward.seen) < forward.count
-            else:
-                backward.advance(False)
-                met = backward.first_in(forward.seen) < backward.count
+            complete: cython.int = backward.mark()
+            backward_turn: cython.bint = (
+                backward.count - backward.first < forward.count - forward.first
+            )
+            if not backward_turn or backward.advance(forward.seen, forward.mark()):
+                met = forward.advance(backward.seen, complete)
     account.close()
     if not met:
         return None
-    middle: cython.size_t = forward.first_in(backward.seen)
+    middle: cython.size_t = forward.count - 1
     return forward.path_to(middle) + descend(
         kernel, backward.seen, forward.states + middle * kernel.width, forward.batch
     )

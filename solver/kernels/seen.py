@@ -1,7 +1,7 @@
 """The keys that a search has seen, each with a `mark` from 1 to 3.
 
 It starts as a small hash table, so a tiny search pays for nothing big. Where keys are dense it
-turns into an array of two bits a key, as soon as that is no bigger. Both forms take keys by the
+turns into an array of two bits a key, once clearing that is cheaper than growing. Both forms take keys by the
 batch, so that every slot is already on its way from memory when it is needed.
 """
 
@@ -15,6 +15,8 @@ MARK_SHIFT = cython.declare(cython.int, 62)
 KEY_MASK = cython.declare(word, (1 << 62) - 1)
 GOLDEN_RATIO = cython.declare(word, 0x9E3779B97F4A7C15)
 FIRST_BITS = cython.declare(cython.int, 6)
+# Filling a byte of hash table takes about as long as clearing this many bytes of array.
+DENSE_ADVANTAGE = cython.declare(word, 24)
 
 
 class Seen:
@@ -69,8 +71,11 @@ class Seen:
         self.room = _slot_count(self.bits) // 2 - used
         size: cython.size_t = _slot_count(self.bits) * self.width * cython.sizeof(word)
         self.block = Block(self.account)
-        if self.key_range and self.key_range // 4 < size:
-            self.marks = cython.cast(cython.p_uchar, self.block.zeroed(self.key_range // 4 + 1))
+        dense_size: word = self.key_range // 4 + 1
+        # An array bigger than the table is a luxury, so it may take only a little of the budget.
+        worth: word = max(size, min(DENSE_ADVANTAGE * size, self.account.budget.room() // 8))
+        if self.key_range and dense_size <= worth:
+            self.marks = cython.cast(cython.p_uchar, self.block.zeroed(dense_size))
         else:
             self.slots = cython.cast(words, self.block.zeroed(size))
         if old_slots:

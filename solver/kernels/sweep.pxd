@@ -13,12 +13,13 @@ cdef class Sweep:
     cdef words states
     cdef indexes parents
     cdef size_t first, count, capacity, depth
+    cdef bint until_goal
 
     cdef int plant(self, object roots) except -1
-    cdef int advance(self, bint until_goal) except -1 nogil
-    cdef size_t first_in(self, Seen other) noexcept nogil
+    cdef int advance(self, Seen other, int mark) except -1 nogil
+    cdef int mark(self) noexcept nogil
     cdef list path_to(self, size_t place)
-    cdef int _store(self, int count, bint until_goal) except -1 nogil
+    cdef int _store(self, int count, Seen other, int mark) except -1 nogil
     cdef int _grow(self, size_t needed) except -1
 
 cdef list descend(Kernel kernel, Seen distances, words start, Batch batch)

@@ -20,9 +20,11 @@ MOST_STATES = 2**32 - 1  # Parents are 32-bit indexes.
 
 
 class Sweep:
-    def __init__(self, kernel: Kernel, account: Account, *, traced: bool) -> None:
+    def __init__(
+        self, kernel: Kernel, account: Account, *, traced: bool, until_goal: bool = False
+    ) -> None:
         """A traced sweep keeps every state and its parent. Any other keeps only the last layer."""
-        self.kernel, self.account = kernel, account
+        self.kernel, self.account, self.until_goal = kernel, account, until_goal
         self.seen = Seen(kernel, account)
         self.batch = Batch(kernel, account, BATCH_SIZE)
         self.state_block = Block(account)
@@ -30,12 +32,15 @@ class Sweep:
         self.first = self.count = self.capacity = self.depth = 0
 
     def plant(self, roots: Sequence[int]) -> cython.int:
-        """Make these few states the first layer."""
+        """Make these few states the first layer. Returns as `advance` does."""
         unpack(roots, self.batch.states)
-        return self._store(len(roots) // self.kernel.width, False)
+        return self._store(len(roots) // self.kernel.width, None, 0)
 
-    def advance(self, until_goal: cython.bint) -> cython.int:
-        """Add a layer. With `until_goal`, stop on storing a goal, and return whether it did."""
+    def advance(self, other: Seen, mark: cython.int) -> cython.int:
+        """Add a layer, and return whether it was cut short.
+
+        It ends at a state that has this mark in the other set, or with `until_goal` at a goal.
+        """
         width: cython.int = self.kernel.width
         if not self.parents:
             self.count -= self.first
@@ -60,21 +65,25 @@ class Sweep:
                     parents[count + i] = parent
                 count += born
                 parent += 1
-            if self._store(count, until_goal):
+            if self._store(count, other, mark):
                 return True
         return False
 
-    def _store(self, count: cython.int, until_goal: cython.bint) -> cython.int:
+    def mark(self) -> cython.int:
+        """The mark of the newest layer."""
+        return self.depth % 3 + 1
+
+    def _store(self, count: cython.int, other: Seen, mark: cython.int) -> cython.int:
         """Append the new states in the batch."""
         width: cython.int = self.kernel.width
         self.account.spend(count + 1)
         self.kernel.identify(self.batch.states, count, self.batch.keys)
-        added: cython.int = self.seen.add(
-            self.batch.keys, count, self.depth % 3 + 1, self.batch.fresh
-        )
+        added: cython.int = self.seen.add(self.batch.keys, count, self.mark(), self.batch.fresh)
         if self.count + added > self.capacity:
             with cython.gil:
                 self._grow(self.count + added)
+        if mark:
+            other.prefetch_all(self.batch.keys, count)
         i: cython.int
         for i in range(added):
             child: words = self.batch.states + self.batch.fresh[i] * width
@@ -86,7 +95,9 @@ class Sweep:
                 self.parents[self.count] = self.batch.parents[self.batch.fresh[i]]
             self.count += 1
             self.account.states += 1
-            if until_goal and self.kernel.is_goal(child):
+            if self.until_goal and self.kernel.is_goal(child):
+                return True
+            if mark and other.mark_of(self.batch.keys + self.batch.fresh[i] * width) == mark:
                 return True
         return False
 
@@ -105,21 +116,6 @@ class Sweep:
             self.parent_block.resize(self.capacity * parent_size)
             self.parents = cython.cast(indexes, self.parent_block.data)
         return 0
-
-    def first_in(self, other: Seen) -> cython.size_t:
-        """The place of the layer's earliest state that the other set has, or `count` if none."""
-        width: cython.int = self.kernel.width
-        place: cython.size_t = self.first
-        i: cython.int
-        while place < self.count:
-            count: cython.int = min(self.count - place, cython.cast(cython.size_t, self.batch.size))
-            self.kernel.identify(self.states + place * width, count, self.batch.keys)
-            other.prefetch_all(self.batch.keys, count)
-            for i in range(count):
-                if other.mark_of(self.batch.keys + i * width):
-                    return place + i
-            place += count
-        return place
 
     def path_to(self, place: cython.size_t) -> list[str]:
         """The moves to a state of the newest layer. They are found again, not stored."""

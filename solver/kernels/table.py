@@ -22,7 +22,7 @@ def fill(kernel: Kernel, marks: cython.uchar[::1], budget: object) -> list[int]:
         with cython.nogil:
             for place in range(sweep.first, sweep.count):
                 size += kernel.twins(sweep.states + place * kernel.width)
-            sweep.advance(False)
+            sweep.advance(None, 0)
         layer_sizes.append(size)
     return layer_sizes
 
@@ -58,5 +58,5 @@ def paths_of_length(
     sweep.plant(kernel.start)
     with cython.nogil:
         while sweep.depth < length and sweep.first < sweep.count:
-            sweep.advance(False)
+            sweep.advance(None, 0)
     return [sweep.path_to(sweep.first + place) for place in choose(sweep.count - sweep.first)]

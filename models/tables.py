@@ -91,7 +91,7 @@ sources = Table(
     Column("fingerprint", LargeBinary),
     # The rest is for a source that could not be read, and so has no instance.
     Column("puzzle", _OrderedText),
-    Column("message", Text),
+    Column("message", _OrderedText),
     Column("run_id", _Id, ForeignKey("runs.id", ondelete="SET NULL")),
     sqlite_with_rowid=False,
 )
@@ -121,7 +121,7 @@ attempts = Table(
     Column("cpu_seconds", Double),
     Column("states", BigInteger),
     Column("peak_memory", BigInteger),
-    Column("message", Text),
+    Column("message", _OrderedText),
     Column("host", Text, nullable=False),
     Column("plugin_hash", Text),
     ForeignKeyConstraint(

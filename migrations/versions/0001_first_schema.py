@@ -80,7 +80,7 @@ def upgrade() -> None:
         sa.Column("instance_id", Id, sa.ForeignKey("instances.id")),
         sa.Column("fingerprint", sa.LargeBinary),
         sa.Column("puzzle", OrderedText),
-        sa.Column("message", sa.Text),
+        sa.Column("message", OrderedText),
         sa.Column("run_id", Id, sa.ForeignKey("runs.id", ondelete="SET NULL")),
         sqlite_with_rowid=False,
     )
@@ -106,7 +106,7 @@ def upgrade() -> None:
         sa.Column("cpu_seconds", sa.Double),
         sa.Column("states", sa.BigInteger),
         sa.Column("peak_memory", sa.BigInteger),
-        sa.Column("message", sa.Text),
+        sa.Column("message", OrderedText),
         sa.Column("host", sa.Text, nullable=False),
         sa.Column("plugin_hash", sa.Text),
         sa.ForeignKeyConstraint(

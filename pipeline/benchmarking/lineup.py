@@ -13,6 +13,7 @@ from pipeline.files import Found
 from pipeline.terminal import counted, nearby, say
 from solver import Engine, InvalidInstance
 from solver.errors import quote
+from solver.puzzles import BUILT_IN
 from solver.reading import Context, Entry, read_entries
 
 COMPILED = tuple(engine for engine in Engine if engine not in (Engine.AUTO, Engine.PYTHON))
@@ -51,10 +52,15 @@ class Contender:
             if (problem := greeting["kernels_problem"]) and _need_kernels(self.engines):
                 raise CommandError(f"cannot time {self.revision.name}: {problem}")
             for instance in instances:
-                reply = remote.ask("suit", instance=instance, engines=self.engines)
+                reply = remote.ask("suit", instance=instance, engines=self._engines_for(instance))
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
                 for engine in reply["engines"]:
                     self.cases[Case(instance, engine)] = table if engine == Engine.TABLE else None
+
+    def _engines_for(self, instance: str) -> Sequence[Engine]:
+        """A plugin has no kernel, so by default it is also timed on the engine that it can use."""
+        by_default = self.engines == COMPILED and instance.partition(" ")[0] not in BUILT_IN
+        return (*COMPILED, Engine.PYTHON) if by_default else self.engines
 
 
 def line_up(engines: Sequence[Engine], against: str | None, label: str | None) -> list[Contender]:

@@ -25,6 +25,7 @@ from typing import Any, cast
 
 from models.records import unpack_moves
 from pipeline.benchmarking.stopwatch import Stopwatch, looped
+from pipeline.faults import PluginFault, plugin_faults
 from pipeline.plugins import load_rulebook
 from pipeline.pool.attempt import Attempter
 from pipeline.pool.executor import Job, TablePlan
@@ -135,7 +136,12 @@ class Timekeeper:
 
 
 def _suits(engine: Engine, puzzle: AnyPuzzle) -> bool:
-    if engine is Engine.TABLE:
-        kernel = puzzle.kernel(puzzle.start())
-        return bool(kernel and kernel.key_range and puzzle.goal_key())
-    return engine in (Engine.AUTO, choose(puzzle, puzzle.start(), engine, {})[0])
+    if engine in (Engine.AUTO, Engine.PYTHON):
+        return True
+    # A plugin that raises here spoils only this instance, and says why if another engine tries it.
+    with suppress(PluginFault), plugin_faults(type(puzzle)):
+        if engine is Engine.TABLE:
+            kernel = puzzle.kernel(puzzle.start())
+            return bool(kernel and kernel.key_range and puzzle.goal_key())
+        return engine is choose(puzzle, puzzle.start(), engine, {})[0]
+    return False

@@ -2,10 +2,12 @@
 
 import cython
 from cython.cimports.libc.stdlib import calloc, free, realloc
-from cython.cimports.solver.kernels.native import advise_huge_pages
+from cython.cimports.solver.kernels.native import advise_huge_pages, keep_small_blocks
 
 # About ten milliseconds of moves. Each report may have to wait five for the GIL.
 WORK_BETWEEN_REPORTS = cython.declare(cython.size_t, 1 << 19)
+
+keep_small_blocks()
 
 
 class Account:

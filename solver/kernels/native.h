@@ -1,6 +1,7 @@
 /* The few things that a search needs and that Cython has no portable word for. */
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #ifdef _MSC_VER
 #include <intrin.h>
@@ -27,3 +28,11 @@ static inline void advise_huge_pages(void *data, size_t size) {
 #else
 static inline void advise_huge_pages(void *data, size_t size) { (void)data, (void)size; }
 #endif
+
+/* glibc gives freed memory straight back to the system unless it has once freed a block that big
+ * (see M_MMAP_THRESHOLD in mallopt(3)). Each small search would then fault all its pages in again,
+ * which takes as long as the search. */
+static inline void keep_small_blocks(void) {
+    void *volatile block = malloc(8u << 20);
+    free(block);
+}

@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
-from math import log
+from math import log, sqrt
 from typing import NamedTuple
 
 from pipeline.comparing.samples import Answer, Finishes, Measured, Sample
@@ -13,6 +13,7 @@ from pipeline.errors import CommandError
 from solver import Status
 
 _MOVERS = 5
+_LONG_SECONDS = 0.1
 _FAR_ABOVE = 5  # Limits are in wall time, which on a busy machine is several times the CPU time.
 
 _Times = Sequence[Sequence[float]]
@@ -43,7 +44,7 @@ class Group(NamedTuple):
     """Cases that are judged together."""
 
     kind: str
-    """`overall`, `engine`, `puzzle` or `set-up`."""
+    """`overall`, `engine`, `puzzle`, `size` or `set-up`."""
     name: str
     cases: int
     a_seconds: float
@@ -135,6 +136,10 @@ class Comparison:
         for pair in self.timed:
             parts["engine", pair.engine].append(pair)
             parts["puzzle", pair.a.puzzle].append(pair)
+            # Only long searches outgrow the processor's caches, and in a mean they are outvoted.
+            # Both sides have a say in the choice, or it would favour the side that had bad luck.
+            if sqrt(pair.a.time * pair.b.time) > _LONG_SECONDS:
+                parts["size", f"over {_LONG_SECONDS:g} s"].append(pair)
         for (kind, name), pairs in sorted(parts.items()):
             yield kind, name, *_times(pairs)
         if tables := [table for table in self.a.builds if table in self.b.builds]:

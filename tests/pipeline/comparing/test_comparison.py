@@ -16,7 +16,7 @@ def verdicts(comparison):
 
 
 def test_the_ratio_is_the_geometric_mean_of_b_over_a(store):
-    found = compared(store, each(CLOCKS + JUGS, 1), each(CLOCKS, 2) + each(JUGS, 8))
+    found = compared(store, each(CLOCKS + JUGS), each(CLOCKS, 0.02) + each(JUGS, 0.08))
     ratios = {group.name: group.estimate.ratio for group in found.groups}
     assert ratios == pytest.approx({"overall": 4, "bfs": 4, "clock": 2, "water": 8})
     assert found.verdict == "slower"
@@ -94,15 +94,21 @@ def test_with_nothing_finished_there_is_no_ratio_and_the_instances_are_listed(st
 
 def test_one_slower_engine_shows_though_the_mean_hides_it(store):
     many = each([f"clock {hours} 1 3" for hours in range(20, 220)])
-    a, b = (many + each(CLOCKS, seconds, engine="dfs") for seconds in (1, 1.3))
+    a, b = (many + each(CLOCKS, seconds, engine="dfs") for seconds in (0.01, 0.013))
     found = compared(store, a, b)
     assert (verdicts(found)["overall"], found.verdict) == ("no-change", "slower")
     assert [group.name for group in found.slower_than(25)] == ["dfs"]
     assert found.slower_than(35) == []
 
 
+def test_slower_long_searches_show_among_many_quick_ones(store):
+    quick = each([f"clock {hours} 1 3" for hours in range(20, 220)])
+    found = compared(store, quick + each(CLOCKS, 1), quick + each(CLOCKS, 1.3))
+    assert [group.name for group in found.slower_than(10)] == ["over 0.1 s"]
+
+
 def test_the_gate_holds_a_slower_part_against_a_faster_whole(store):
-    found = compared(store, each(CLOCKS + JUGS, 1), each(CLOCKS, 0.1) + each(JUGS, 1.5))
+    found = compared(store, each(CLOCKS + JUGS), each(CLOCKS, 0.001) + each(JUGS, 0.015))
     assert found.verdict == "faster"
     assert list(objections(found, 10)) == ["run 2 is more than 10% slower (water)"]
 

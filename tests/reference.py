@@ -1,0 +1,75 @@
+"""Writes docs/commands.md from the commands' own help. `make docs` runs it."""
+
+import inspect
+
+import typer
+
+from pipeline.commands.app import COMMANDS, app
+from pipeline.errors import ExitCode
+
+EXIT_CODES = {
+    ExitCode.DONE: "Done. For `solve`, every instance is solved or proved unsolvable",
+    ExitCode.BAD_NEWS: "The command worked and the news is bad: an instance left open or invalid, "
+    "no solution to print, a wrong solution, a regression",
+    ExitCode.CANNOT_WORK: "The command could not work: bad arguments, a missing path, "
+    "an unusable store",
+    ExitCode.INTERRUPTED: "Interrupted",
+}
+
+OPENING = """\
+# Commands
+
+`make docs` writes this page from the commands' help.
+
+Data goes to standard output, and so does the summary of `solve`. Progress and messages go to
+standard error. No command writes over its own input or a store. `pipeline --version` also tells
+whether the kernels are compiled, and `pipeline --install-completion` sets up your shell.
+
+| Variable | Meaning |
+|---|---|
+| `PIPELINE_DB` | The store, unless `--db` is given |
+| `PIPELINE_CACHE` | The folder for distance tables and for builds of other revisions. By default `puzzle-pipeline` in your cache folder. It is safe to delete |
+| `PIPELINE_START_METHOD` | `fork` (the default on Linux) or `spawn` |
+| `PIPELINE_JOURNAL_MODE` | `wal` or `delete`, where a network file system is not recognised as one |
+
+| Exit code | Meaning |
+|---|---|"""  # noqa: E501
+
+
+def commands():
+    group = typer.main.get_command(app)
+    return {name: group.get_command(None, name) for name in COMMANDS}
+
+
+def reference():
+    lines = [OPENING, *(f"| {code:d} | {EXIT_CODES[code]} |" for code in ExitCode)]
+    for name, command in commands().items():
+        shown = [param for param in command.params if not param.hidden]
+        arguments = [param.metavar for param in shown if param.param_type_name == "argument"]
+        lines += ["", f"## {name}", "", f"`{' '.join(['pipeline', name, *arguments])}`", ""]
+        lines += [inspect.cleandoc(command.help), "", "| | Meaning | Default |", "|---|---|---|"]
+        hints = inspect.get_annotations(inspect.unwrap(command.callback), eval_str=True)
+        lines += [row(param, hints[param.name]) for param in shown]
+    return "\n".join(lines) + "\n"
+
+
+def row(param, hint):
+    is_option = param.param_type_name == "option"
+    label = " ".join(filter(None, [", ".join(param.opts) if is_option else "", param.metavar]))
+    choices = ", ".join(f"`{choice}`" for choice in choices_in(hint))
+    meaning = f"{param.help} One of {choices}." if choices else param.help
+    default = param.default
+    default = f"{default:g}" if isinstance(default, float) else default
+    cells = [f"`{label}`", meaning, "" if default is None or default is False else f"`{default}`"]
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def choices_in(hint):
+    """The members of the enumeration somewhere in a type, if there is one."""
+    if hasattr(hint, "__args__"):
+        return [choice for part in hint.__args__ for choice in choices_in(part)]
+    return list(getattr(hint, "__members__", {}).values())
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

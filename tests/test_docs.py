@@ -1,0 +1,119 @@
+"""The manual says what the product does."""
+
+import doctest
+import re
+import shlex
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import solver
+from models.tables import metadata
+from tests.reference import commands, reference
+from tests.support import ROOT, needs_kernels
+
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def steady(output):
+    """Without the times, which differ from run to run, or the padding that follows from them."""
+    return re.sub(" +", " ", re.sub(r"[\d.,]+ (µs|ms|s)\b", "TIME", output))
+
+
+@needs_kernels
+def test_the_readmes_sessions_and_the_stores_queries(cli):
+    shutil.copytree(ROOT / "instances", cli.folder / "instances")
+    calls = re.findall(
+        r"^\$ pipeline (.*)\n((?:[^$].*\n)*)", "".join(blocks(README, "console")), re.M
+    )
+    assert len(calls) >= 6
+    for command, shown in calls:
+        done = cli(*shlex.split(command))
+        printed = steady(done.stdout + done.stderr)
+        assert doctest.OutputChecker().check_output(steady(shown), printed, doctest.ELLIPSIS), (
+            printed
+        )
+
+    with closing(sqlite3.connect(cli.folder / "results.db")) as store:
+        answers = [
+            store.execute(query).fetchall() for query in blocks(ROOT / "docs/store.md", "sql")
+        ]
+    assert len(answers) == 4
+    assert all(answers)
+
+
+def test_the_readmes_class_is_set_and_marked(cli):
+    cli.write("roster.txt", "first\nsecond\n")
+    (recipe,) = (block for block in blocks(README, "sh") if "roster.txt" in block)
+    generate, verify = (shlex.split(line.partition(">")[0])[1:] for line in recipe.splitlines())
+    cli(*generate)
+    cli.write("submissions/first/solution.txt", "")
+    cli("fruitcake", "handouts/first/initial_state.txt", "submissions/first/solution.txt")
+    marks = cli(*verify, code=1).stdout.splitlines()
+    assert [row.split(",")[1:3] for row in marks[1:]] == [["shortest", "18"], ["missing", ""]]
+
+
+@pytest.mark.parametrize("page", [README, ROOT / "docs/library.md"], ids=lambda page: page.name)
+def test_python_examples(page):
+    source = "\n".join(blocks(page, "pycon"))
+    example = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert failed == 0 < attempted
+
+
+def test_the_command_reference_is_fresh():
+    assert (ROOT / "docs/commands.md").read_text("utf-8") == reference(), "run `make docs`"
+
+
+def test_every_command_has_an_example():
+    assert [n for n, c in commands().items() if f"Example: `pipeline {n}" not in c.help] == []
+
+
+def test_every_option_in_the_manual_exists():
+    known = {name: {o for p in c.params for o in p.opts} for name, c in commands().items()}
+    unknown = [
+        (page.name, name, option)
+        for page in PAGES
+        for name, rest in re.findall(r"\bpipeline ([a-z]+)([^`\n#|]*)", page.read_text("utf-8"))
+        for option in re.findall(r" (--[a-z-]+)", rest)
+        if name in known and option not in known[name]
+    ]
+    assert unknown == []
+
+
+def test_every_public_name_and_every_column_is_documented():
+    library, store = (
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("library.md", "store.md")
+    )
+    assert [name for name in solver.__all__ if f"`{name}" not in library] == []
+    for table in metadata.tables.values():
+        (row,) = (line for line in store.splitlines() if line.startswith(f"| `{table.name}` |"))
+        assert [column.name for column in table.columns if f"`{column.name}`" not in row] == []
+
+
+def test_links_lead_somewhere_and_every_page_is_listed():
+    links = {
+        page: {
+            (page.parent / target).resolve()
+            for target in re.findall(r'(?:\]\(|src=")([\w./-]+)[)#"]', page.read_text("utf-8"))
+        }
+        for page in PAGES
+    }
+    assert [target for targets in links.values() for target in targets if not target.exists()] == []
+    assert set(PAGES) - links[README] == {README}
+
+
+def test_version_and_completion(cli):
+    assert re.match(r"puzzle-pipeline \d+\.\d+\.\d+ ", cli("--version").stdout)
+    cli.env |= {"_PIPELINE_COMPLETE": "complete_bash", "COMP_CWORD": "2"}
+    cli.env["COMP_WORDS"] = "pipeline report --pu"
+    assert cli().stdout.split() == ["--puzzle"]

@@ -139,7 +139,7 @@ class Comparison:
             # Only long searches outgrow the processor's caches, and in a mean they are outvoted.
             # Both sides have a say in the choice, or it would favour the side that had bad luck.
             if sqrt(pair.a.time * pair.b.time) > _LONG_SECONDS:
-                parts["size", f"over {_LONG_SECONDS:g} s"].append(pair)
+                parts["size", f"searches over {_LONG_SECONDS:g} s"].append(pair)
         for (kind, name), pairs in sorted(parts.items()):
             yield kind, name, *_times(pairs)
         if tables := [table for table in self.a.builds if table in self.b.builds]:

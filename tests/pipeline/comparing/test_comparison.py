@@ -104,7 +104,7 @@ def test_one_slower_engine_shows_though_the_mean_hides_it(store):
 def test_slower_long_searches_show_among_many_quick_ones(store):
     quick = each([f"clock {hours} 1 3" for hours in range(20, 220)])
     found = compared(store, quick + each(CLOCKS, 1), quick + each(CLOCKS, 1.3))
-    assert [group.name for group in found.slower_than(10)] == ["over 0.1 s"]
+    assert [group.name for group in found.slower_than(10)] == ["searches over 0.1 s"]
 
 
 def test_the_gate_holds_a_slower_part_against_a_faster_whole(store):

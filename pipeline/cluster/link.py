@@ -61,9 +61,7 @@ class Link:
         self._client: Any = None
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        # Dask logs a traceback for each failure that is put into words here.
-        for name in ("distributed", "tornado", "asyncio"):
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        _silence_dask()
 
     def connect(self) -> None:
         connecting = self._start(asyncio.wait_for(self._connect(), self.patience))
@@ -80,7 +78,9 @@ class Link:
 
     def workers(self) -> frozenset[Worker]:
         """Those at the last roll call. Raises CommandError once the scheduler is lost."""
-        if self._watch.done():
+        # The client would connect again by itself, but its tasks are gone.
+        broken = self._client.status != "running" or self._client.scheduler_comm is not self._stream
+        if broken or self._watch.done():
             raise CommandError(f"lost the scheduler at {self.address}")
         return self._workers
 
@@ -106,16 +106,16 @@ class Link:
             name="puzzle-pipeline",
         )
         await self._client
+        self._stream = self._client.scheduler_comm
         self._client.subscribe_topic(TOPIC, lambda event: self.bulletins.append(event[1]))
         await self._call_the_roll()
 
     async def _keep_watch(self) -> None:
-        """Ends when the connection breaks or the scheduler falls silent."""
-        stream = self._client.scheduler_comm
+        """Ends when the scheduler fails to answer."""
         with suppress(Exception):
-            while self._client.scheduler_comm is stream and self._client.status == "running":
-                await asyncio.wait_for(self._call_the_roll(), self.patience)
+            while True:
                 await asyncio.sleep(_ROLL_CALL_SECONDS)
+                await asyncio.wait_for(self._call_the_roll(), self.patience)
 
     async def _call_the_roll(self) -> None:
         listed = (await self._client.scheduler.identity(n_workers=-1))["workers"]
@@ -157,6 +157,13 @@ class _Call(NamedTuple):
 
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
         return self.function, self.arguments
+
+
+def _silence_dask() -> None:
+    """It logs a traceback for each failure that is put into words here."""
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).disabled = True
 
 
 def _explain(error: Exception) -> str:

@@ -19,6 +19,7 @@ from pipeline.cluster import remote
 from pipeline.cluster.crew import Crew
 from pipeline.cluster.link import Link, Worker, WorkerFailed, WorkerLost
 from pipeline.cluster.messages import REPORT_SECONDS, Report
+from pipeline.errors import CommandError
 from pipeline.pool.attempt import failure
 from pipeline.pool.executor import Job, TablePlan, Task
 from pipeline.pool.gauge import Reading
@@ -67,7 +68,11 @@ class ClusterPool:
             self._queue.extend(islice(remaining, max(0, wanted)))
             if not (self._queue or self._chunks):
                 return
-            self._crew.muster()
+            try:
+                self._crew.muster()
+            except CommandError:
+                yield self._collect()
+                raise
             self._hand_out()
             outcomes = self._collect()
             self._hand_out()  # Before the caller takes its time over the outcomes.

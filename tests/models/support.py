@@ -1,0 +1,51 @@
+"""Filling a store without solving anything."""
+
+from models.attempts import record_outcomes
+from models.filters import Filters, Order
+from models.records import Outcome, Source, pack_moves
+from models.results import list_results
+from models.runs import Conditions, start_run
+from models.sources import Span, replace_sources
+
+CONDITIONS = Conditions(
+    "solve", None, "auto", 60.0, 2**40, 2, "hash", None, None, "CPython", "cpu", 0.5, "far away", 1
+)
+
+
+def add_run(store, **conditions):
+    with store.writing() as connection:
+        return start_run(connection, CONDITIONS._replace(**conditions))
+
+
+def add_files(store, run, files):
+    """Each file is a path and an instance, a list of them, or None if it is invalid."""
+    found = []
+    for path, held in files.items():
+        for line, text in enumerate(held, 1) if isinstance(held, list) else [(0, held)]:
+            puzzle = text and text.split()[0]
+            found.append(Source(path, line, puzzle, text, b"\0print", None if text else "bad"))
+    with store.writing() as connection:
+        return replace_sources(connection, list(map(Span, files)), found, run)[0]
+
+
+def outcome(id, moves=None, status="solved", **fields):
+    length, packed = (None, None) if moves is None else (len(moves), pack_moves(moves))
+    usual = Outcome(id, status, length, "bfs", 0.25, 0.125, 9, 512, None, "host", None, packed)
+    return usual._replace(**fields)
+
+
+def add_outcomes(store, run, *outcomes, benchmark=False):
+    with store.writing() as connection:
+        record_outcomes(connection, run, outcomes, benchmark=benchmark)
+
+
+def results(store, *fields, order=Order(), **filters):  # noqa: B008
+    """Tuples of these fields, or the bare values of one."""
+    with store.reading() as connection:
+        rows = list(list_results(connection, Filters(**filters), order, fields=fields))
+    return [row[: len(fields)] if len(fields) > 1 else row[0] for row in rows]
+
+
+def query(store, sql):
+    with store.reading() as connection:
+        return list(map(tuple, connection.exec_driver_sql(sql)))

@@ -1,0 +1,109 @@
+"""What only a store on a server has to get right."""
+
+import json
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from sqlalchemy import make_url
+
+from models.errors import StoreError
+from models.sources import retire
+from models.store import Access, open_store
+from tests.models.support import add_files, add_run, query, results
+from tests.pipeline.cluster.support import closed_port
+
+_TIMINGS = {"seconds", "cpu_seconds", "peak_memory"}
+
+
+def test_every_command_works_as_on_sqlite(cli, make_database):
+    url = make_database()
+    cli.write("in/list.txt", "water 4 5 3\nwatr 1\nwater 1 4 6\nclock 2000 1 1001")
+    cli.write("in/Board.chess", "N4/1B1R1/P4/5")
+    said = []
+
+    def run(*command, code=0):
+        ended = cli(*command, "--db", url, code=code)
+        said.extend([ended.stdout, ended.stderr])
+        return ended.stdout
+
+    def untimed(report):
+        return [{name: row[name] for name in row.keys() - _TIMINGS} for row in json.loads(report)]
+
+    run("solve", "in", "-j", 1, code=1)
+    cli("solve", "in", "-j", 1, code=1)
+    report = ("report", "--format", "json")
+    assert untimed(run(*report)) == untimed(cli(*report).stdout)
+    assert run("export", 4, "-") == cli("export", 4, "-").stdout
+    assert "solved in 6 moves" in run("show", 2)
+    assert "water" in run("report", "--summary")
+
+    run("bench", "in/Board.chess", "--engine", "bfs", "--engine", "dfs", "--repeat", 2)
+    assert json.loads(run("compare", 2, 3, "--format", "json"))["disagreements"] == []
+    run("compare", 2, 3, "--html", "compare.html")
+    run("report", "--html", "report.html")
+    assert len(json.loads(run("runs", "--format", "json"))) == 3
+    run("forget", "--run", 2, "--yes")
+    run("forget", "--source", "list.txt", "--yes")
+    assert "is sound; 1 solution replayed" in run("check")
+
+    server = cli.start("serve", "--db", url, "--port", closed_port(), "--no-browser")
+    address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
+    for page in ("", "instances/1"):
+        said.append(build_opener(ProxyHandler({})).open(address + page).read().decode())
+        assert "N4/1B1R1/P4/5" in said[-1]
+
+    said += [page.read_text() for page in cli.folder.glob("*.html")]
+    with open_store(url) as store:
+        said.append(str(query(store, "SELECT * FROM runs")))
+    assert not any(f":{make_url(url).password}@" in text for text in said)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://me:secret@127.0.0.1:{port}/db",
+        "postgres://me@127.0.0.1:{port}/db?password=secret&sslpassword=secret",
+        "postgresql://me:se@secret@127.0.0.1:{port}/db",
+        "postgresql://me:secret@127.0.0.1/db?port=x",
+        "postgresql:/me:secret@127.0.0.1:{port}/db",
+    ],
+)
+def test_a_password_is_in_no_error(url):
+    with pytest.raises(StoreError) as refusal:
+        open_store(url.format(port=closed_port()), Access.CREATE)
+    assert "secret" not in str(refusal.value)
+
+
+def test_a_missing_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(StoreError, match=r"pip install '\.\[postgres\]'"):
+        open_store(f"postgresql://127.0.0.1:{closed_port()}/db")
+
+
+def test_a_missing_database_says_how_to_make_it(server):
+    url = server.engine.url.set(database="never_made").render_as_string(hide_password=False)
+    with pytest.raises(StoreError, match="createdb"):
+        open_store(url, Access.CREATE)
+
+
+def test_a_database_without_an_encoding_keeps_text(make_database):
+    url = make_database("TEMPLATE template0 ENCODING SQL_ASCII LOCALE_PROVIDER libc LOCALE 'C'")
+    with open_store(url, Access.CREATE) as store:
+        add_files(store, add_run(store), {"/♞.txt": None})
+        assert results(store, "source") == ["/♞.txt"]
+
+
+def test_a_broken_connection_undoes_its_transaction_and_is_replaced(server, make_database):
+    with open_store(make_database(), Access.CREATE) as store:
+        add_files(store, add_run(store), {"/a.txt": None})
+
+        def interrupted_write():
+            with store.writing() as connection:
+                retire(connection, ["/a.txt"])
+                pid = connection.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+                server.exec_driver_sql(f"SELECT pg_terminate_backend({pid}, 10000)")
+
+        with pytest.raises(StoreError, match="cannot use"):
+            interrupted_write()
+        assert results(store, "source") == ["/a.txt"]

@@ -76,4 +76,8 @@ def add_legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> Non
     shown = [printable(name) for name in names[:_MOST_NAMES]]
     short = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in shown]
     columns = max(1, 60 // (max(map(len, short)) + 6))
-    axes.legend(marks[:_MOST_NAMES], short, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
+    legend = axes.legend(
+        marks[:_MOST_NAMES], short, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns
+    )
+    for line in legend.get_lines():
+        line.set(markersize=5, alpha=1)

@@ -29,7 +29,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters["printable"] = printable
 _TEMPLATES.filters["with_code"] = lambda text: Markup(
-    re.sub("`([^`]*)`", r"<code>\1</code>", escape(text))
+    re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text)))
 )
 _STYLE_SHEETS = ("base.css", "charts.css")
 

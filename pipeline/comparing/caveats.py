@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from models.runs import Conditions, RunStatus
-from pipeline.comparing.comparison import Comparison
+from pipeline.comparing.comparison import Comparison, Group
 from pipeline.comparing.statistics import DRIFT, Verdict
 from pipeline.terminal import counted
 from solver.limits import format_bytes
 
 _NOTABLE_LOAD = 1.0
+_NOTABLE_RATIO = 1.1
 _SHOULD_MATCH: dict[str, Callable[[Conditions], str]] = {
     "machines": lambda run: f"{run.host} ({run.cpu})",
     "Pythons": lambda run: run.python,
@@ -62,5 +63,12 @@ def notes(comparison: Comparison) -> Iterator[str]:
             "Only an interleaved run could tell a smaller change from drift: "
             "`pipeline bench PATH --against REF`."
         )
+    if comparison.interleaved and (unclear := [g.name for g in comparison.groups if _unclear(g)]):
+        yield f"Too noisy to tell: {', '.join(unclear)}. A higher `--repeat` narrows the intervals."
     if (a.solver_hash, a.engine) == (b.solver_hash, b.engine):
         yield "Both runs used the same solver and engines."
+
+
+def _unclear(group: Group) -> bool:
+    ratio, verdict = group.estimate.ratio, group.estimate.verdict
+    return verdict is Verdict.NO_CHANGE and max(ratio, 1 / ratio) > _NOTABLE_RATIO

@@ -13,25 +13,19 @@ from pipeline.files import Finder
 from solver.puzzles import BUILT_IN
 from solver.reading import Context
 from solver.sources import solver_hash
-from tests.support import ROOT, wait_for
+from tests.support import ROOT, needs_kernels, wait_for
+
+pytestmark = needs_kernels
 
 CAKE, BOARD, JUGS = "fruitcake ba c - word=abc", "chess RB1/2B/3", "water 4 5 3"
 NO_KERNEL = f"water {2**70} {2**70} 3"
 ENDLESS = "chess P7" + "/1RRRRRRR" * 7
 CHATTY_PLUGIN = """
-from solver import Puzzle
+from solver.puzzles.clock import Clock
 
-class Countdown(Puzzle):
-    name = "countdown"
-    def __init__(self, count): self.count = count
-    @classmethod
-    def parse(cls, words, options): return cls(int(words[0]))
-    def arguments(self): return str(self.count)
-    def start(self): return self.count
-    def is_goal(self, state): return state == 0
-    def moves(self, state):
-        print("{}", flush=True)
-        yield "tick", state - 1
+class Cuckoo(Clock):
+    name = "cuckoo"
+    def kernel(self, start): print("{}", flush=True)
 """
 
 
@@ -66,7 +60,7 @@ def test_several_engines_make_a_run_each_and_end_in_a_comparison(cli):
 
 
 def test_timeouts_and_bad_lines_are_bad_news_and_the_rest_is_timed(cli):
-    cli.write("set.txt", f"{ENDLESS}\nwatr 4 5 3\ncountdown 2\n")
+    cli.write("set.txt", f"{ENDLESS}\nwatr 4 5 3\ncuckoo 12 1 3\n")
     cli.write("rules.py", CHATTY_PLUGIN)
     options = "--engine", "auto", "--timeout", "0.1", "--repeat", "1", "--plugin", "rules.py"
     done = cli("bench", "set.txt", *options, code=1)
@@ -74,7 +68,7 @@ def test_timeouts_and_bad_lines_are_bad_news_and_the_rest_is_timed(cli):
     assert "no answer within 0.1 s" in done.stderr
     assert stored(cli, 1, "puzzle", "status")[0] == {
         ("chess", "timeout"): 1,
-        ("countdown", "solved"): 1,
+        ("cuckoo", "solved"): 1,
     }
 
 

@@ -9,7 +9,9 @@ from pipeline.benchmarking.remote import Remote, Terms
 from pipeline.benchmarking.revisions import Revision, hash_of
 from pipeline.errors import CommandError
 from solver import Limits
-from tests.support import ROOT, unavailable
+from tests.support import ROOT, needs_kernels, unavailable
+
+pytestmark = needs_kernels
 
 WATER_LOSES_ITS_KERNEL = "\nWater.kernel = lambda self, start: None\n"
 CLOCK_WASTES_TIME = "\nClock.why_unsolvable = lambda self, state: sum(range(10**5)) and None\n"

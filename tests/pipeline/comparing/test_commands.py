@@ -62,12 +62,13 @@ def test_csv_has_a_row_for_each_pair(store, capsys):
 
 
 def test_a_comparison_page_needs_nothing_else_and_keeps_labels_as_text(store):
-    b = add_run(store, each(CLOCKS) + each(JUGS, status="timeout"), label=MARKUP)
+    b = add_run(store, each(CLOCKS) + each(JUGS, status="timeout"), label=MARKUP, sitting=None)
     page = pages.comparisons_page([compared(store, each(CLOCKS + JUGS), b)])
     assert titles(page) == [
         *("A against B", "Cactus plot", "Time against states", "Distribution of lengths")
     ]
     assert "lost by B</text>" in page
+    assert "<code>pipeline bench PATH --against REF</code>" in page
     assert "<script" not in page
     assert "\x1b" not in page
     assert re.findall(r'(?:src|href)="(?!#|data:)|url\((?!#)', page) == []

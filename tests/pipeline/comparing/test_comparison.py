@@ -134,6 +134,13 @@ def test_only_runs_of_one_sitting_can_show_a_small_change(store, sitting):
     assert "no more than drift could" in " ".join(caveats.notes(found))
 
 
+def test_a_large_move_that_noise_could_explain_asks_for_more_rounds(store):
+    noisy = [attempt(FIRST, seconds) for seconds in (0.01, 0.03, 0.007, 0.02, 0.01)]
+    found = compared(store, each([FIRST]), add_run(store, noisy, rounds=1))
+    assert found.verdict == "no-change"
+    assert "--repeat" in next(caveats.notes(found))
+
+
 def test_single_attempts_admit_how_little_they_tell(store):
     a, b = (add_run(store, each(CLOCKS, s), rounds=1, kind="solve", sitting=None) for s in (1, 9))
     found = compared(store, a, b)

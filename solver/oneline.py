@@ -30,7 +30,8 @@ def parse(line: str, catalog: Catalog = BUILT_IN) -> AnyPuzzle:
 
 
 def unknown_puzzle(name: str, catalog: Catalog) -> InvalidInstance:
-    return InvalidInstance(f"unknown puzzle {quote(name)}; the puzzles are {', '.join(catalog)}")
+    known = f"the puzzles are {', '.join(catalog)}, and any given as --plugin"
+    return InvalidInstance(f"unknown puzzle {quote(name)}; {known}")
 
 
 def build(

@@ -118,7 +118,7 @@ class Link:
                 await asyncio.wait_for(self._call_the_roll(), self.patience)
 
     async def _call_the_roll(self) -> None:
-        listed = (await self._client.scheduler.identity(n_workers=-1))["workers"]
+        listed = (await self._client.scheduler.identity())["workers"]
         self._workers = frozenset(
             Worker(address, str(facts["name"]), facts["host"], facts["nthreads"])
             for address, facts in listed.items()
@@ -174,6 +174,7 @@ def _explain(error: Exception) -> str:
 
 def _cause(error: BaseException) -> str:
     """Dask wraps the error that matters in several of its own."""
-    while error.__cause__ and str(error.__cause__):
+    while error.__cause__:
         error = error.__cause__
-    return str(error).partition("\n")[0] or "it does not answer"
+    silent = isinstance(error, TimeoutError) or not str(error)
+    return "it does not answer" if silent else str(error).partition("\n")[0]

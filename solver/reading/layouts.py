@@ -88,7 +88,7 @@ class Layout:
             raise InvalidInstance(TOO_LONG, overflow)
         raise InvalidInstance(
             f"{quote((page.data or page.lines)[0].text)} starts no instance; expected a line such "
-            "as water 4 5 3, three towers, or a board"
+            "as water 4 5 3, three towers, or a board; a puzzle of your own needs its --plugin"
         )
 
     def _words(self, kind: type[AnyPuzzle]) -> list[str]:

@@ -80,7 +80,8 @@ def test_a_store_loads_no_code_and_commands_say_which_plugin_they_need(cli):
     plugin = cli.write("rush_hour.py", RUSH_HOUR.read_text() + "open('loaded', 'w').close()")
     cli("solve", FIRST, "--plugin", plugin)
     (cli.folder / "loaded").unlink()
-    for command in (("export", 1), ("show", 1), ("check",)):
+    one = cli.write("one.txt", next(iter(statuses(cli))))
+    for command in (("export", 1), ("show", 1), ("check",), ("verify", one, one)):
         ended = cli(*command, code=None)
         assert ended.returncode
         assert "rush-hour" in ended.stdout + ended.stderr

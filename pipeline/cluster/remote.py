@@ -3,7 +3,7 @@
 import pickle
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
 
@@ -86,29 +86,31 @@ _SETTING_UP = threading.Lock()  # So that one thread builds a table, and the oth
 
 @contextmanager
 def _pool_for(order: Order) -> Iterator[LocalPool]:
-    pool = _SHELF.take(order) or _new_pool(order)
-    try:
+    with ExitStack() as on_failure:
+        if pool := _SHELF.take(order):
+            on_failure.callback(pool.close)
+        else:
+            memory = order.job.limits.memory or _memory_share(order.sharers)
+            job = order.job._replace(limits=order.job.limits._replace(memory=memory))
+            pool = LocalPool(job, 1, "spawn")  # Forking a process that has threads is unsafe.
+            on_failure.callback(pool.close)
+            _set_up(pool, order)
         yield pool
-    except BaseException:
-        pool.close()
-        raise
+        on_failure.pop_all()
     _SHELF.put(order, pool)
 
 
-def _new_pool(order: Order) -> LocalPool:
+def _set_up(pool: LocalPool, order: Order) -> None:
     cancelled = _cancellation()
 
     def pulse() -> None:
         if cancelled():
             raise InterruptedError
 
-    memory = order.job.limits.memory or _memory_share(order.sharers)
-    job = order.job._replace(limits=order.job.limits._replace(memory=memory))
-    pool = LocalPool(job, 1, "spawn")  # Forking a process that has threads is unsafe.
+    limits = order.plan.limits._replace(memory=pool.job.limits.memory)
     with _SETTING_UP:
         _require_same_solver(order)
-        pool.prepare(order.plan._replace(limits=order.plan.limits._replace(memory=memory)), pulse)
-    return pool
+        pool.prepare(order.plan._replace(limits=limits), pulse)
 
 
 def _memory_share(sharers: int) -> int:

@@ -1,6 +1,7 @@
 """A store in an SQLite file."""
 
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -9,7 +10,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import Connection, QueuePool, create_engine, event
+from sqlalchemy.engine import ExceptionContext
 
 from models.backend import Access, Backend
 from models.errors import StoreError
@@ -40,10 +42,14 @@ class Sqlite(Backend):
     def __init__(self, path: Path, access: Access) -> None:
         self.name, self.path = str(path), path.absolute()
         self._check_file(access)
-        self._uri = f"{self.path.as_uri()}?mode={'rwc' if access is Access.CREATE else 'rw'}"
+        mode = "mode=rwc" if access is Access.CREATE else "mode=rw"
         if access is Access.READ and self._frozen():
-            self._uri = f"{self.path.as_uri()}?immutable=1"
+            mode = "immutable=1"
+        # SQLite takes no host in a URI, so a Windows share must be a path that starts with //.
+        uri = re.sub("^file://(?=[^/])", "file:////", self.path.as_uri())
+        self._uri = f"{uri}?{mode}"
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
+        event.listen(self.engine, "handle_error", _keep_connection)
 
     def _check_file(self, access: Access) -> None:
         if not self.path.exists():
@@ -69,7 +75,11 @@ class Sqlite(Backend):
     def _connect(self) -> sqlite3.Connection:
         # With no isolation level the driver begins nothing itself, and DDL joins our transactions.
         connection = sqlite3.connect(
-            self._uri, _SECONDS_A_TRY, isolation_level=None, check_same_thread=False, uri=True
+            self._uri,
+            timeout=_SECONDS_A_TRY,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
         )
         try:
             connection.execute("PRAGMA foreign_keys = ON")
@@ -128,6 +138,11 @@ class Sqlite(Backend):
         incomplete = str(error).startswith(("no such table", "no such column", "Could not decode"))
         cause = _CAUSES.get(sqlite3.SQLITE_CORRUPT if incomplete else _primary_code(error))
         return f"{cause} ({error})" if cause else str(error)
+
+
+def _keep_connection(context: ExceptionContext) -> None:
+    """On Ctrl-C SQLAlchemy would close it, and with a cursor open that leaves the store locked."""
+    context.is_disconnect = False
 
 
 def _driver(connection: Connection) -> Any:

@@ -66,7 +66,7 @@ class Soak:
         self.faults: list[str] = []
         self.struck: Counter[str] = Counter()
         self.seconds: dict[str, list[float]] = defaultdict(list)
-        self.stores = self.crashes = 0
+        self.stores = self.crashes = self.among_workers = 0
         started = time.monotonic()
         self.code = self.start().wait()
         self.span = (time.monotonic() - started) / 2
@@ -137,6 +137,7 @@ class Soak:
                 killed.add(victim.pid)
                 return True
             return False
+        self.among_workers += any(map(_is_worker, children))
         struck_at = time.time()
         if blow == CTRL_C:
             os.killpg(batch.pid, signal.SIGINT)
@@ -172,6 +173,7 @@ class Soak:
     def report(self) -> None:
         print(f"{len(self.expected):,} sources; undisturbed in {2 * self.span:.1f} s")
         print(", ".join(f"{blow}: {count}" for blow, count in sorted(self.struck.items())))
+        print(f"{self.among_workers} of the blows to the parent fell while it had workers")
         print(f"{self.stores} stores compared; {self.crashes} instances hit twice and retried")
         for what, seconds in self.seconds.items():
             print(f"most seconds {what}: {max(seconds):.2f} (promised: {PROMISED_SECONDS[what]:g})")
@@ -187,16 +189,21 @@ def _is_alive(process: psutil.Process) -> bool:
 
 def _is_worker(child: psutil.Process) -> bool:
     """A batch also runs git for a moment, and under `spawn` a tracker of resources."""
-    return child.name().startswith("python") and "resource_tracker" not in " ".join(child.cmdline())
+    with suppress(psutil.NoSuchProcess):
+        command = " ".join(child.cmdline())
+        return command.startswith(sys.executable) and "resource_tracker" not in command
+    return False
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    defaults = {"kills": 200, "interrupts": 40, "seed": 1, "workers": 2, "instances": 12_000}
+    defaults = {"kills": 200, "interrupts": 40, "seed": 1, "workers": 2, "instances": 30_000}
     for name, default in defaults.items():
         parser.add_argument(f"--{name}", type=int, default=default, help=f"default {default}")
     asked = parser.parse_args()
 
+    # A shell's background job ignores Ctrl-C, and so would each batch until it had started up.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     rng = Random(asked.seed)
     blows = [(WORKER, PARENT)[number % 2] for number in range(asked.kills)]
     blows += [(CTRL_C, SIGTERM)[number % 2] for number in range(asked.interrupts)]

@@ -33,6 +33,7 @@ _SECONDS_AROUND_A_SEARCH = 20e-6
 _LARGEST_CHUNK = 2000
 _MEMORY_SLACK = 48 * 2**20
 _START_SECONDS = 120
+_SUSPENDED_SECONDS = 2
 _STARTS_A_TURN = 16  # So that a big pool starts without going deaf to Ctrl-C.
 _MOST_FAILED_STARTS = 5
 
@@ -74,7 +75,7 @@ class LocalPool:
             if not (self._queue or any(handle.tasks for handle in self._handles)):
                 return
             self._hand_out()
-            wait([handle.pipe for handle in self._handles], _POLL_SECONDS)
+            self._await_news()
             outcomes = [outcome for handle in self._handles for outcome in self._collect(handle)]
             try:
                 if not stop():  # A signal to the whole group kills workers through no task's fault.
@@ -103,6 +104,15 @@ class LocalPool:
         while self._handles:
             self._handles.pop().close()
         self._queue.clear()
+
+    def _await_news(self) -> None:
+        started = monotonic()
+        wait([handle.pipe for handle in self._handles], _POLL_SECONDS)
+        if monotonic() - started > _SUSPENDED_SECONDS:
+            # After Ctrl-Z the searches in hand would be charged for the pause, so they start over.
+            tasks = [*(task for handle in self._handles for task in handle.tasks), *self._queue]
+            self._dismiss_workers()
+            self._queue.extend(tasks)
 
     def _hand_out(self) -> None:
         for handle in self._handles:

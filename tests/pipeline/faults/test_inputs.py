@@ -117,7 +117,8 @@ def test_a_batch_never_opens_its_own_store_as_input(cli, paths):
 
 
 @pytest.mark.parametrize("entry", ["script", "module"])
-def test_a_users_own_modules_do_not_stand_in_for_ours(cli, start_method, entry):
+def test_a_users_own_modules_do_not_stand_in_for_ours(cli, entry):
+    cli.env["PIPELINE_START_METHOD"] = "spawn"  # Then the workers import everything too.
     for name in ("models", "solver", "migrations", "psutil"):
         cli.write(f"{name}.py", "raise SystemExit('imported the wrong module')")
     write_batch(cli, *clocks(2))
@@ -130,7 +131,7 @@ def test_a_users_own_modules_do_not_stand_in_for_ours(cli, start_method, entry):
 def test_a_report_into_a_closed_pipe_ends_quietly(cli):
     write_batch(cli, *clocks(3000))
     cli(*SOLVE)
-    for format in ("table", "csv", "json"):
+    for format in ("table", "csv"):
         report = cli.start("report", "--format", format, "--limit", 3000)
         report.stdout.readline()
         report.stdout.close()

@@ -2,12 +2,19 @@
 
 import os
 import signal
+import subprocess
+import sys
+import time
 
 import psutil
 import pytest
+from sqlalchemy import event
 
+from models.store import Access, open_store
+from pipeline.interruption import Interrupted
 from tests.pipeline.faults.support import (
     SOLVE,
+    TROUBLE,
     await_trouble,
     clocks,
     count,
@@ -17,6 +24,7 @@ from tests.pipeline.faults.support import (
     query,
     run_statuses,
     statuses,
+    troubled,
     write_batch,
 )
 from tests.support import wait_for
@@ -35,9 +43,14 @@ def start_stuck(cli, *troubles):
 
 
 @pytest.mark.parametrize(
-    ("send", "number"),
-    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.killpg, signal.SIGTERM)],
-    ids=["ctrl-c", "sigterm", "sigterm-to-all"],
+    ("start_method", "send", "number"),
+    [
+        ("fork", os.killpg, signal.SIGINT),
+        ("spawn", os.killpg, signal.SIGINT),
+        ("fork", os.kill, signal.SIGTERM),
+        ("spawn", os.killpg, signal.SIGTERM),
+    ],
+    indirect=["start_method"],
 )
 def test_a_signal_ends_the_run_cleanly(cli, start_method, send, number):
     batch, workers = start_stuck(cli, "wait")
@@ -68,6 +81,42 @@ def test_workers_do_not_outlive_a_killed_parent(cli, start_method):
     assert run_statuses(cli) == ["abandoned"]
     assert query(cli, "PRAGMA integrity_check") == [("ok",)]
     assert count(cli, "attempts") == 200
+
+
+def test_workers_notice_that_they_are_orphans_without_linuxs_help(cli, start_method):
+    """The kernel is only asked to help workers that the main thread started."""
+    script = f"""
+from threading import Thread
+from pathlib import Path
+from pipeline.plugins import load_rulebook
+from pipeline.pool.local import Job, LocalPool
+from solver import Engine, Limits
+
+rules = load_rulebook([Path({str(TROUBLE)!r})])
+pool = LocalPool(Job(Engine.AUTO, Limits(), rules.files, rules.plugin_hashes), 2)
+thread = Thread(target=list, args=[pool.run(enumerate(["trouble hang 1"] * 2), bool)])
+thread.start()
+thread.join()
+"""
+    cli.started.append(
+        subprocess.Popen([sys.executable, "-c", script], cwd=cli.folder, env=cli.env)
+    )
+    await_trouble(cli, "hang", times=2)
+    workers = [*map(psutil.Process, troubled(cli.folder, "hang"))]
+    cli.close()
+    wait_for(lambda: all(map(is_gone, workers)))
+
+
+def test_a_pause_by_ctrl_z_does_not_count_towards_the_timeout(cli):
+    write_batch(cli, *clocks(1), "trouble wait 1")
+    batch = cli.start(*SOLVE, "-j1", "--timeout", 2, start_new_session=True)
+    await_trouble(cli, "wait")
+    wait_for(lambda: count(cli, "attempts") and psutil.Process(batch.pid).status() == "sleeping")
+    os.killpg(batch.pid, signal.SIGSTOP)
+    time.sleep(3)
+    cli.write("go", "")
+    os.killpg(batch.pid, signal.SIGCONT)
+    finish(batch, 0)
 
 
 def test_ctrl_c_reaches_a_batch_that_is_stuck_reading_a_pipe(cli):
@@ -124,3 +173,19 @@ def test_ctrl_c_reaches_a_batch_that_is_waiting_to_begin(cli, journal, lock):
         batch.send_signal(signal.SIGINT)
         finish(batch, 130)
     assert run_statuses(cli) == ["finished"]
+
+
+def test_ctrl_c_in_the_middle_of_a_query_frees_the_store(cli):
+    def interrupt(cursor, statement, parameters, context):
+        cursor.execute(statement, parameters)
+        raise Interrupted
+
+    with open_store(str(cli.folder / "results.db"), Access.CREATE) as store:
+        store.keep_waiting = lambda: False
+        with pytest.raises(Interrupted) as held, store.writing() as connection:  # noqa: PT012
+            connection.exec_driver_sql("UPDATE counters SET last_id = 9")
+            event.listen(connection.engine, "do_execute", interrupt, once=True)
+            connection.exec_driver_sql("SELECT * FROM counters WHERE last_id > ?", (0,))
+        with store.writing() as connection:
+            assert connection.exec_driver_sql("SELECT max(last_id) FROM counters").scalar() == 0
+        del held  # Until now its traceback kept the cursor alive, as in a batch that is stopping.

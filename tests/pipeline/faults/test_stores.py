@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import subprocess
 from types import SimpleNamespace
 
@@ -22,14 +23,22 @@ from tests.pipeline.faults.support import (
     without_privileges,
     write_batch,
 )
+from tests.support import Cli
+
+
+@pytest.fixture(scope="module")
+def solved(tmp_path_factory):
+    cli = Cli(tmp_path_factory.mktemp("solved"))
+    write_batch(cli, *clocks(300))
+    cli(*SOLVE)
+    return cli.folder / "results.db"
 
 
 @pytest.fixture
-def filled(cli):
-    write_batch(cli, *clocks(300))
-    cli(*SOLVE)
+def filled(cli, solved):
+    """A store of 300 results, and a batch with one more to solve."""
     write_batch(cli, *clocks(301))
-    return cli.folder / "results.db"
+    return shutil.copyfile(solved, cli.folder / "results.db")
 
 
 def contents(folder):
@@ -94,7 +103,7 @@ def test_a_disk_that_fills_during_the_searches_is_named_as_the_cause(cli, filled
     disk = cli.folder / "disk"
     disk.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", disk]
-    if subprocess.run(mount, capture_output=True).returncode:
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("mounting a small disk needs privileges")
     try:
         (disk / "results.db").write_bytes(filled.read_bytes())

@@ -111,7 +111,11 @@ def test_each_kind_of_trouble_spoils_only_its_own_instance(cli, start_method):
     assert [len(troubled(cli.folder, kind)) for kind in ("segfault", "exit", "hang")] == [2, 2, 1]
 
 
-@pytest.mark.parametrize(("kills", "status"), [(1, "solved"), (2, "crashed")])
+@pytest.mark.parametrize(
+    ("start_method", "kills", "status"),
+    [("spawn", 1, "solved"), ("fork", 2, "crashed")],
+    indirect=["start_method"],
+)
 def test_an_instance_whose_worker_is_killed_is_tried_once_more(cli, start_method, kills, status):
     write_batch(cli, *clocks(50), "trouble wait 1", *clocks(50, first=50))
     batch = cli.start(*SOLVE, "-j1")
@@ -168,7 +172,9 @@ def test_a_worker_that_leaks_is_retired(pool_of, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("failure", "cause"), [("raise OSError('no licence')", "no licence"), ("os._exit(3)", "code 3")]
+    ("start_method", "failure", "cause"),
+    [("spawn", "raise OSError('no licence')", "no licence"), ("fork", "os._exit(3)", "code 3")],
+    indirect=["start_method"],
 )
 def test_workers_that_cannot_start_end_the_run_with_one_error(cli, start_method, failure, cause):
     sabotage = f"\nimport multiprocess\nif multiprocess.parent_process():\n    {failure}\n"

@@ -1,0 +1,114 @@
+"""Old stores open whole, and an upgrade happens entirely or not at all."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from models.errors import StoreError
+from models.store import Access, open_store
+from models.tables import REVISION
+from models.upgrade import upgrade
+from tests.support import DATA, ROOT
+
+FIRST = DATA / "store-0001.db"
+FIRST_RESULTS = [
+    (1, "clock 15 2 14", "solved", 3),
+    (2, "water 4 5 3", "solved", 6),
+    (3, "fruitcake krf uict ae", "solved", 20),
+    (4, "chess N4/1B1R1/P4/5", "solved", 3),
+    (5, "water 3 2 4", "unsolvable", None),
+    (6, "clock 2001 1 1000", "solved", 999),
+    (7, "water 500001 1000003 999983 999979 999961 999959", "out-of-memory", None),
+    (None, None, "invalid", None),
+]
+# SQLite rebuilds a table to alter it. Dropping the old `runs` would blank sources.run_id.
+REBUILD = """
+    with op.batch_alter_table("runs", recreate="always") as table:
+        table.add_column(sa.Column("weather", sa.Text))
+"""
+
+
+@pytest.fixture
+def old(tmp_path):
+    return shutil.copyfile(FIRST, tmp_path / "results.db")
+
+
+@pytest.fixture
+def upgrade_by(tmp_path_factory):
+    """Upgrade a store along our history and one more revision."""
+
+    def run(path, body):
+        history = shutil.copytree(ROOT / "migrations", tmp_path_factory.mktemp("history") / "it")
+        (history / "versions" / "later.py").write_text(
+            "import sqlalchemy as sa\nfrom alembic import op\n"
+            f"revision, down_revision = 'later', {REVISION!r}\ndef upgrade():{body}"
+        )
+        with open_store(str(path), Access.WRITE) as store:
+            upgrade(store, str(history))
+
+    return run
+
+
+def select(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return list(connection.iterdump())
+
+
+def backups(path):
+    return sorted(path.parent.glob(f"{path.name}.{REVISION}*.bak"))
+
+
+def test_a_store_of_the_first_schema_opens_whole_and_takes_more(cli, old):
+    fields = "id", "instance", "status", "length"
+    assert [tuple(map(row.get, fields)) for row in cli.json("report")] == FIRST_RESULTS
+    assert "is sound; 5 solutions replayed" in cli("check").stdout
+    assert cli("export", 1, "-").stdout.split()[::2] == ["2", "1", "15", "14"]
+
+    cli.write("more.txt", "clock 15 2 14\nclock 12 1 6\n")
+    assert "Searched 1 instance;" in cli("solve", "more.txt").stdout
+    assert [row["id"] for row in cli.json("report", "--source", "more.txt")] == [1, 8]
+
+
+def test_an_upgrade_keeps_every_row_and_a_copy_of_the_old_store(old, upgrade_by, capsys):
+    open_store(str(old)).close()
+    old.chmod(0o600)
+    before, results = dump(old), select(old, "SELECT * FROM results")
+    upgrade_by(old, REBUILD)
+
+    assert select(old, "SELECT version_num FROM alembic_version") == [("later",)]
+    assert select(old, "SELECT DISTINCT weather FROM runs") == [(None,)]
+    assert select(old, "SELECT * FROM results") == results
+    (backup,) = backups(old)
+    assert dump(backup) == before
+    assert backup.stat().st_mode == old.stat().st_mode
+    assert backup.name in capsys.readouterr().err
+    with pytest.raises(StoreError, match="newer version"):
+        open_store(str(old))
+
+
+@pytest.mark.parametrize(
+    ("last_step", "cause"),
+    [("op.execute('SELECT nonsense()')", "nonsense"), ("op.execute('DELETE FROM runs')", "runs")],
+)
+def test_an_upgrade_that_fails_half_way_changes_nothing(old, upgrade_by, last_step, cause):
+    open_store(str(old)).close()
+    before = dump(old)
+    with pytest.raises(StoreError, match=cause):
+        upgrade_by(old, f"{REBUILD}    {last_step}")
+    assert dump(old) == before
+    assert backups(old) == []
+
+
+def test_an_earlier_backup_is_not_written_over(old, upgrade_by):
+    earlier = old.with_name(f"{old.name}.{REVISION}.bak")
+    earlier.write_text("precious")
+    upgrade_by(old, REBUILD)
+    assert earlier.read_text() == "precious"
+    assert len(backups(old)) == 2

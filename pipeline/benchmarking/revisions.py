@@ -8,7 +8,6 @@ import io
 import runpy
 import shutil
 import subprocess
-import sysconfig
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -62,7 +61,7 @@ def find_commit(reference: str) -> str:
 
 def committed_code(commit: str, name: str, *, compiled: bool) -> Revision:
     """The commit, from the cache or put there. Call `running_code` first: it may lend kernels."""
-    build = sysconfig.get_config_var("EXT_SUFFIX") if compiled else ".uncompiled"
+    build = EXTENSION_SUFFIXES[0].rpartition(".")[0] if compiled else ".uncompiled"
     root = cache_folder().absolute() / "revisions" / f"{commit}{build}"
     if not (root / _TIMEKEEPER).is_file():
         root.parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ import argparse
 import shutil
 import sys
 from collections.abc import Sequence
+from itertools import permutations
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -103,12 +104,14 @@ def judge(trials: Sequence[Sequence[Measured]]) -> bool:
     together, apart, changed = (
         list(map(Comparison, firsts, others)) for others in (twins, far_twins, slowed)
     )
+    every_pairing = [Comparison(a[0], b[1]) for a, b in permutations(trials, 2)]
     write_rows(
         Format.TABLE,
         ("comparison", "trials", "slower", "faster", "ratios", "median interval"),
         [
             tally("identical, interleaved", together),
             tally("identical, separate", apart),
+            tally("identical, every pairing", every_pairing),
             tally("20% slower, interleaved", changed),
         ],
     )

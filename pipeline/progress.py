@@ -1,6 +1,7 @@
 """A progress bar on a terminal, and nothing at all in a pipe."""
 
 import sys
+from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
@@ -23,19 +24,23 @@ class ProgressBar:
 
     def __exit__(self, *exception: object) -> None:
         if self._bar:
-            self._bar.stop()
+            with suppress(OSError):
+                self._bar.stop()
 
     def show(self, stage: str, done: int = 0, total: int | None = None) -> None:
         if not self._bar or (
             stage == self._stage and monotonic() < self._drawn_at + _SECONDS_A_FRAME
         ):
             return
-        if stage != self._stage:
-            for task in self._bar.task_ids:
-                self._bar.remove_task(task)
-            self._bar.add_task(stage, total=total, count="")
         count = f"{done:,}/{total:,}" if total else f"{done:,}" if done else ""
-        self._bar.update(self._bar.task_ids[0], completed=done, count=count, refresh=True)
+        try:
+            if stage != self._stage:
+                for task in self._bar.task_ids:
+                    self._bar.remove_task(task)
+                self._bar.add_task(stage, total=total, count="")
+            self._bar.update(self._bar.task_ids[0], completed=done, count=count, refresh=True)
+        except OSError:  # The terminal was closed, which is no reason for the work to fail.
+            self._bar = None
         self._stage, self._drawn_at = stage, monotonic()
 
 

@@ -119,6 +119,24 @@ def test_a_pause_by_ctrl_z_does_not_count_towards_the_timeout(cli):
     finish(batch, 0)
 
 
+@pytest.mark.parametrize(("hang_up", "ending"), [(False, "finished"), (True, "interrupted")])
+def test_losing_the_terminal_does_not_fail_the_run(cli, hang_up, ending):
+    write_batch(cli, *clocks(5), "trouble wait 1", *clocks(5, first=5))
+    window, terminal = os.openpty()
+    cli.env["TERM"] = "xterm"
+    batch = cli.start(*SOLVE, "-j1", stdout=terminal, stderr=terminal)
+    os.close(terminal)
+    with open(window, "rb") as screen:
+        while not troubled(cli.folder, "wait"):
+            screen.read1()
+    if hang_up:  # A shell sends this to its jobs, unless they are disowned.
+        batch.send_signal(signal.SIGHUP)
+    else:
+        cli.write("go", "")
+    batch.wait()
+    assert run_statuses(cli) == [ending]
+
+
 def test_ctrl_c_reaches_a_batch_that_is_stuck_reading_a_pipe(cli):
     os.mkfifo(cli.folder / "batch.txt")
     batch = cli.start("solve", "batch.txt")

@@ -114,7 +114,8 @@ def test_a_disk_that_fills_during_the_searches_is_named_as_the_cause(cli, filled
             (disk / "ballast").write_bytes(bytes(2**21))
         cli.write("go", "")
         assert "the disk is full" in finish(batch, 2)
-        assert len(cli.json("report", "--db", "disk/results.db")) == 300
+        kept = {row["instance"] for row in cli.json("report", "--db", "disk/results.db")}
+        assert kept == set(clocks(300))
     finally:
         cli.close()
         subprocess.run(["umount", "--lazy", disk], check=True)

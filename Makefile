@@ -46,9 +46,9 @@ clean:
 		"On Debian and Ubuntu it is the package python3-venv." >&2; exit 2; }
 	@touch $@
 
-.venv/installed: pyproject.toml | .venv/created
+.venv/installed: pyproject.toml setup.py | .venv/created
 	@echo "Installing into .venv"
-	@$(PIP) --upgrade 'setuptools>=77' 'cython>=3.1'
+	@$(PIP) --upgrade 'setuptools>=77.0.1' 'cython>=3.1'
 	@$(PIP) --no-build-isolation --editable .
 	@touch $@
 

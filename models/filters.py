@@ -4,6 +4,9 @@ import os
 import re
 from typing import NamedTuple
 
+LARGEST_NUMBER = 2**63 - 1
+"""The most that a store can be asked about."""
+
 FIELDS = (
     *("id", "puzzle", "instance", "source", "status", "length", "seconds", "cpu_seconds"),
     *("states", "peak_memory", "engine", "run", "message"),

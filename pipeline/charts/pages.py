@@ -15,7 +15,7 @@ from pipeline.charts.canvas import Chart
 from pipeline.comparing.comparison import Comparison
 from pipeline.comparing.printing import document
 from pipeline.comparing.sections import Section
-from pipeline.reporting import percentiles
+from pipeline.results.reporting import percentiles
 from pipeline.tabular import Column
 from pipeline.terminal import format_seconds, printable
 from solver import Status

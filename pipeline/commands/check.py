@@ -21,8 +21,8 @@ def check(
     Example: `pipeline check`
     """
     from models.store import open_store
-    from pipeline.checking import Audit, Finding
     from pipeline.plugins import load_rulebook
+    from pipeline.results.checking import Audit, Finding
 
     rulebook = load_rulebook(plugins)
     with open_store(db) as store, suppress(BrokenPipeError):

@@ -4,19 +4,11 @@ from typing import Annotated
 import typer
 
 from pipeline.commands import options
+from pipeline.searching import search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
 from pipeline.web import HINT_SECONDS, SEARCHES_AT_ONCE, USUAL_PORT
 from solver import Chess
 
-Port = Annotated[
-    int,
-    typer.Option(
-        "--port", min=0, max=65535, metavar="PORT", help="If it is busy, a free one is taken."
-    ),
-]
-NoBrowser = Annotated[
-    bool, typer.Option("--no-browser", help="Print the address, and open no browser.")
-]
 _MOST_WARNINGS = 10
 
 
@@ -28,8 +20,8 @@ def chess(
             help="A board, or a deck of them. By default, a deck from beginner to expert.",
         ),
     ] = None,
-    port: Port = USUAL_PORT,
-    no_browser: NoBrowser = False,
+    port: options.Port = USUAL_PORT,
+    no_browser: options.NoBrowser = False,
     timeout: options.Timeout = HINT_SECONDS,
     memory: options.Memory = None,
     settings: options.Settings = None,
@@ -49,11 +41,11 @@ def chess(
         say(f"warning: {error}")
     if (more := len(deck.errors) - _MOST_WARNINGS) > 0:
         say(f"warning: and {counted(more, 'more bad board')}")
-    options.warn_if_uncompiled()
+    warn_if_uncompiled()
 
     from pipeline.web.app import create_app
     from pipeline.web.server import run
     from pipeline.web.site import Site
 
-    site = Site(deck, options.search_limits(timeout, memory, SEARCHES_AT_ONCE), chosen)
+    site = Site(deck, search_limits(timeout, memory, SEARCHES_AT_ONCE), chosen)
     run(create_app(site), port, browser=not no_browser)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from models.filters import LARGEST_NUMBER
 from pipeline.commands import options, selection
 from pipeline.errors import BadNews, CommandError
 from pipeline.terminal import counted, say
@@ -13,7 +14,7 @@ def export(
     id: Annotated[
         int | None,
         typer.Argument(
-            metavar="ID", min=1, max=options.LARGEST_NUMBER, help="An id from `pipeline report`."
+            metavar="[ID]", min=1, max=LARGEST_NUMBER, help="An id from `pipeline report`."
         ),
     ] = None,
     file: Annotated[
@@ -44,15 +45,16 @@ def export(
     """
     from models.filters import Filters
     from models.store import open_store
-    from pipeline.exporting import export_all, export_one
     from pipeline.output import STANDARD_OUTPUT
     from pipeline.plugins import load_rulebook
+    from pipeline.results.choosing import filters_of
+    from pipeline.results.exporting import export_all, export_one
 
     if (id is None) == (folder is None):
         raise CommandError("give either an ID or --all DIR, as in `pipeline export 42`")
     rulebook = load_rulebook(plugins)
     with open_store(db) as store:
-        filters = selection.filters_of(store, puzzle, status, run, source, min_length, max_length)
+        filters = filters_of(store, puzzle, status, run, source, min_length, max_length)
         if folder is not None:
             count = export_all(store, rulebook, filters, folder, style, by_source)
             if not count:

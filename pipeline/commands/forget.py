@@ -67,7 +67,7 @@ def forget(
     Example: `pipeline forget --before 30d --dry-run`
     """
     from models.store import Access, open_store
-    from pipeline import forgetting
+    from pipeline.results import forgetting
 
     if sum(map(bool, (runs, sources, before))) != 1:
         raise CommandError("say what to forget with just one of --run, --source and --before")

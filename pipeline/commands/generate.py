@@ -15,6 +15,7 @@ from pipeline.commands import options
 from pipeline.errors import BadNews, CommandError
 from pipeline.faults import plugin_faults
 from pipeline.plugins import load_rulebook
+from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
 from solver import InvalidInstance, generation
 from solver.errors import quote
@@ -85,7 +86,7 @@ def generate(
     unique: Annotated[
         bool, _option("Chess", "One solution, apart from its reorderings.", None, "--unique")
     ] = False,
-    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: options.Memory = None,
     settings: options.Settings = None,
     plugins: options.Plugins = None,
@@ -114,11 +115,11 @@ def generate(
     wanted = _wanted(unsolvable, allow_unsolvable, min_length, max_length)
     files = _files(folder, kind.name, count, names)
     seed = random.randrange(10**6) if seed is None else seed
-    options.warn_if_uncompiled()
+    warn_if_uncompiled()
     with plugin_faults(kind):
         try:
             recipe = _recipe(kind, wanted, chosen, {name: v for name, v in sizes.items() if v})
-            limits = options.search_limits(timeout, memory)
+            limits = search_limits(timeout, memory)
             found = generation.generate(recipe, len(files), seed, limits)
             texts = list(map(recipe.file_text, _with_progress(found, len(files))))
         except InvalidInstance as error:

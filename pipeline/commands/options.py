@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from models.filters import LARGEST_NUMBER
 from pipeline.errors import CommandError
-from pipeline.searching import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
-from pipeline.searching import search_limits as search_limits
-from pipeline.searching import warn_if_uncompiled as warn_if_uncompiled
 from pipeline.tabular import Format
 from solver import Engine, InvalidInstance, Style
 from solver.errors import quote
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
     from solver.reading import Context
 
 DEFAULT_DB = "results.db"
-LARGEST_NUMBER = 2**63 - 1
-"""The most that a store can be asked about."""
 
 
 def _seconds(text: str) -> float:
@@ -95,6 +91,15 @@ Include = Annotated[
 Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="GLOB", help="In folders, leave out whatever matches."),
+]
+Port = Annotated[
+    int,
+    typer.Option(
+        "--port", min=0, max=65535, metavar="PORT", help="If it is busy, a free one is taken."
+    ),
+]
+NoBrowser = Annotated[
+    bool, typer.Option("--no-browser", help="Print the address, and open no browser.")
 ]
 StyleChoice = Annotated[
     Style,

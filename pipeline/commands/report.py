@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from models.filters import LARGEST_NUMBER
 from pipeline.commands import judging, options, selection
 from pipeline.tabular import Format
 
@@ -19,9 +20,7 @@ def report(
     reverse: Annotated[bool, typer.Option("--reverse", help="Turn the order round.")] = False,
     limit: Annotated[
         int | None,
-        typer.Option(
-            min=0, max=options.LARGEST_NUMBER, metavar="N", help="At most this many rows."
-        ),
+        typer.Option(min=0, max=LARGEST_NUMBER, metavar="N", help="At most this many rows."),
     ] = None,
     summary: Annotated[
         bool, typer.Option("--summary", help="Counts, lengths and time percentiles by puzzle.")
@@ -37,11 +36,12 @@ def report(
     Example: `pipeline report --puzzle water --sort -length --limit 10`
     """
     from models.store import open_store
-    from pipeline import reporting
+    from pipeline.results import reporting
+    from pipeline.results.choosing import filters_of, order_of
 
-    order = selection.order_of(sort, reverse)
+    order = order_of(sort, reverse)
     with open_store(db) as store:
-        filters = selection.filters_of(store, puzzle, status, run, source, min_length, max_length)
+        filters = filters_of(store, puzzle, status, run, source, min_length, max_length)
         if html:
             judging.vet_page(html, store)
             judging.write_results_page(html, store, filters)

@@ -1,12 +1,12 @@
 from pipeline.commands import options
-from pipeline.commands.chess import NoBrowser, Port
+from pipeline.searching import search_limits
 from pipeline.web import HINT_SECONDS, SEARCHES_AT_ONCE, USUAL_PORT
 
 
 def serve(
     db: options.Db = options.DEFAULT_DB,
-    port: Port = USUAL_PORT,
-    no_browser: NoBrowser = False,
+    port: options.Port = USUAL_PORT,
+    no_browser: options.NoBrowser = False,
     plugins: options.Plugins = None,
     timeout: options.Timeout = HINT_SECONDS,
     memory: options.Memory = None,
@@ -26,7 +26,7 @@ def serve(
     from pipeline.web.site import Archive, Site
 
     rulebook = load_rulebook(plugins)
-    limits = options.search_limits(timeout, memory, SEARCHES_AT_ONCE)
+    limits = search_limits(timeout, memory, SEARCHES_AT_ONCE)
     with open_store(db) as store:
         site = Site(own_deck({}), limits, archive=Archive(store, rulebook))
         run(create_app(site), port, browser=not no_browser)

@@ -2,8 +2,10 @@ from typing import Annotated
 
 import typer
 
+from models.filters import LARGEST_NUMBER
 from pipeline.commands import options
 from pipeline.errors import CommandError
+from pipeline.searching import search_limits
 from pipeline.terminal import printable
 from solver import IllegalMove
 
@@ -14,7 +16,7 @@ def show(
     id: Annotated[
         int,
         typer.Argument(
-            metavar="ID", min=1, max=options.LARGEST_NUMBER, help="An id from `pipeline report`."
+            metavar="ID", min=1, max=LARGEST_NUMBER, help="An id from `pipeline report`."
         ),
     ],
     timeout: options.Timeout = _COUNTING_SECONDS,
@@ -30,12 +32,12 @@ def show(
     """
     from models.store import open_store
     from pipeline.plugins import load_rulebook
-    from pipeline.showing import instance_lines
+    from pipeline.results.showing import instance_lines
 
     rulebook = load_rulebook(plugins)
     with open_store(db) as store:
         try:
-            for line in instance_lines(store, rulebook, id, options.search_limits(timeout, memory)):
+            for line in instance_lines(store, rulebook, id, search_limits(timeout, memory)):
                 print(printable(line))
         except IllegalMove as fault:
             raise CommandError(f"the stored solution fails replay: {fault}") from fault

@@ -11,6 +11,7 @@ import typer
 from pipeline import machine
 from pipeline.commands import options
 from pipeline.errors import CommandError, ExitCode
+from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from pipeline.terminal import printable, say
 from solver import Engine, Limits
 
@@ -26,7 +27,7 @@ def solve(
         ),
     ] = None,
     engine: options.EngineChoice = Engine.AUTO,
-    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: options.Memory = None,
     force: Annotated[bool, typer.Option("--force", help="Solve settled instances again.")] = False,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for this run.")] = None,
@@ -73,14 +74,14 @@ def solve(
     finder = Finder(paths, rulebook.catalog, include, exclude)
     if cluster is None or cluster == LOCAL:
         workers = workers or machine.usable_cores()
-        limits = options.search_limits(timeout, memory, workers)
+        limits = search_limits(timeout, memory, workers)
     else:
         limits = Limits(timeout, memory)  # Only a worker knows its share of its own machine.
     job = Job(engine, limits, rulebook.files, rulebook.plugin_hashes)
 
     with ExitStack() as stack:
         if cluster is None:
-            options.warn_if_uncompiled(engine)
+            warn_if_uncompiled(engine)
             executor: Executor = stack.enter_context(closing(LocalPool(job, workers or 1)))
         else:
             executor = stack.enter_context(open_cluster(cluster, job, workers, cluster_wait))

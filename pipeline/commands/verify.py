@@ -11,6 +11,7 @@ from pipeline.commands import options
 from pipeline.errors import CommandError, ExitCode
 from pipeline.files import read_instance
 from pipeline.plugins import load_rulebook
+from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from pipeline.submissions import Marker, class_submissions
 from pipeline.tabular import Column, Format, Row, write_rows
 from pipeline.terminal import counted, say
@@ -50,7 +51,7 @@ def verify(
     format: options.OutputFormat = Format.TABLE,
     puzzle: options.PuzzleHint = None,
     settings: options.Settings = None,
-    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: options.Memory = None,
     plugins: options.Plugins = None,
 ) -> None:
@@ -67,8 +68,8 @@ def verify(
     if instances and not each:
         raise CommandError("--instances goes with --each DIR")
     context = options.reading_context(load_rulebook(plugins).catalog, puzzle, settings)
-    marker = Marker(options.search_limits(timeout, memory))
-    options.warn_if_uncompiled()
+    marker = Marker(search_limits(timeout, memory))
+    warn_if_uncompiled()
     rows: list[Row]
     if each:
         rows = [

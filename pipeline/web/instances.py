@@ -13,13 +13,13 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Res
 from fastapi.responses import JSONResponse, StreamingResponse
 
 from models.attempts import attempts_of, moves_of, result_of
+from models.filters import LARGEST_NUMBER
 from models.instances import text_of
 from models.sources import labels_of
 from models.store import Store
-from pipeline.commands.options import LARGEST_NUMBER
 from pipeline.errors import CommandError
-from pipeline.exporting import no_such_instance, stored_solution_text
 from pipeline.faults import plugin_faults
+from pipeline.results.exporting import no_such_instance, stored_solution_text
 from pipeline.terminal import printable
 from pipeline.web.pages import render
 from pipeline.web.scenes import drawing_of

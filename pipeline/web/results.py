@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field, model_validator
 
 from models.changes import extent_of
 from models.errors import StoreError
+from models.filters import LARGEST_NUMBER
 from models.results import count_results, list_results
 from models.runs import RunStatus, list_runs
 from models.store import Store
-from pipeline.commands.options import LARGEST_NUMBER
-from pipeline.commands.selection import filters_of, order_of
 from pipeline.errors import CommandError
+from pipeline.results.choosing import filters_of, order_of
 from pipeline.web.pages import render
 from pipeline.web.site import Archive, ThisArchive
 from solver import Status

@@ -2,7 +2,12 @@
 
 import cython
 from cython.cimports.libc.stdlib import calloc, free, realloc
-from cython.cimports.solver.kernels.native import advise_huge_pages, keep_small_blocks
+from cython.cimports.solver.kernels.native import (
+    SMALL_BLOCK,
+    advise_huge_pages,
+    give_back_kept_blocks,
+    keep_small_blocks,
+)
 
 # About ten milliseconds of moves. Each report may have to wait five for the GIL.
 WORK_BETWEEN_REPORTS = cython.declare(cython.size_t, 1 << 19)
@@ -68,3 +73,5 @@ class Block:
 
     def __dealloc__(self) -> None:
         free(self.data)
+        if self.size > SMALL_BLOCK:
+            give_back_kept_blocks()

@@ -29,10 +29,20 @@ static inline void advise_huge_pages(void *data, size_t size) {
 static inline void advise_huge_pages(void *data, size_t size) { (void)data, (void)size; }
 #endif
 
+#define SMALL_BLOCK (8u << 20)
+
 /* glibc gives freed memory straight back to the system unless it has once freed a block that big
  * (see M_MMAP_THRESHOLD in mallopt(3)). Each small search would then fault all its pages in again,
  * which takes as long as the search. */
 static inline void keep_small_blocks(void) {
-    void *volatile block = malloc(8u << 20);
+    void *volatile block = malloc(SMALL_BLOCK);
     free(block);
 }
+
+/* After a big search, though, what glibc has kept is worth giving back. */
+#ifdef __GLIBC__
+#include <malloc.h>
+static inline void give_back_kept_blocks(void) { malloc_trim(0); }
+#else
+static inline void give_back_kept_blocks(void) {}
+#endif

@@ -9,7 +9,9 @@ cdef extern from "native.h" nogil:
     void prefetch(const void* address)
     int lowest_bit(word bits)
     void advise_huge_pages(void* data, size_t size)
+    const size_t SMALL_BLOCK
     void keep_small_blocks()
+    void give_back_kept_blocks()
 
 cdef extern from *:
     const word KERNELS_HASH  # Defined by the build, for the stamp alone.

@@ -80,14 +80,10 @@ class Water(Kernel):
     @cython.nogil
     @cython.exceptval(check=False)
     def expand(self, state: words, children: words, moves: indexes) -> cython.int:
-        # Constants let the C compiler unroll the loops for the usual few jugs.
-        if self.width > 1:
-            return _expand(self, self.width, self.jugs, state, children, moves)
-        if self.jugs == 3:
-            return _expand(self, 1, 3, state, children, moves)
-        if self.jugs == 4:
-            return _expand(self, 1, 4, state, children, moves)
-        return _expand(self, 1, self.jugs, state, children, moves)
+        # Passing a constant width lets the C compiler drop the loops over words.
+        if self.width == 1:
+            return _expand(self, 1, state, children, moves)
+        return _expand(self, self.width, state, children, moves)
 
     @cython.cfunc
     @cython.nogil
@@ -122,6 +118,7 @@ class Water(Kernel):
             for i in range(count if self.has_twins else 0):
                 _sort_twins(self, keys + i * self.width)
             states = keys
+        # A constant lets the C compiler unroll the loops for the usual few jugs.
         if self.key_range and self.jugs == 3:
             _rank_all(self, 3, states, count, keys)
         elif self.key_range and self.jugs == 4:
@@ -143,11 +140,12 @@ def _level(water: Water, state: words, jug: cython.int) -> word:
 @cython.nogil
 @cython.exceptval(check=False)
 def _expand(
-    water: Water, width: cython.int, jugs: cython.int, state: words, children: words, moves: indexes
+    water: Water, width: cython.int, state: words, children: words, moves: indexes
 ) -> cython.int:
     """Every move is written, and kept only if it moves water: branches here would mispredict."""
     level = cython.declare(word[64])
     space = cython.declare(word[64])
+    jugs: cython.int = water.jugs
     count: cython.int = 0
     source: cython.int
     target: cython.int

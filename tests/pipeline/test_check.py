@@ -4,8 +4,8 @@ import zlib
 import pytest
 
 from models.store import open_store
-from pipeline.checking import Audit
 from pipeline.plugins import load_rulebook
+from pipeline.results.checking import Audit
 from tests.pipeline.faults.support import SOLVE, TROUBLE, query, write_batch
 from tests.support import Cli
 

@@ -5,10 +5,10 @@ import pytest
 
 from models.deletion import Counts
 from models.store import Access, open_store
-from pipeline import forgetting
-from pipeline.checking import Audit
 from pipeline.errors import CommandError
 from pipeline.plugins import load_rulebook
+from pipeline.results import forgetting
+from pipeline.results.checking import Audit
 from tests.pipeline.faults.support import (
     SOLVE,
     await_trouble,

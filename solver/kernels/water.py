@@ -4,10 +4,9 @@ A state gives each jug a field of bits for its level, in as many words as that t
 
 A key is the state with the levels of equal jugs sorted. Where the jugs are few it is a rank.
 Every move leaves some jug empty or full, so a rank names the first such jug and which it is, and
-then counts the other levels in mixed radix.
+has the other jugs' fields closed up below that.
 """
 
-from math import prod
 from operator import eq
 
 import cython
@@ -16,6 +15,7 @@ from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, wo
 
 MOST_JUGS = 64
 MOST_RANKED_JUGS = 8
+MOST_RANKED_BITS = 56
 WORD_BITS = 62  # The seen-set has the other two.
 
 
@@ -36,9 +36,14 @@ class Water(Kernel):
     twin: cython.int[64]
     """The nearest earlier jug of the same capacity, or -1."""
     has_twins: cython.bint
-    first_rank: word[8]
-    weight: word[8][8]
-    """By the jug that is empty or full, what each level counts for in the rank."""
+    all_full: word
+    top_bits: word
+    """The highest bit of every field."""
+    low_bits: word
+    jug_at: cython.int[64]
+    """By the place of its highest bit."""
+    first_rank: word[16]
+    """At 2 * jug for an empty one, and at the next place for a full one."""
     move_names: dict[int, str]
 
     def __init__(self, amount: word, capacities: tuple[int, ...], levels: tuple[int, ...]) -> None:
@@ -58,23 +63,23 @@ class Water(Kernel):
             used += bits
         self.has_twins = len(latest) < len(capacities)
         self.width, self.max_moves = len(self.start), self.jugs * (self.jugs + 1)
-        ranked = self.width == 1 and self.jugs <= MOST_RANKED_JUGS
-        ranked &= 0 in levels or any(map(eq, levels, capacities))
-        if ranked and prod([capacity + 1 for capacity in capacities]) < 2**56:
-            self._lay_out_ranks()
+        ranked = self.width == 1 and self.jugs <= MOST_RANKED_JUGS and used <= MOST_RANKED_BITS
+        if ranked and (0 in levels or any(map(eq, levels, capacities))):
+            self._lay_out_ranks(used)
 
     @cython.cfunc
-    def _lay_out_ranks(self) -> cython.void:
-        extreme: cython.int
+    def _lay_out_ranks(self, used: cython.int) -> cython.void:
+        one: word = 1
         jug: cython.int
-        for extreme in range(self.jugs):
-            ranks: word = 2
-            for jug in range(self.jugs):
-                if jug != extreme:
-                    self.weight[extreme][jug] = ranks
-                    ranks *= self.capacity[jug] + 1
-            self.first_rank[extreme] = self.key_range
-            self.key_range += ranks
+        for jug in range(self.jugs):
+            bits: cython.int = lowest_bit(self.mask[jug] + 1)
+            self.all_full |= self.capacity[jug] << self.shift[jug]
+            self.top_bits |= one << self.shift[jug] + bits - 1
+            self.jug_at[self.shift[jug] + bits - 1] = jug
+            self.first_rank[2 * jug] = self.key_range
+            self.first_rank[2 * jug + 1] = self.key_range + (one << used - bits)
+            self.key_range += one << used - bits + 1
+        self.low_bits = (one << used) - 1 ^ self.top_bits
 
     @cython.cfunc
     @cython.nogil
@@ -118,13 +123,8 @@ class Water(Kernel):
             for i in range(count if self.has_twins else 0):
                 _sort_twins(self, keys + i * self.width)
             states = keys
-        # A constant lets the C compiler unroll the loops for the usual few jugs.
-        if self.key_range and self.jugs == 3:
-            _rank_all(self, 3, states, count, keys)
-        elif self.key_range and self.jugs == 4:
-            _rank_all(self, 4, states, count, keys)
-        elif self.key_range:
-            _rank_all(self, self.jugs, states, count, keys)
+        if self.key_range:
+            _rank_all(self, states, count, keys)
 
 
 @cython.cfunc
@@ -215,21 +215,19 @@ def _sort_twins(water: Water, state: words) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _rank_all(
-    water: Water, jugs: cython.int, states: words, count: cython.int, keys: words
-) -> cython.void:
-    level = cython.declare(word[8])
+def _rank_all(water: Water, states: words, count: cython.int, keys: words) -> cython.void:
+    top_bits: word = water.top_bits
+    low_bits: word = water.low_bits
+    all_full: word = water.all_full
     i: cython.int
-    jug: cython.int
     for i in range(count):
-        empty: word = 0
-        full: word = 0
-        for jug in range(jugs):
-            level[jug] = states[i] >> water.shift[jug] & water.mask[jug]
-            empty |= cython.cast(word, level[jug] == 0) << jug
-            full |= cython.cast(word, level[jug] == water.capacity[jug]) << jug
-        extreme: cython.int = lowest_bit(empty | full)
-        rank: word = water.first_rank[extreme] + (full >> extreme & 1)
-        for jug in range(jugs):
-            rank += level[jug] * water.weight[extreme][jug]
-        keys[i] = rank
+        state: word = states[i]
+        space: word = state ^ all_full
+        # Adding carries into the top bit of every field that is not zero, all fields at once.
+        wet: word = (state & low_bits) + low_bits | state
+        roomy: word = (space & low_bits) + low_bits | space
+        top: cython.int = lowest_bit(~(wet & roomy) & top_bits)
+        jug: cython.int = water.jug_at[top]
+        below: word = state & (cython.cast(word, 1) << water.shift[jug]) - 1
+        above: word = state >> top + 1 << water.shift[jug]
+        keys[i] = water.first_rank[2 * jug + (wet >> top & 1)] + (above | below)

@@ -8,7 +8,7 @@ from pathlib import Path
 DOMAIN = """
 (define (domain fruitcake)
   (:requirements :strips :typing :equality)
-  (:types letter - thing)
+  (:types thing - object letter - thing)
   (:predicates (on ?letter - letter ?below - thing) (clear ?thing - thing))
   (:action move
     :parameters (?letter - letter ?from ?to - thing)

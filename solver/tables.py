@@ -23,7 +23,8 @@ from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.sources import solver_hash
 
 # Meeting in the middle costs about as much as sweeping this many times the root of the space.
-_MEETING_COST = 15
+_MEETING_COST = 10
+_LEAST_SECONDS_A_KEY = 30e-9  # No machine sweeps much faster.
 
 
 class Table:
@@ -72,6 +73,8 @@ def build_table(puzzle: AnyPuzzle, limits: Limits, watcher: Watcher | None = Non
     """Sweep afresh. None if the puzzle has no table, or none within the limits."""
     key, budget = puzzle.goal_key(), Budget(limits, watcher)
     if key is None or not _fits(puzzle, limits):
+        return None
+    if limits.seconds is not None and _key_range(puzzle) * _LEAST_SECONDS_A_KEY > limits.seconds:
         return None
     try:
         budget.claim(size := _key_range(puzzle) // 4 + 1)

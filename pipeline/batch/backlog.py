@@ -13,7 +13,7 @@ from solver.puzzles import BUILT_IN
 from solver.tables import worth_a_table
 
 _TASKS_A_QUERY = 2000
-_LEAST_SECONDS_FOR_A_TABLE = 60
+_LEAST_SECONDS_FOR_A_TABLE = 15
 
 
 class Backlog:

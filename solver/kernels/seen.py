@@ -17,6 +17,7 @@ GOLDEN_RATIO = cython.declare(word, 0x9E3779B97F4A7C15)
 FIRST_BITS = cython.declare(cython.int, 6)
 # Filling a byte of hash table takes about as long as clearing this many bytes of array.
 DENSE_ADVANTAGE = cython.declare(word, 24)
+MOST_LUXURY = cython.declare(word, 64 << 20)
 
 
 class Seen:
@@ -72,9 +73,9 @@ class Seen:
         size: cython.size_t = _slot_count(self.bits) * self.width * cython.sizeof(word)
         self.block = Block(self.account)
         dense_size: word = self.key_range // 4 + 1
-        # An array bigger than the table is a luxury, so it may take only a little of the budget.
-        worth: word = max(size, min(DENSE_ADVANTAGE * size, self.account.budget.room() // 8))
-        if self.key_range and dense_size <= worth:
+        # An array bigger than the table is a luxury, so it must be small in any case.
+        luxury: word = min(DENSE_ADVANTAGE * size, MOST_LUXURY, self.account.budget.room() // 8)
+        if self.key_range and dense_size <= max(size, luxury):
             self.marks = cython.cast(cython.p_uchar, self.block.zeroed(dense_size))
         else:
             self.slots = cython.cast(words, self.block.zeroed(size))

@@ -149,6 +149,13 @@ def test_a_tiny_search_allocates_little():
 
 
 @needs_kernels
+def test_a_search_of_a_huge_space_pays_only_for_the_states_that_it_meets():
+    result = solve("fruitcake kjihgfedcba - - word=abcdefghijk")
+    assert result.length == 31
+    assert result.peak_memory < 80 * result.states
+
+
+@needs_kernels
 def test_an_answer_past_the_limit_is_invalid():
     result = solve("water 50000000 100000001 1")
     assert result.status is Status.INVALID

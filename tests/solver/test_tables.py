@@ -80,6 +80,13 @@ def test_no_table_is_built_beyond_the_memory_limit(cache):
     assert not cache.exists()
 
 
+def test_a_table_that_cannot_be_built_in_time_is_not_begun(cache):
+    reports = []
+    eleven = parse("fruitcake abcdefghijk - - word=abcdefghijk")
+    assert prepare_tables([eleven], Limits(seconds=15), lambda *r: reports.append(r)) == {}
+    assert reports == []
+
+
 def test_a_table_is_worth_building_only_for_many(cache):
     assert not worth_a_table(NINE, 30, workers=2)
     assert worth_a_table(NINE, 5000, workers=2)

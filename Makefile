@@ -5,7 +5,9 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	&& echo $$python && break; done)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+BUILD_TOOLS := $(PIP) 'setuptools>=77.0.1' 'cython>=3.1'
 
+.NOTPARALLEL:
 .PHONY: kernels solve test lint docs bench bench-peers clean
 
 # Rebuilds when the hash baked into the build is not that of the sources.
@@ -18,7 +20,7 @@ solve: kernels
 	$(BIN)/pipeline solve instances/
 	@echo; echo "To run pipeline yourself:"; echo ". .venv/bin/activate"
 
-test: kernels .venv/installed-dev
+test: .venv/installed-dev kernels
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
@@ -48,14 +50,15 @@ clean:
 
 .venv/installed: pyproject.toml setup.py | .venv/created
 	@echo "Installing into .venv"
-	@$(PIP) --upgrade 'setuptools>=77.0.1' 'cython>=3.1'
+	@$(BUILD_TOOLS)
 	@$(PIP) --no-build-isolation --editable .
 	@touch $@
 
-.venv/installed-dev: .venv/installed
-	@echo "Installing the test tools"
+.venv/installed-dev: pyproject.toml setup.py | .venv/created
+	@echo "Installing into .venv, with the test tools"
+	@$(BUILD_TOOLS)
 	@$(PIP) --no-build-isolation --editable '.[dev]'
-	@touch $@
+	@touch $@ .venv/installed
 
 .venv/peers/installed: | .venv/created
 	$(PYTHON) -m venv .venv/peers

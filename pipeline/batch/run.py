@@ -108,7 +108,8 @@ class Batch:
             tally.searched += 1
             tally.statuses[outcome.status] += backlog.sources_of(outcome.instance_id)
             if outcome.status == Status.SOLVED:
-                tally.first_solved = tally.first_solved or outcome.instance_id
+                if tally.first_solved is None or outcome.instance_id < tally.first_solved:
+                    tally.first_solved = outcome.instance_id
             elif tally.wants_example(outcome.status):
                 with self._store.reading() as connection:
                     labels = labels_of(connection, outcome.instance_id)

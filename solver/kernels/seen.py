@@ -1,8 +1,8 @@
 """The keys that a search has seen, each with a `mark` from 1 to 3.
 
 It starts as a small hash table, so a tiny search pays for nothing big. Where keys are dense it
-turns into an array of two bits a key, once clearing that is cheaper than growing. Both forms take keys by the
-batch, so that every slot is already on its way from memory when it is needed.
+turns into an array of two bits a key, once clearing that is cheaper than growing. Both forms take
+keys by the batch, so that every slot is already on its way from memory when it is needed.
 """
 
 import cython

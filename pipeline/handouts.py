@@ -1,5 +1,6 @@
 """Where generated instances go: numbered files, or a folder for each name on a roster."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ INSTANCE_FILE = "initial_state.txt"
 # What some system would take for a path, hide, or refuse: a class's folders travel between them.
 _NO_FOLDER_NAME = re.compile(r'^\.|[/\\:*?"<>|\x00-\x1f\x7f-\x9f]')
 _LONGEST_NAME = 255
+_HEADINGS = ("name", "names", "student", "students", "student name")
 
 
 def numbered_files(folder: Path, stem: str, count: int) -> list[Path]:
@@ -38,19 +40,35 @@ def name_key(name: str) -> str:
 
 
 def _names(text: str) -> list[str]:
-    names, first_lines = [], dict[str, int]()
+    names: list[str] = []
+    first_lines: dict[str, int] = {}
     for number, line in enumerate(text.splitlines(), start=1):
-        name = " ".join(re.sub(r"(^|\s)#.*", "", line).split())
-        if not name:
+        name = _name_on(line)
+        if not name or (not names and name.lower() in _HEADINGS):
             continue
-        if _NO_FOLDER_NAME.search(name) or len(name.encode()) > _LONGEST_NAME:
-            raise InvalidInstance(f"{quote(name)} cannot be a folder's name; change it", number)
+        _check_folder_name(name, number)
         if (first := first_lines.setdefault(name_key(name), number)) != number:
             raise InvalidInstance(f"{quote(name)} is on line {first} too; tell them apart", number)
         names.append(name)
     if not names:
         raise InvalidInstance("no names; write one on each line")
     return names
+
+
+def _name_on(line: str) -> str:
+    """Without a comment, or the quotes and empty cells that a spreadsheet adds."""
+    name = re.sub(r"(^|\s)#.*", "", line).strip(",; \t")
+    return " ".join(re.sub('^"(.*)"$', r"\1", name).split())
+
+
+def _check_folder_name(name: str, line: int) -> None:
+    try:
+        size = len(os.fsencode(name))
+    except UnicodeEncodeError as error:
+        cause = f"{quote(name)} cannot be a folder's name in this locale; set PYTHONUTF8=1"
+        raise InvalidInstance(cause, line) from error
+    if _NO_FOLDER_NAME.search(name) or size > _LONGEST_NAME:
+        raise InvalidInstance(f"{quote(name)} cannot be a folder's name; change it", line)
 
 
 def write_new(texts: Mapping[Path, str]) -> int:

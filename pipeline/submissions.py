@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipeline import machine
 from pipeline.errors import CommandError
-from pipeline.faults import plugin_faults
+from pipeline.faults import PluginFault, plugin_faults
 from pipeline.files import Found, require_path
 from pipeline.handouts import INSTANCE_FILE, name_key
 from solver import InvalidInstance, Limits, Result, solve
@@ -37,14 +37,18 @@ class Marker:
     def mark_file(self, puzzle: AnyPuzzle, path: Path) -> Mark:
         with plugin_faults(type(puzzle)):
             best = self._best(puzzle)
-            try:
-                text = self._read(path)
-            except (FileNotFoundError, NotADirectoryError):
-                return Mark(Verdict.MISSING, None, best.length, "no such file")
-            except OSError as error:
-                cause = f"cannot be read: {error.strerror or error}"
-                return Mark(Verdict.UNREADABLE, None, best.length, cause)
-            return mark(puzzle, text, best)
+        try:
+            text = self._read(path)
+            # A file may lead a plugin to states that the search never met.
+            with plugin_faults(type(puzzle)):
+                return mark(puzzle, text, best)
+        except (FileNotFoundError, NotADirectoryError):
+            return Mark(Verdict.MISSING, None, best.length, "no such file")
+        except OSError as error:
+            cause = f"cannot be read: {error.strerror or error}"
+            return Mark(Verdict.UNREADABLE, None, best.length, cause)
+        except PluginFault as fault:
+            return Mark(Verdict.UNREADABLE, None, best.length, str(fault))
 
     def mark_submission(self, submission: Submission, context: Context) -> Mark:
         """Whatever is wrong with one student's files is that student's mark, and stops nothing."""
@@ -59,7 +63,10 @@ class Marker:
         if os.path.exists(solution) and not os.path.isfile(solution):
             # A pipe would keep the rest of the class waiting for ever.
             return Mark(Verdict.UNREADABLE, message="not a regular file")
-        return self.mark_file(puzzle, solution)
+        try:
+            return self.mark_file(puzzle, solution)
+        except PluginFault as fault:
+            return Mark(Verdict.UNREADABLE, message=f"{instance}: {fault}")
 
     def _best(self, puzzle: AnyPuzzle) -> Result:
         if (key := str(puzzle)) not in self._results:

@@ -16,7 +16,7 @@ from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
 from solver.puzzles.fruitcake import TOWER_NAMES, Fruitcake, Towers
 from solver.reading.page import tokens
-from solver.reading.towers import read_line
+from solver.reading.towers import read_line, tower_name
 
 _NAME = r"(?:tower )?['\"]?(\w)['\"]?"
 _EMPTY = ("-", "_", ".", "*", "empty", "<empty>")
@@ -28,6 +28,7 @@ class TowerNotation(KnownNotation[Fruitcake]):
         rf"(?i)\b(?:move ?\( ?{_NAME}[ ,]++{_NAME} ?\)"
         rf"|moved? (?:(?:['\"]?(?P<letter>\w)['\"]? )?from )?{_NAME} ?(?:,|->|to| ) ?{_NAME}(?!\w)"
         r"|(?-i:([A-Z])) ?(?:->|\N{RIGHTWARDS ARROW}| to ) ?(?-i:([A-Z]))\b)"
+        r"|(?-i:(?<!\w)\('?([ABC])'?, ?'?([ABC])'?\))"
     )
 
     def __init__(self, puzzle: Fruitcake) -> None:
@@ -144,8 +145,8 @@ def _shows_towers(items: list[Item], towers: Towers, places: list[int]) -> bool:
 @lru_cache(maxsize=1024)
 def _tower(text: str) -> tuple[str, str | None]:
     """The name that a line gives its tower, if any, and the letters. None if it is no tower."""
-    named = re.match(r"(?i)\s*+(?:tower ?([abc])\b ?[:=]?|([abc]) ?[:=])", text)
-    name = (named[1] or named[2]).upper() if named else ""
+    named = re.match(r"(?i)\s*+(?:(?:tower|peg|stack) ?([abc123])\b ?[:=]?|([abc]) ?[:=])", text)
+    name = tower_name(named) if named else ""
     parts = tokens(text[named.end() if named else 0 :].lower())
     letters = "".join(parts)
     if letters.isalpha() and len(parts) in (1, len(letters)) and letters != "empty":

@@ -26,11 +26,14 @@ _LABEL = re.compile(
 _CLAIM = re.compile(
     r"(?i)(?:\w++[:,] |there (?:is|are|was) |(?:the |this )?(?:puzzle |board )?(?:has |is ))?"
     r"(?:no (?:valid |possible )?(?:solution|path)s?|unsolvable|not solvable|impossible"
-    r"|cannot be solved)(?!.*\b(?:yet|so far|depth|within|if)\b)(?:\W.*)?"
+    r"|cannot be solved|solution not found|(?:could not|couldn't|cannot) find (?:a|any) solution)"
+    r"(?!.*\b(?:yet|so far|depth|within|if)\b)(?:\W.*)?"
 )
 _REMARK = re.compile(
     r"(?i)\b(?:solv(?:ed|ing)|solution|done|finished|completed?|success|found|reached|congrat\w*+"
-    r"|total|time|elapsed|took|length|cost|moves|steps|config(?:uration)?s|states|nodes)\b"
+    r"|total|time|elapsed|took|length|cost|moves|steps|config(?:uration)?s|states|nodes"
+    r"|runtime|seconds|memory|depth|explored|visited|expanded|pieces? left|you (?:win|won)"
+    r"|goal(?=!)|(?:good)?bye|the end|press any key)\b"
 )
 
 

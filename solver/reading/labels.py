@@ -25,6 +25,7 @@ _ROLES = {
     }.items()
     for word in words.split()
 }
+SEPARATOR = "[,;|\t]"
 _FIELD = r"([A-Za-z][A-Za-z _]*+(?:\d++\s*+(?=[:=]))?)[:=]?([^A-Za-z]*+)"
 
 
@@ -44,6 +45,8 @@ class Header(NamedTuple):
     line: int
     labels: Sequence[str]
     roles: Sequence[str | None]
+    is_separated: bool
+    """Whether more than spaces stand between its columns."""
 
     def fields(self, row: str) -> list[Field]:
         """The row's cells with their roles. One column of jugs may spread over several cells."""
@@ -67,13 +70,13 @@ def find_header(lines: Sequence[Line]) -> Header | None:
         labels = cells(text)
         roles = [_role(label) for label in labels]
         known = sum(role not in (None, "note") for role in roles)
-        if re.search("[,;|\t]", text):
+        if is_separated := bool(re.search(SEPARATOR, text)):
             fits = len(labels) == len(cells(below)) > 1 and all(map(str.isalpha, labels))
             is_header = known > 1 or (fits and mostly_numbers(cells(below)))
         else:
             is_header = known > 1 and None not in roles
         if is_header and not labelled(text):
-            return Header(number, labels, roles)
+            return Header(number, labels, roles, is_separated)
     return None
 
 

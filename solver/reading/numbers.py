@@ -7,7 +7,7 @@ from itertools import pairwise
 from solver.errors import InvalidInstance, quote
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import Clock, Water
-from solver.reading.labels import Field, Header, cells, labelled
+from solver.reading.labels import SEPARATOR, Field, Header, cells, labelled
 from solver.reading.page import COMMENT_ADVICE, Page, mostly_numbers, stray, tokens
 from solver.reading.text import Line
 
@@ -59,7 +59,7 @@ def rows(page: Page, header: Header | None) -> list[Line]:
         if number not in page.prose
         or labelled(text)
         or re.fullmatch(rf"(?i)\d++ ?\w++|{_SPELT}", text)
-        or (header and len(cells(text)) == len(header.roles) and re.search(r"\d", text))
+        or (header and _fills_columns(text, header))
     ]
     return lines[held[0] : held[-1] + 1] if held else []
 
@@ -87,6 +87,12 @@ def named_kind(page: Page, header: Header | None) -> type[AnyPuzzle] | None:
         return Clock if "hours" in roles else Water
     first = page.lines[0].text.lower().rstrip(":")
     return Clock if first == Clock.name else Water if first == Water.name else None
+
+
+def _fills_columns(text: str, header: Header) -> bool:
+    """Whether a line with words in it is a row all the same. `Die Hard 3` is not, under `a;b;c`."""
+    is_cut_alike = bool(re.search(SEPARATOR, text)) or not header.is_separated
+    return is_cut_alike and len(cells(text)) == len(header.roles) and bool(re.search(r"\d", text))
 
 
 def _split(text: str) -> list[str]:

@@ -17,7 +17,11 @@ from solver.reading.text import Line
 COMMENT_ADVICE = "if it is a note, start it with #"
 
 _RULE = r"([-=~*_])\1{2,}+"
-_DATE = r"\d{4}-\d\d-\d\d(?:[ T][\d:]++)?|\d\d?[./]\d\d?[./]\d{4}"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
+_DATE = (
+    r"\d{4}-\d\d-\d\d(?:[ T][\d:]++)?|\d\d?[./]\d\d?[./]\d{4}"
+    rf"|(?:\d\d?\.? {_MONTH}|{_MONTH} \d\d?),? \d{{4}}"
+)
 _NUMBER = r"[-+]?\d[\d.]*+"
 _CODE = r"(?![KQRBNP]++ ?\d)[A-Z]{2,5} ?\d++"
 _TITLE_WORD = (

@@ -11,7 +11,8 @@ from solver.reading.page import Page, has_word, is_rule, stray, tokens
 from solver.reading.text import Line, all_lines
 
 _ASIDE = r"\s?(?:\([a-z ]{9,30}\))?\s?"
-_LABEL = rf"(?i)(?<!\w)(?:(?:tower|peg|stack) ?([a-z]|\d)\b{_ASIDE}[:=)]?|([a-z]|\d){_ASIDE}[:=])"
+_NOUN = r"(?:tower|peg|stack)(?!s)"
+_LABEL = rf"(?i)(?<!\w)(?:{_NOUN} ?([a-z]|\d)\b{_ASIDE}[:=)]?|([a-z]|\d){_ASIDE}[:=])"
 _BULLET = r"(?i)([abc123])(?:[).\s,;]|$)"
 _DASH_ADVICE = "write three lines, with - for an empty tower"
 
@@ -66,6 +67,10 @@ def first_line(page: Page, word: str) -> int:
     """Where the towers start, for a message about all three."""
     lines = [line for _, line in _labelled(page, word)] or _nearest_fit(page.lines, word)
     return lines[0].number
+
+
+def tower_name(label: re.Match[str]) -> str:
+    return "".join(label.groups("")).upper().translate(str.maketrans("123", TOWER_NAMES))
 
 
 def _tower(text: str) -> str | None:
@@ -176,7 +181,7 @@ def _labelled(page: Page, word: str) -> list[tuple[str, Line]]:
         return labelled
     # In `A krf` the label may be a letter of the tower, so all the letters must bear it out.
     bullets = [
-        (_tower_name(bullet), Line(number, text[bullet.end() :].strip()))
+        (tower_name(bullet), Line(number, text[bullet.end() :].strip()))
         for number, text in page.lines
         if (bullet := re.match(_BULLET, text))
     ]
@@ -190,13 +195,9 @@ def _labelled_in(line: Line) -> list[tuple[str, Line]]:
     marks = list(re.finditer(_LABEL, line.text))
     ends = [mark.start() for mark in marks[1:]] + [len(line.text)]
     return [
-        (_tower_name(mark), Line(line.number, line.text[mark.end() : end].strip()))
+        (tower_name(mark), Line(line.number, line.text[mark.end() : end].strip()))
         for mark, end in zip(marks, ends, strict=True)
     ]
-
-
-def _tower_name(label: re.Match[str]) -> str:
-    return "".join(label.groups("")).upper().translate(str.maketrans("123", TOWER_NAMES))
 
 
 def _by_label(labelled: Sequence[tuple[str, Line]]) -> list[str]:

@@ -1,5 +1,6 @@
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,21 @@ def test_a_bad_roster_is_refused_by_line(tmp_path, roster, message):
     (tmp_path / "roster.txt").write_text(roster)
     with pytest.raises(CommandError, match=re.escape(message)):
         handouts.roster_files(tmp_path, tmp_path / "roster.txt")
+
+
+def test_a_roster_may_be_saved_from_a_spreadsheet(tmp_path):
+    (tmp_path / "roster.csv").write_text('Name,\n"Byron, Ada",\n,\nBo;;\n')
+    files = handouts.roster_files(tmp_path, tmp_path / "roster.csv")
+    assert [file.parent.name for file in files] == ["Byron, Ada", "Bo"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_name_that_the_locale_cannot_spell_is_refused_by_line(cli):
+    cli.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    roster = cli.write("roster.txt", "Ada\nZoë\n".encode())
+    done = cli("generate", "clock", "class", "--names", roster, code=2)
+    assert "roster.txt:2:" in done.stderr
+    assert not (cli.folder / "class").exists()
 
 
 def test_one_file_in_the_way_means_that_none_is_written(generate):

@@ -95,5 +95,15 @@ def test_a_plugin_is_generated_and_marked_in_its_own_letter_case(cli):
     assert "the plugin ladder failed: ZeroDivisionError" in broken.stderr
 
 
+def test_a_plugins_fault_spoils_only_that_students_row(cli):
+    fragile = LADDER.replace("== self.rungs", "== self.rungs + 0 // (7 - state)")
+    for name, rungs, moves in [("ada", 9, 9), ("bob", 2, 7), ("cy", 2, 2)]:
+        cli.write(f"in/{name}/initial_state.txt", f"ladder {rungs}")
+        cli.write(f"in/{name}/solution.txt", "Up\n" * moves)
+    rows = cli.json("verify", "--each", "in", "--plugin", cli.write("ladder.py", fragile), code=1)
+    assert [row["verdict"] for row in rows] == ["unreadable", "unreadable", "shortest"]
+    assert all("the plugin ladder failed: ZeroDivisionError" in row["message"] for row in rows[:2])
+
+
 def test_an_instance_alone_is_not_enough(cli):
     assert "--each" in cli("verify", cli.write("start.txt", START), code=2).stderr

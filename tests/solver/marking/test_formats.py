@@ -71,6 +71,12 @@ def marked(instance, text):
         ("water 4 6 15", "Step 0: [0, 0]|No solution found.|Bye"),
         ("water 4 6 15", "No solution: 4 is no multiple of 3"),
         (WATER, "No solution at depth 1|fill(1)|pour(1,2)"),
+        ("water 4 6 15", "Could not find a solution."),
+        ("water 4 6 15", "Solution not found"),
+        (CLOCK, "2|1|15|14|You win|Explored 7 positions|Runtime: 2 ms|Goodbye"),
+        (TOWERS, "(C,A)|(B, A)"),
+        (TOWERS, "[('C', 'A'), ('B', 'A')]"),
+        ("fruitcake a b - word=ab", "Tower 1: a|Tower 2: b|Tower 3:|Peg 1: ab|Peg 2:|Peg 3:"),
         ("chess PP", "P P|There is no solution."),
     ],
 )

@@ -121,3 +121,19 @@ def test_the_samples_are_valid_and_the_42nd_has_a_solution():
     distinct = list(dict.fromkeys(entry.puzzle for entry in found))
     assert {puzzle.name for puzzle in distinct} == set(BUILT_IN)
     assert solve(distinct[41]).length > 3
+
+
+@pytest.mark.parametrize(
+    "note", ["Towers", "Towers of Fruitcake", "12 March 2024", "Mar 12, 2024", "Die Hard 3"]
+)
+@pytest.mark.parametrize(
+    ("text", "instance"),
+    [
+        ("A: krf\nB: uict\nC: ae\n", TOWERS),
+        (GRID, BOARD),
+        ("water 4 5 3\n", "water 4 5 3"),
+        ("hours;start;goal\n15;2;14\n", "clock 15 2 14"),
+    ],
+)
+def test_a_note_is_no_label_and_no_row_of_numbers(note, text, instance):
+    assert read(f"{note}\n{text}") == read(f"{text}{note}") == instance

@@ -49,13 +49,13 @@ clean:
 	@touch $@
 
 .venv/installed: pyproject.toml setup.py | .venv/created
-	@echo "Installing into .venv"
+	@echo "Installing into .venv and compiling the kernels, which takes a minute or two"
 	@$(BUILD_TOOLS)
 	@$(PIP) --no-build-isolation --editable .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml setup.py | .venv/created
-	@echo "Installing into .venv, with the test tools"
+	@echo "Installing into .venv with the test tools, which takes a minute or two"
 	@$(BUILD_TOOLS)
 	@$(PIP) --no-build-isolation --editable '.[dev]'
 	@touch $@ .venv/installed

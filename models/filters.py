@@ -44,7 +44,7 @@ def source_pattern(glob: str) -> str:
     start = "^" if os.path.isabs(glob) else separator
     glob = glob.rstrip(os.sep)
     wild = re.sub(r"\*+[/\\]?(?<=\*\*.)|\*+|\?|\[!?[\w.-]+\]|.", _translate, glob, flags=re.DOTALL)
-    return f"{start}({wild}|{re.escape(glob)})({separator}|:[0-9]+$|$)"
+    return f"{start}{wild}({separator}|:[0-9]+$|$)"
 
 
 def _translate(token: re.Match[str]) -> str:
@@ -54,7 +54,8 @@ def _translate(token: re.Match[str]) -> str:
     if len(text) > 1:
         choice = text.replace("[!", "[^")
         try:
-            return re.compile(choice).pattern
+            # Brackets are also common in file names, so they may stand for themselves.
+            return f"({re.compile(choice).pattern}|{re.escape(text)})"
         except re.error:
             pass  # Such as [9-0]: then it is just text.
     return "." if text == "?" else re.escape(text)

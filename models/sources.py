@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from models.attempts import SHOWN_ATTEMPT
 from models.bulk import execute_many, insert_rows, select_among
 from models.instances import identify
-from models.records import Source, Standing, source_label
+from models.records import Source, Standing, source_label, storable
 from models.tables import sources
 
 LAST_LINE = 2**31 - 1
@@ -23,19 +23,22 @@ class Span(NamedTuple):
     last: int = LAST_LINE
 
 
-def settled_files(
-    connection: Connection, paths: Sequence[str]
-) -> dict[str, tuple[bytes, str, str | None]]:
-    """For each of these files that is one settled instance: fingerprint, status and plugin hash."""
+class SettledFile(NamedTuple):
+    fingerprint: bytes
+    status: str
+    plugin_hash: str | None
+    solver_hash: str
+
+
+def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, SettledFile]:
+    """Those of these files that hold one instance, which is settled."""
     query = f"""
-        SELECT s.path, s.fingerprint, a.status, a.plugin_hash
+        SELECT s.path, s.fingerprint, a.status, a.plugin_hash, r.solver_hash
         FROM sources AS s JOIN attempts AS a ON a.id = {SHOWN_ATTEMPT.format("s.instance_id")}
+        JOIN runs AS r ON r.id = a.run_id
         WHERE s.path IN (?) AND s.line = 0 AND a.standing = {Standing.SETTLED:d}
     """
-    return {
-        path: (fingerprint, status, plugin_hash)
-        for path, fingerprint, status, plugin_hash in select_among(connection, query, paths)
-    }
+    return {row[0]: SettledFile._make(row[1:]) for row in select_among(connection, query, paths)}
 
 
 def replace_sources(
@@ -87,6 +90,14 @@ def labels_of(connection: Connection, instance_id: int) -> list[str]:
 def files_of(connection: Connection, instance_id: int) -> Sequence[str]:
     query = select(sources.c.path).distinct().where(sources.c.instance_id == instance_id)
     return connection.scalars(query).all()
+
+
+def is_source(connection: Connection, path: str, *, readable: bool = False) -> bool:
+    """Whether the file has rows. With `readable`, only those that hold an instance count."""
+    query = select(sources.c.line).where(sources.c.path == storable(path)).limit(1)
+    if readable:
+        query = query.where(sources.c.instance_id.is_not(None))
+    return connection.scalar(query) is not None
 
 
 def _under(folder: str) -> ColumnElement[bool]:

@@ -5,6 +5,7 @@ import inspect
 import typer
 
 from pipeline.commands.app import COMMANDS, app
+from pipeline.commands.help import arguments, terms
 from pipeline.errors import ExitCode
 
 EXIT_CODES = {
@@ -44,31 +45,15 @@ def commands():
 def reference():
     lines = [OPENING, *(f"| {code:d} | {EXIT_CODES[code]} |" for code in ExitCode)]
     for name, command in commands().items():
-        shown = [param for param in command.params if not param.hidden]
-        arguments = [param.metavar for param in shown if param.param_type_name == "argument"]
-        lines += ["", f"## {name}", "", f"`{' '.join(['pipeline', name, *arguments])}`", ""]
-        lines += [inspect.cleandoc(command.help), "", "| | Meaning | Default |", "|---|---|---|"]
-        hints = inspect.get_annotations(inspect.unwrap(command.callback), eval_str=True)
-        lines += [row(param, hints[param.name]) for param in shown]
+        usage = " ".join(["pipeline", name, *arguments(command)])
+        lines += ["", f"## {name}", "", f"`{usage}`", "", inspect.cleandoc(command.help)]
+        lines += ["", "| | Meaning | Default |", "|---|---|---|", *map(row, terms(command))]
     return "\n".join(lines) + "\n"
 
 
-def row(param, hint):
-    is_option = param.param_type_name == "option"
-    label = " ".join(filter(None, [", ".join(param.opts) if is_option else "", param.metavar]))
-    choices = ", ".join(f"`{choice}`" for choice in choices_in(hint))
-    meaning = f"{param.help} One of {choices}." if choices else param.help
-    default = param.default
-    default = f"{default:g}" if isinstance(default, float) else default
-    cells = [f"`{label}`", meaning, "" if default is None or default is False else f"`{default}`"]
+def row(term):
+    cells = [f"`{term.label}`", term.meaning, f"`{term.default}`" if term.default else ""]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
-
-
-def choices_in(hint):
-    """The members of the enumeration somewhere in a type, if there is one."""
-    if hasattr(hint, "__args__"):
-        return [choice for part in hint.__args__ for choice in choices_in(part)]
-    return list(getattr(hint, "__members__", {}).values())
 
 
 if __name__ == "__main__":

@@ -78,6 +78,13 @@ def test_every_command_has_an_example():
     assert [n for n, c in commands().items() if f"Example: `pipeline {n}" not in c.help] == []
 
 
+@pytest.mark.parametrize("name", ["", "generate"])
+def test_help_fits_80_columns_and_shows_its_example(cli, name):
+    text = cli(*name.split(), "--help").stdout
+    assert max(map(len, text.splitlines())) <= 80
+    assert f"Example:\n    pipeline {name}" in text
+
+
 def test_every_option_in_the_manual_exists():
     known = {name: {o for p in c.params for o in p.opts} for name, c in commands().items()}
     unknown = [

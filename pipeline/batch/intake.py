@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from models import sources
 from models.attempts import Earlier, earlier_results
 from models.records import Source, source_label, storable
 from models.runs import Conditions
-from models.sources import LAST_LINE, Span
+from models.sources import LAST_LINE, SettledFile, Span
 from models.store import Store
 from pipeline.batch.backlog import Backlog
 from pipeline.batch.tally import Tally
@@ -106,15 +105,15 @@ class Intake:
         with self._store.reading() as connection:
             settled = sources.settled_files(connection, [file.path for file in files])
         rules = {None, *self._policy.plugin_hashes.values()}
-        rest, statuses = [], []
+        rest, kept = [], []
         for file in files:
             known = settled.get(file.path)
-            if known and known[0] == file.fingerprint and known[2] in rules:
-                statuses.append(known[1])
+            if known and known.fingerprint == file.fingerprint and known.plugin_hash in rules:
+                kept.append(known)
             else:
                 rest.append(file)
-        self._count_reused(statuses)
-        self._tally.sources += len(statuses)
+        self._count_reused(kept)
+        self._tally.sources += len(kept)
         return rest
 
     def _parse(self, file: _File) -> None:
@@ -155,7 +154,7 @@ class Intake:
             elif (result := earlier.get(ids[source.instance])) and self._policy.keeps(
                 result, puzzle.name
             ):
-                kept.append(result.status)
+                kept.append(result)
                 if result.status != Status.SOLVED:
                     label = source_label(source.path, source.line)
                     self._note(result.status, f"{label}: as before, under the same limits")
@@ -172,9 +171,11 @@ class Intake:
         if self._tally.wants_example(status):
             self._tally.examples[status].append(example)
 
-    def _count_reused(self, statuses: list[str]) -> None:
-        self._tally.statuses += Counter(statuses)
-        self._tally.reused += len(statuses)
+    def _count_reused(self, results: Sequence[Earlier | SettledFile]) -> None:
+        ours = self._policy.conditions.solver_hash
+        self._tally.statuses.update(result.status for result in results)
+        self._tally.reused += len(results)
+        self._tally.from_another_solver += sum(result.solver_hash != ours for result in results)
 
     def _retire_missing(self, folder: str, files_read: int) -> None:
         """A file that was only left out, as by --exclude, is still there and keeps its rows."""

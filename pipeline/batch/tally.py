@@ -21,6 +21,7 @@ class Tally:
     """Instances attempted in this run."""
     reused: int = 0
     """Sources whose result comes from an earlier run."""
+    from_another_solver: int = 0
     setup_seconds: float = 0.0
     first_solved: int | None = None
 

@@ -1,10 +1,13 @@
 """The Typer application: which commands there are."""
 
 from importlib import import_module
+from itertools import groupby
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+
+from pipeline.commands.help import PlainCommand, write_opening
 
 # Each command is the function of its name in a module of pipeline.commands. Only the one that
 # runs is imported, so a quick command does not wait for the libraries of a slow one.
@@ -35,6 +38,18 @@ class _LazyGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        write_opening(self, ctx, formatter)
+        for heading, names in groupby(COMMANDS, lambda name: COMMANDS[name][1]):
+            rows = [
+                (f"{name:9}", self.get_command(ctx, name).help.split("\n")[0]) for name in names
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+        with formatter.section("Options"):
+            options: list[Any] = self.get_params(ctx)
+            formatter.write_dl([(", ".join(option.opts), option.help) for option in options])
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -46,11 +61,11 @@ class _LazyGroup(TyperGroup):
             # Typer suggests a near miss from the names that it finds here.
             self.commands = dict.fromkeys(COMMANDS, self)
             return None
-        module, panel = COMMANDS[cmd_name]
-        single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
+        module, _ = COMMANDS[cmd_name]
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
         single.command(
             cmd_name,
-            rich_help_panel=panel,
+            cls=PlainCommand,
             context_settings={"ignore_unknown_options": cmd_name in _TAKE_NUMBERS},
         )(getattr(import_module(f"pipeline.commands.{module}"), cmd_name))
         return typer.main.get_command(single)
@@ -61,7 +76,7 @@ app = typer.Typer(
     cls=_LazyGroup,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 

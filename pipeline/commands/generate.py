@@ -2,7 +2,6 @@
 
 import random
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -15,6 +14,7 @@ from pipeline.commands import options
 from pipeline.errors import BadNews, CommandError
 from pipeline.faults import plugin_faults
 from pipeline.plugins import load_rulebook
+from pipeline.progress import ProgressBar
 from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
 from solver import InvalidInstance, generation
@@ -24,18 +24,24 @@ from solver.grading import Grade
 from solver.limits import MAX_BOARD_SIDE, MAX_MOVES
 from solver.oneline import option_value
 from solver.puzzle import AnyPuzzle
+from solver.puzzles import BUILT_IN
 
 DEFAULT_COUNT = 10
 _MOST_FILES = 1_000_000
 _MOST_JUGS = 500  # Even at 100 digits each, they fit the limit on an instance's size.
 
 
-def _option(panel: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **more)
+def _option(scope: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=f"{scope}: {help}", metavar=metavar, **more)
 
 
 def generate(
-    puzzle: Annotated[str, typer.Argument(metavar="PUZZLE", help="Such as water or chess.")],
+    puzzle: Annotated[
+        str,
+        typer.Argument(
+            metavar="PUZZLE", help="Such as water or chess.", autocompletion=lambda: list(BUILT_IN)
+        ),
+    ],
     folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False, help="Where to write.")],
     count: Annotated[
         int | None,
@@ -51,40 +57,40 @@ def generate(
         typer.Option(metavar="FILE", help="Write DIR/NAME/initial_state.txt for each line's name."),
     ] = None,
     min_length: Annotated[
-        int | None, _option("Difficulty", "The fewest moves.", "N", min=0, max=MAX_MOVES)
+        int | None, _option("Difficulty", "the fewest moves.", "N", min=0, max=MAX_MOVES)
     ] = None,
-    max_length: Annotated[int | None, _option("Difficulty", "The most moves.", "N", min=0)] = None,
+    max_length: Annotated[int | None, _option("Difficulty", "the most moves.", "N", min=0)] = None,
     unsolvable: Annotated[
-        bool, _option("Difficulty", "Only instances with no solution.", None, "--unsolvable")
+        bool, _option("Difficulty", "only instances with no solution.", None, "--unsolvable")
     ] = False,
     allow_unsolvable: Annotated[
-        bool, _option("Difficulty", "Instances with or without one.", None, "--allow-unsolvable")
+        bool, _option("Difficulty", "instances with or without one.", None, "--allow-unsolvable")
     ] = False,
-    hours: Annotated[int | None, _option("Clock", "The dial's size.", "N", min=1)] = None,
+    hours: Annotated[int | None, _option("Clock", "the dial's size.", "N", min=1)] = None,
     jugs: Annotated[
-        int | None, _option("Water", "How many jugs. 2 by default.", "N", min=1, max=_MOST_JUGS)
+        int | None, _option("Water", "how many jugs. 2 by default.", "N", min=1, max=_MOST_JUGS)
     ] = None,
     max_capacity: Annotated[
-        int | None, _option("Water", "The largest jug. By default, as lengths need.", "N", min=1)
+        int | None, _option("Water", "the largest jug. By default, as lengths need.", "N", min=1)
     ] = None,
     word: Annotated[
-        str | None, _option("Fruitcake", "The word to spell, as `--set word=`.", "LETTERS")
+        str | None, _option("Fruitcake", "the word to spell, as `--set word=`.", "LETTERS")
     ] = None,
     allow_empty: Annotated[
-        bool, _option("Fruitcake", "Let towers start empty.", None, "--allow-empty")
+        bool, _option("Fruitcake", "let towers start empty.", None, "--allow-empty")
     ] = False,
-    pieces: Annotated[int | None, _option("Chess", "How many pieces.", "N", min=1)] = None,
+    pieces: Annotated[int | None, _option("Chess", "how many pieces.", "N", min=1)] = None,
     size: Annotated[
-        str | None, _option("Chess", "The board, such as 8 or 4x5. 4 by default.", "ROWSxCOLUMNS")
+        str | None, _option("Chess", "the board, such as 8 or 4x5. 4 by default.", "ROWSxCOLUMNS")
     ] = None,
     from_set: Annotated[
-        str | None, _option("Chess", "The pieces to draw from, such as KQRRBBNNPP.", "LETTERS")
+        str | None, _option("Chess", "the pieces to draw from, such as KQRRBBNNPP.", "LETTERS")
     ] = None,
     grade: Annotated[
-        Grade | None, _option("Chess", "By the chance that random play wins.", case_sensitive=False)
+        Grade | None, _option("Chess", "by the chance that random play wins.", case_sensitive=False)
     ] = None,
     unique: Annotated[
-        bool, _option("Chess", "One solution, apart from its reorderings.", None, "--unique")
+        bool, _option("Chess", "one solution, apart from its reorderings.", None, "--unique")
     ] = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: options.Memory = None,
@@ -188,9 +194,8 @@ def _piece_set(text: str) -> str:
 
 
 def _with_progress(found: Iterator[AnyPuzzle], count: int) -> Iterator[AnyPuzzle]:
-    if not sys.stderr.isatty():
-        return found
-    from rich.console import Console
-    from rich.progress import track
-
-    return iter(track(found, "Generating", count, console=Console(stderr=True), transient=True))
+    with ProgressBar() as bar:
+        bar.show("Generating", 0, count)
+        for done, puzzle in enumerate(found, start=1):
+            bar.show("Generating", done, count)
+            yield puzzle

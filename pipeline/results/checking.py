@@ -102,7 +102,8 @@ def _contradictions(connection: Connection) -> Iterator[Finding]:
     for ways in audit.disputes(connection):
         said: dict[bytes | None, str] = {}
         for id, number, length, run_id in ways:
-            answer = "unsolvable" if number is None else f"a path of length {length}"
+            path = f"{'a different' if said.keys() - {None} else 'a'} path of length {length}"
+            answer = "unsolvable" if number is None else path
             said.setdefault(_path_digest(connection, id, number), f"run {run_id} found {answer}")
         if len(said) > 1:
             message = f"its attempts disagree: {'; '.join(said.values())}"

@@ -1,6 +1,7 @@
 """Stored solutions as solution.txt files."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,8 +10,8 @@ from models.attempts import moves_of, result_of
 from models.filters import Filters, Order
 from models.instances import text_of
 from models.results import list_results
-from models.sources import files_of
-from models.store import Store
+from models.sources import files_of, is_source
+from models.store import Connection, Store
 from pipeline.batch.tally import headline
 from pipeline.errors import BadNews, CommandError
 from pipeline.faults import PluginFault, plugin_faults
@@ -39,6 +40,7 @@ def export_one(
             cause = headline(attempt.message or "")
             raise BadNews(f"No solution to write: instance {id} is {attempt.status} ({cause}).")
         moves = moves_of(connection, id, attempt.solution_number)
+        _refuse_any_source(connection, file)
         inputs = [*files_of(connection, id), *(plugin.path for plugin in rulebook.files)]
     text = stored_solution_text(id, rulebook.parse_stored(line), moves, style)
     write_text(file, text, inputs=map(Path, inputs))
@@ -68,6 +70,7 @@ def export_all(
             place = mirror.place(row.path, row.line) if by_source else str(row.id)
             if place != previous:
                 file = folder / place / _FILE_NAME
+                _refuse_any_source(connection, file)
                 moves = moves_of(connection, row.id, row.solution_number)
                 text = stored_solution_text(
                     row.id, rulebook.parse_stored(row.instance), moves, style
@@ -84,6 +87,14 @@ def export_all(
     if spoilt:
         raise BadNews(f"Wrote {counted(written, 'solution')}; a plugin failed on {spoilt:,} more.")
     return written
+
+
+def _refuse_any_source(connection: Connection, file: Path) -> None:
+    # `solve *` reads an old solution.txt and finds it invalid, which does not make it an input.
+    readable = file.name == _FILE_NAME
+    paths = {os.path.abspath(file), os.path.realpath(file)} if file.is_file() else ()
+    if any(is_source(connection, path, readable=readable) for path in paths):
+        raise CommandError(f"{file} is an input; choose another file to write")
 
 
 def stored_solution_text(
@@ -110,9 +121,7 @@ class _Mirror:
 
     def __init__(self, paths: set[str]) -> None:
         self._root = os.path.commonpath([os.path.dirname(path) for path in paths]) if paths else ""
-        claims: dict[str, int] = {}
-        for place in chain(map(self._short, paths), paths):
-            claims[place.casefold()] = claims.get(place.casefold(), 0) + 1
+        claims = Counter(place.casefold() for place in chain(map(self._short, paths), paths))
         self._contested = {place for place, count in claims.items() if count > 1}
 
     def place(self, path: str, line: int) -> str:
@@ -123,4 +132,4 @@ class _Mirror:
     @staticmethod
     def _short(path: str) -> str:
         folder, name = os.path.split(path)
-        return folder if name == "initial_state.txt" else os.path.splitext(path)[0]
+        return folder if name.lower() == "initial_state.txt" else os.path.splitext(path)[0]

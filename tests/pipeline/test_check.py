@@ -63,7 +63,7 @@ def test_a_sound_store_passes_and_is_not_changed(cli, solved_twice):
         (
             "INSERT INTO solutions VALUES (1, 2, 'backward backward', NULL);"
             f"UPDATE attempts SET solution_number = 2 {SECOND}",
-            *("contradiction", 1, "run 2 found a path of length 2"),
+            *("contradiction", 1, "run 2 found a different path of length 2"),
         ),
     ],
 )

@@ -2,7 +2,9 @@
 
 import os
 import random
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -91,6 +93,16 @@ def test_force_solves_again_with_the_engine_asked_for(cli):
     cli("solve", "a.txt")
     cli("solve", "a.txt", "--force", "--engine", "python")
     assert [(row["engine"], row["run"]) for row in cli.json("report")] == [("python", 2)]
+
+
+def test_results_from_another_solver_stand_and_are_mentioned(cli):
+    cli.write("in/one.txt", "water 3 6 4")
+    cli.write("in/two.txt", "water 4 5 3\nclock 9 1 2")
+    cli("solve", "in")
+    assert "Another version" not in cli("solve", "in").stdout
+    with closing(sqlite3.connect(cli.folder / "results.db")) as store, store:
+        store.execute("UPDATE runs SET solver_hash = 'older'")
+    assert "Another version of the solver settled 3 of those" in cli("solve", "in").stdout
 
 
 @needs_kernels

@@ -53,6 +53,7 @@ def ids(solved, order=("id", False), **filters):
         ({"source": "in/ann"}, [1]),
         ({"source": "**/*.chess"}, [2]),
         ({"source": "jugs [old].txt"}, [4, 5, None]),
+        ({"source": "*s [old].txt"}, [4, 5, None]),
         ({"source": "jugs*:2"}, [5]),
         ({"source": "oard.txt"}, []),
         ({"source": "%' OR ''='"}, []),
@@ -110,7 +111,7 @@ def test_export_leaves_a_file_alone_when_there_is_no_solution(cli):
 def test_export_writes_over_neither_the_store_nor_an_input(cli, solved):
     source = solved.folder / "in/board.txt"
     (cli.folder / "link.txt").symlink_to(source)
-    for target in ("results.db", "results.db-wal", "link.txt"):
+    for target in ("results.db", "results.db-wal", "link.txt", solved.folder / "in/board.chess"):
         assert "choose another file" in cli("export", 3, target, code=2).stderr
     assert source.read_text() == "clock 15 2 14"
 

@@ -59,7 +59,7 @@ def test_the_readmes_class_is_set_and_marked(cli):
     cli.write("submissions/first/solution.txt", "")
     cli("fruitcake", "handouts/first/initial_state.txt", "submissions/first/solution.txt")
     marks = cli(*verify, code=1).stdout.splitlines()
-    assert [row.split(",")[1:3] for row in marks[1:]] == [["shortest", "18"], ["missing", ""]]
+    assert [row.split(",")[2:4] for row in marks[1:]] == [["shortest", "18"], ["missing", ""]]
 
 
 @pytest.mark.parametrize("page", [README, ROOT / "docs/library.md"], ids=lambda page: page.name)

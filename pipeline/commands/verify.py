@@ -1,7 +1,8 @@
 """`pipeline verify`"""
 
+import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -13,17 +14,15 @@ from pipeline.files import read_instance
 from pipeline.plugins import load_rulebook
 from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from pipeline.submissions import Marker, class_submissions
-from pipeline.tabular import Column, Format, Row, write_rows
-from pipeline.terminal import counted, say
+from pipeline.tabular import Column, Format, Row, table_lines, write_rows
+from pipeline.terminal import counted, printable, say
 from solver.marking import Mark, Verdict
 
 FIELDS = ("solution", *Mark._fields)
-# Nothing shrinks: a message that is cut short has lost what was expected.
 _COLUMNS = (
     Column("verdict"),
     Column("length", "{:,}".format, right=True),
     Column("shortest", "{:,}".format, right=True),
-    Column("message"),
 )
 
 
@@ -73,22 +72,41 @@ def verify(
     rows: list[Row]
     if each:
         rows = [
-            (str(work.solution), *marker.mark_submission(work, context), work.student)
+            (work.student, str(work.solution), *marker.mark_submission(work, context))
             for work in class_submissions(each, instances)
         ]
     else:
         instance = read_instance(paths[0], context)
         rows = [(str(path), *marker.mark_file(instance, path)) for path in paths[1:]]
     _print_rows(format, rows, by_student=bool(each))
-    _sum_up(Counter(row[1] for row in rows))
+    _sum_up(Counter(row[-len(Mark._fields)] for row in rows))
 
 
 def _print_rows(format: Format, rows: Sequence[Row], *, by_student: bool) -> None:
     """A mark book wants the student's name, but the fields of the JSON are always the same."""
     named = by_student and format not in (Format.JSON, Format.JSONL)
-    fields = (*FIELDS, "student") if named else FIELDS
-    columns = (Column("student" if named else "solution"), *_COLUMNS)
-    write_rows(format, fields, [row[: len(fields)] for row in rows], columns)
+    fields = ("student", *FIELDS) if named else FIELDS
+    rows = [row[-len(fields) :] for row in rows]
+    if format is Format.TABLE:
+        print(*_table(fields, rows), sep="\n")
+    else:
+        write_rows(format, fields, rows)
+
+
+def _table(fields: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+    """A message that does not fit goes below its row. Cut short, it would lose its point."""
+    from rich.cells import cell_len
+
+    heading, *lines = table_lines(fields, rows, (Column(fields[0]), *_COLUMNS))
+    width = cell_len(heading) + 2
+    room = shutil.get_terminal_size().columns - width
+    yield f"{heading}  message" if room >= len("message") else heading
+    for line, row in zip(lines, rows, strict=True):
+        message = printable(row[-1] or "")
+        if message and cell_len(message) > room:
+            yield f"{line}\n  {message}"
+        else:
+            yield f"{line}{' ' * (width - cell_len(line))}{message}".rstrip()
 
 
 def _sum_up(verdicts: Counter[Verdict]) -> None:

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 from solver.errors import IllegalMove, quote
+from solver.marking.containers import list_elements
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
 from solver.puzzle import AnyPuzzle
@@ -56,6 +57,16 @@ class Notation(Generic[Kind]):
         word_counts, marks = self._look_of_states
         fits = len(text.split()) in word_counts and marks.issuperset(text.strip())
         return fits and any(map(str.isalnum, text))
+
+    def begins_state(self, script: Script) -> bool:
+        """Whether some state of the puzzle comes next, be it the right one or not."""
+        return any(self.resembles_state(item.text) for item in script.window(1))
+
+    def names_a_step(self, name: str) -> bool:
+        """Whether the start or a first move is written with this word."""
+        start = self.puzzle.start()
+        texts = [self.puzzle.format_state(start), *self.rows(start), *self._first_moves]
+        return name.lower() in re.findall("[a-z]+", " ".join(texts).lower())
 
     def is_only_a_row(self, text: str) -> bool:
         """Whether a text that resembles a state is surely not the whole of one."""
@@ -143,7 +154,14 @@ class KnownNotation(Notation[Kind], ABC):
             end = move.end()
         parts += _states_in(text[end:]) if parts or _ARROW.search(text) else [text]
         known = all(self.is_move(part) or self.resembles_state(part) for part in parts)
-        return parts if parts and known else None
+        return parts if parts and known else self._cut_path(text)
+
+    def _cut_path(self, text: str) -> list[str] | None:
+        """The states of a path that is printed as one list."""
+        states = list_elements(text)
+        is_echo = states == self.puzzle.arguments().split()
+        whole = all(self.resembles_state(s) and not self.is_only_a_row(s) for s in states)
+        return states if states and whole and not is_echo else None
 
     def is_move(self, text: str) -> bool:
         return bool(self.move.fullmatch(text))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable
 from functools import lru_cache
 
+from solver.marking.containers import record_fields
 from solver.marking.notation import Kind, KnownNotation, States
 from solver.marking.script import Item
 from solver.puzzles import Clock, Water
@@ -52,5 +53,7 @@ class WaterNotation(NumberNotation[Water]):
 
 @lru_cache(maxsize=4)  # One line is held against each state that could come next.
 def _numbers(text: str) -> list[str]:
+    if fields := record_fields(text):
+        text = re.sub(r"\b[a-zA-Z]\w*+=", "", fields)
     match = _NUMBERS.fullmatch(text)
     return re.findall("-?[0-9]+", match[1]) if match else []

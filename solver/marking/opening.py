@@ -9,7 +9,7 @@ from solver.errors import quote
 from solver.marking.notation import Notation
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import Label, claims_no_solution, is_aside
+from solver.marking.wording import Label, claims_no_solution, is_aside, is_mere_label
 
 _LOOK_AHEAD = 200
 
@@ -47,7 +47,8 @@ def _take_start(script: Script, notation: Notation[Any]) -> Fault | None:
     try:
         notation.take_state(script, [notation.puzzle.start()])
     except Fault as fault:
-        return Fault(Verdict.WRONG_START, fault.line, fault.cause)
+        verdict = Verdict.WRONG_START if notation.begins_state(script) else Verdict.UNREADABLE
+        return Fault(verdict, fault.line, fault.cause)
     return None
 
 
@@ -86,10 +87,10 @@ def _skip_goal(script: Script, notation: Notation[Any]) -> None:
 
 
 def _nothing_found(script: Script, notation: Notation[Any]) -> Fault:
-    if not (text := script.text.lstrip()):
+    lines = [pair for pair in enumerate(script.text.split("\n"), 1) if pair[1].strip()]
+    if not lines:
         return Fault(Verdict.UNREADABLE, 0, "the file is empty")
-    line = script.text.count("\n", 0, len(script.text) - len(text)) + 1
-    got = quote(text[:100].partition("\n")[0])
+    line, text = next((pair for pair in lines if not is_mere_label(pair[1])), lines[0])
     start = notation.quoted(notation.puzzle.start())
-    cause = f"expected the state {start} or a move, here or below, got {got}"
+    cause = f"expected the state {start} or a move, here or below, got {quote(text.strip())}"
     return Fault(Verdict.UNREADABLE, line, cause)

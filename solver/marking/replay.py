@@ -13,7 +13,7 @@ from solver.marking.notation import Notation, States, unexpected
 from solver.marking.numbers import NumberNotation
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import Label, claims_no_solution, is_aside
+from solver.marking.wording import Label, claims_no_solution, is_aside, split_statistic
 
 
 class Layout(Enum):
@@ -39,7 +39,7 @@ class Replay:
         self._states: States = [notation.puzzle.start()]
         self._length = 0
         self._closed = False
-        """Whether the last state has been given as the result."""
+        """Whether the last state has been given as the result, or statistics have begun."""
         self.apt = False
         """After a Fault: whether the bad line is at least of the kind that this layout expects."""
 
@@ -56,6 +56,9 @@ class Replay:
                 return self._take_claim(item)
             elif self._is_aside(item):
                 self._script.drop()
+            elif self._is_closing_statistic(item):
+                self._script.drop()
+                self._closed = True
             elif not (self._layout is Layout.MOVES and self._length and self._take_result()):
                 raise fault
         self._check_ending(heading)
@@ -64,7 +67,7 @@ class Replay:
     def _check_ending(self, heading: Item | None) -> None:
         if heading and heading.numbered and not heading.text.strip():
             raise unexpected(self._script, None, f"the step that line {heading.line} begins")
-        if not any(map(self._notation.puzzle.is_goal, self._states)):
+        if not self._at_goal():
             line = self._script.lines_read - self._script.last_blanks
             cause = f"the file ends at {self._here()}, which is not a goal"
             raise Fault(Verdict.INCOMPLETE, line, cause, self._length)
@@ -142,6 +145,20 @@ class Replay:
         if notation.is_frame(item.text):
             return True
         return is_aside(item.text) and not notation.resembles_state(item.text)
+
+    def _is_closing_statistic(self, item: Item) -> bool:
+        """Whether this is `words: number` at a goal, and cannot be meant as one more step."""
+        notation, statistic = self._notation, split_statistic(item.text)
+        if not statistic or item.label or not self._at_goal():
+            return False
+        name, number = statistic
+        if notation.resembles_state(item.text) or notation.names_a_step(name):
+            return False
+        options = (after for state in self._states for after in notation.successors(state))
+        return not any(notation.shows_line(number, after) for after in options)
+
+    def _at_goal(self) -> bool:
+        return any(map(self._notation.puzzle.is_goal, self._states))
 
     def _here(self) -> str:
         return self._notation.quoted(self._states[0])

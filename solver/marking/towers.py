@@ -8,9 +8,11 @@ import re
 from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from solver.errors import IllegalMove, InvalidInstance, quote
+from solver.marking.containers import list_elements, record_fields
 from solver.marking.notation import KnownNotation, States
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
@@ -18,7 +20,9 @@ from solver.puzzles.fruitcake import TOWER_NAMES, Fruitcake, Towers
 from solver.reading.page import tokens
 from solver.reading.towers import read_line, tower_name
 
-_NAME = r"(?:tower )?['\"]?(\w)['\"]?"
+_NAME = r"(?:(?:tower|peg|stack) )?['\"]?(\w)['\"]?"
+_PIECE = r"(?:(?:the )?(?:top )?(?:dis[ck]|letter|piece|slice|block) )?"
+_NUMBERED = str.maketrans("123", TOWER_NAMES)
 _EMPTY = ("-", "_", ".", "*", "empty", "<empty>")
 
 
@@ -26,9 +30,10 @@ class TowerNotation(KnownNotation[Fruitcake]):
     proves_solvable = True
     move = re.compile(
         rf"(?i)\b(?:move ?\( ?{_NAME}[ ,]++{_NAME} ?\)"
-        rf"|moved? (?:(?:['\"]?(?P<letter>\w)['\"]? )?from )?{_NAME} ?(?:,|->|to| ) ?{_NAME}(?!\w)"
+        rf"|moved? (?:{_PIECE}(?:['\"]?(?P<letter>\w)['\"]? )?from )?"
+        rf"{_NAME} ?(?:,|->|to| ) ?{_NAME}(?!\w)"
         r"|(?-i:([A-Z])) ?(?:->|\N{RIGHTWARDS ARROW}| to ) ?(?-i:([A-Z]))\b)"
-        r"|(?-i:(?<!\w)\('?([ABC])'?, ?'?([ABC])'?\))"
+        r"|(?-i:(?<!\w)\(['\"]?([ABC1-3])['\"]?, ?['\"]?([ABC1-3])['\"]?\))"
     )
 
     def __init__(self, puzzle: Fruitcake) -> None:
@@ -40,10 +45,13 @@ class TowerNotation(KnownNotation[Fruitcake]):
 
     def spelt(self, move: re.Match[str], state: Any) -> str:
         *letter, source, target = filter(None, move.groups())
+        if "0" in (source, target):
+            raise IllegalMove(f"{quote(move[0])} names tower 0, but towers count from 1")
+        source, target = (name.upper().translate(_NUMBERED) for name in (source, target))
         tops = {name: tower[-1:] for name, tower in zip(TOWER_NAMES, state, strict=True)}
-        if letter and tops.get(source.upper()) != letter[0].lower():
+        if letter and tops.get(source) != letter[0].lower():
             raise IllegalMove(f"{quote(letter[0])} is not on top of tower {source}")
-        return f"move({source.upper()},{target.upper()})"
+        return f"move({source},{target})"
 
     def successors(self, state: Any) -> States:
         """A move from an empty tower changes nothing."""
@@ -59,6 +67,14 @@ class TowerNotation(KnownNotation[Fruitcake]):
             enough = len(letters) >= len(self.puzzle.word) - 1
             return len(towers) == 3 and enough and self._foreign(letters) <= 1
         return bool(name) or self._foreign(tower) <= (len(tower) > 1 and text.islower())
+
+    def begins_state(self, script: Script) -> bool:
+        """A stray word may pass for one tower, but a state has about all the letters."""
+        texts = [item.text for item in script.window(3)]
+        if not super().begins_state(script):
+            return False
+        rows = [_tower(text)[1] or "" for text in takewhile(self.resembles_state, texts)]
+        return _tower(texts[0])[1] is None or len("".join(rows)) >= len(self.puzzle.word) - 1
 
     def is_only_a_row(self, text: str) -> bool:
         return len(_towers(text)) < 3
@@ -147,6 +163,9 @@ def _tower(text: str) -> tuple[str, str | None]:
     """The name that a line gives its tower, if any, and the letters. None if it is no tower."""
     named = re.match(r"(?i)\s*+(?:(?:tower|peg|stack) ?([abc123])\b ?[:=]?|([abc]) ?[:=])", text)
     name = tower_name(named) if named else ""
+    is_nested = text.count("(") + text.count("[") > 1
+    if not named and (is_nested or _is_listed_state(text)):
+        return "", None
     parts = tokens(text[named.end() if named else 0 :].lower())
     letters = "".join(parts)
     if letters.isalpha() and len(parts) in (1, len(letters)) and letters != "empty":
@@ -155,10 +174,19 @@ def _tower(text: str) -> tuple[str, str | None]:
     return name, "" if is_empty else None
 
 
+def _is_listed_state(text: str) -> bool:
+    """Whether this lists three towers, and not three letters of one."""
+    elements = list_elements(text)
+    return len(elements) == 3 and any(len(element) != 1 for element in elements)
+
+
 @lru_cache(maxsize=1024)
 def _towers(text: str) -> Towers:
     """The towers of a state on one line."""
+    text = record_fields(text) or text
     words = text.split("|") if text.count("|") == 2 else []
+    if _is_listed_state(text) and not re.search("[:=]", text):
+        words = [_tower(element)[1] or element.strip("()[] ") for element in list_elements(text)]
     with suppress(InvalidInstance):
         words = words or read_line(re.sub("''|\"\"", "-", text))
     towers = tuple("".join(word.lower().split()).strip("-") for word in words)

@@ -19,7 +19,7 @@ _LABEL = re.compile(
           | (?P<START>start(?:ing)?|initial){_NOUN}?
           | (?P<END>final|end|goal|target){_NOUN}?
           | (?:current\ |next\ |new\ )?(?:move|state|board|path|solution|moves(?=:\s*+\D))
-        ) (?: \ *+:\s?  |  \s*+[-=*]*+\s*+$  |  (?<=\d)(?:[.)]|\ ->|\ -(?=\ \d))?\s )
+        ) (?: \ *+:\s?  |  \s*+[-=*]*+\s*+$  |  (?<=\d)(?:[.)]|\ ->|\ -(?=\ \d))?\s(?!to\ ) )
       | \d{{1,12}}[.):]\s
     )"""
 )
@@ -32,8 +32,14 @@ _CLAIM = re.compile(
 _REMARK = re.compile(
     r"(?i)\b(?:solv(?:ed|ing)|solution|done|finished|completed?|success|found|reached|congrat\w*+"
     r"|total|time|elapsed|took|length|cost|moves|steps|config(?:uration)?s|states|nodes"
-    r"|runtime|seconds|memory|depth|explored|visited|expanded|pieces? left|you (?:win|won)"
-    r"|goal(?=!)|(?:good)?bye|the end|press any key)\b"
+    r"|runtime|seconds|memory|depth|queue|frontier|explored|visited|expanded"
+    r"|pieces? left|you (?:win|won)|goal(?=!)|(?:good)?bye|the end|press any key)\b"
+)
+_STATISTIC = re.compile(
+    r"(?i)\s*+([a-z][a-z _.()/'-]*+)[:=]\s*+(\d++(?:,\d{3})*+(?:\.\d++)?)(?: ?(?:%|[a-z]++))?\s*+"
+)
+_STEP_WORD = re.compile(
+    r"(?i)\b(?:step|move|state|position|hour|jug|tower|fill|empty|pour|forward|backward)\s*+$"
 )
 
 
@@ -46,6 +52,18 @@ def split_label(text: str) -> tuple[Label | None, str]:
     if match := _LABEL.match(text):
         return Label[match.lastgroup or "OTHER"], text[match.end() :]
     return None, text
+
+
+def is_mere_label(text: str) -> bool:
+    """Whether this is a heading or a ruled line, such as `Step 0:`."""
+    rest = split_label(text)[1].rstrip()
+    return rest.endswith(":") or not any(map(str.isalnum, rest))
+
+
+def split_statistic(text: str) -> tuple[str, str] | None:
+    """The name and the number of a line such as `Peak size: 40`, but not of `Final hour: 9`."""
+    match = _STATISTIC.fullmatch(text)
+    return (match[1].strip(), match[2]) if match and not _STEP_WORD.search(match[1]) else None
 
 
 def claims_no_solution(text: str) -> bool:

@@ -1,11 +1,14 @@
 import csv
+import json
 import os
 
 import pytest
 
 from pipeline import submissions
+from pipeline.commands.verify import _print_rows
 from pipeline.errors import CommandError
 from pipeline.submissions import Marker, class_submissions
+from pipeline.tabular import Format
 from solver import Limits, solve
 from solver.reading import Context
 
@@ -55,6 +58,7 @@ def test_a_class_is_marked_against_the_markers_own_starts(cli):
     cli.write("in/.git/config", "")
     done = cli("verify", "--each", "in", "--instances", "set", "--format", "csv", code=1)
     rows = csv.DictReader(done.stdout.splitlines())
+    assert rows.fieldnames == ["student", "solution", "verdict", "length", "shortest", "message"]
     assert [(row["student"], row["verdict"], row["shortest"]) for row in rows] == [
         ("'=bob", "wrong-start", "2"),
         ("absent", "missing", "2"),
@@ -77,6 +81,22 @@ def test_one_students_bad_files_stop_nobody_and_a_start_is_solved_once(cli, monk
     assert [mark.verdict for mark in marks] == ["unreadable"] * 3 + ["shortest"]
     assert "initial_state.txt:" in marks[1].message
     assert len(solved) == 1
+
+
+def test_a_message_that_does_not_fit_goes_whole_below_its_row(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    rows = [("ada", "a.txt", "illegal", None, 2, "x" * 14), ("bo", "b", "legal", 3, None, "y" * 60)]
+    _print_rows(Format.TABLE, rows, by_student=True)
+    assert capsys.readouterr().out.splitlines() == [
+        "student  verdict  length  shortest  message",
+        "ada      illegal                 2  " + "x" * 14,
+        "bo       legal         3",
+        "  " + "y" * 60,
+    ]
+    _print_rows(Format.JSONL, rows[:1], by_student=True)
+    assert (
+        " ".join(json.loads(capsys.readouterr().out)) == "solution verdict length shortest message"
+    )
 
 
 def test_a_class_needs_folders(tmp_path):

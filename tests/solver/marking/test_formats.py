@@ -10,6 +10,7 @@ WATER = "water 2 5 3"
 TOWERS = "fruitcake fruitca e k"
 SHORT_WORD = "fruitcake - a b word=ba"
 BOARD = "chess R1R/3/2N"
+NESTED = "(('f', 'r', 'u', 'i', 't', 'c', 'a'), ('e',), ('k',))|((f,r,u,i,t,c,a,k), (e,), ())|"
 
 
 def marked(instance, text):
@@ -78,6 +79,28 @@ def marked(instance, text):
         (TOWERS, "[('C', 'A'), ('B', 'A')]"),
         ("fruitcake a b - word=ab", "Tower 1: a|Tower 2: b|Tower 3:|Peg 1: ab|Peg 2:|Peg 3:"),
         ("chess PP", "P P|There is no solution."),
+        (TOWERS, "C -> A|B -> A|Max queue size: 4000|Peak heap (MB) = 1,200.5|Move count: 2"),
+        (CLOCK, "2|1|15|14|Iterations: 7|Hit rate: 40%|Final state: 14"),
+        (WATER, "0 0|fill(1)|5 0|pour(1,2)|2 3|Iterations: 7"),
+        (BOARD, "Ra3xc3|Rc3xc1|Backtracks: 0"),
+        (TOWERS, NESTED + "(('f', 'r', 'u', 'i', 't', 'c', 'a', 'k', 'e'), (), ())"),
+        (TOWERS, "[fruitca, e, k]|[fruitcak, e, ]|[fruitcake, , ]"),
+        (TOWERS, "('C', 'A')|(\"B\", \"A\")"),
+        (TOWERS, "move(3,1)|Move 2 to 1"),
+        (TOWERS, "[(3, 1), (2, 1)]"),
+        (TOWERS, "1. Move disk k from C to A|2. Move the top letter from peg 2 to peg 1"),
+        ("fruitcake a b - word=ab", "Step 0:|Tower 1: [a]|Tower 2: [b]|Tower 3: []|B -> A"),
+        (
+            TOWERS,
+            "State[a=fruitca, b=e, c=k]|State[a=fruitcak, b=e, c=]|State[a=fruitcake, b=, c=]",
+        ),
+        (WATER, "State[a=0, b=0]|JugState(jugs=[5, 0])|State{jug1=2, jug2=3}"),
+        (CLOCK, "[2, 1, 15, 14]"),
+        (CLOCK, "['15', '2', '14']|Path: [2, 1, 15, 14]"),
+        (WATER, "[(0, 0), (5, 0), (2, 3)]"),
+        (TOWERS, "[('fruitca', 'e', 'k'), ('fruitcak', 'e', ''), ('fruitcake', '', '')]"),
+        (TOWERS, f"[{NESTED.replace('|', ', ')}((f,r,u,i,t,c,a,k,e), (), ())]"),
+        (BOARD, "['R1R/3/2N', '2R/3/2N', '3/3/2R']"),
     ],
 )
 def test_shortest_solutions_pass_in_any_dress(instance, text):
@@ -106,10 +129,10 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (CLOCK, " |", "unreadable", "the file is empty"),
         (CLOCK, "|Segmentation fault", "unreadable", "line 2: expected the state '2' or a move"),
         (CLOCK, "PK\3\4\0\0|7", "unreadable", "not a plain text file"),
-        (CLOCK, "2x|backward|1|backward|15|backward|14", "wrong-start", "line 1"),
-        (WATER, "0 O|fill(1)|5 0|pour(1,2)|2 3", "wrong-start", "line 1"),
+        (CLOCK, "2x|backward|1|backward|15|backward|14", "unreadable", "line 1"),
+        (WATER, "0 O|fill(1)|5 0|pour(1,2)|2 3", "unreadable", "line 1"),
         (CLOCK, "3|2|1|15|14", "wrong-start", "line 1: expected the state '2', got '3'"),
-        (CLOCK, "Step 0: ?|backward|backward|backward", "wrong-start", "line 1"),
+        (CLOCK, "Step 0: ?|backward|backward|backward", "unreadable", "line 1"),
         (CLOCK, "2|1|15|14|13", "incomplete", "line 5: the file ends at '13', which is not"),
         (CLOCK, "2|1|15|14|xyzzy", "illegal", "line 5"),
         (CLOCK, "2|1|15|1", "incomplete", "line 4"),
@@ -143,6 +166,33 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (BOARD, "Qa3xc3|Rc3xc1", "illegal", "line 1"),
         (BOARD, "R.R|...|..N|Ra3xc3|..R|.x.|..N", "illegal", "line 6: expected '. . .' in"),
         ("chess RNR", "Rxb1|Rxb1", "illegal", "could be Ra1xb1 or Rc1xb1"),
+        (CLOCK, "2|1|Iterations: 7|15|14", "illegal", "line 3"),
+        (CLOCK, "2|1|15|14|Iterations: 7|13|14", "illegal", "line 6"),
+        (CLOCK, "2|1|15|14|Now at: 13", "illegal", "line 5"),
+        (CLOCK, "2|1|15|14|Final hour: 9", "illegal", "line 5"),
+        (CLOCK, "2|1|15|14|Stap 4: 9", "illegal", "line 5"),
+        (WATER, "fill(1)|pour(1,2)|Empty jug: 1", "illegal", "line 3"),
+        (WATER, "0 0|5 0|2 3|Jugs: 0,3", "illegal", "line 4"),
+        (WATER, "0 0|fill(1)|5 0|pour(1,2)|Iterations: 7", "illegal", "line 5"),
+        (
+            TOWERS,
+            NESTED + "((), ('f', 'r', 'u', 'i', 't', 'c', 'a', 'k', 'e'), ())",
+            "illegal",
+            "3",
+        ),
+        (TOWERS, "fruitca e k|fruitcak e -|['', 'fruitcake', '']", "illegal", "line 3"),
+        (TOWERS, "((f,r,u,i,t,c,a), (k,), (e,))|C -> A|B -> A", "wrong-start", "line 1"),
+        (TOWERS, "State[a=fruitca, c=e, b=k]|C -> A|B -> A", "wrong-start", "line 1"),
+        (TOWERS, "move(2,0)|move(1,0)", "illegal", "towers count from 1"),
+        (TOWERS, "Move disk e from C to A|B -> A", "illegal", "'e' is not on top of tower C"),
+        (TOWERS, NESTED + "((), (f,r,u,i,t,c,a,k,e), (", "illegal", "line 3"),
+        (CLOCK, "[2, 1, 14]", "illegal", "one move after '1', got '14'"),
+        (CLOCK, "[2, 1, 15]", "incomplete", "ends at '15'"),
+        (CLOCK, "[1, 15, 14]", "wrong-start", "got '1'"),
+        (CLOCK, "[2, 1, 15, 14", "unreadable", "line 1"),
+        (CLOCK, "[2, 1, 15, 14, x]", "unreadable", "line 1"),
+        (TOWERS, "true|move(C,A)|move(B,A)", "unreadable", "got 'true'"),
+        (CLOCK, "Solution path:|-----|Step 0:|<Node at 0x7f>", "unreadable", "line 4"),
     ],
 )
 def test_wrong_files_fail_at_their_first_bad_line(instance, text, verdict, message):

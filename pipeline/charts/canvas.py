@@ -26,14 +26,21 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "grid.alpha": 0.2,
+    "legend.columnspacing": 1,
     "legend.frameon": False,
+    "legend.handlelength": 1,
+    "legend.handletextpad": 0.4,
+    "lines.linewidth": 1.2,
     "svg.fonttype": "none",
     "text.parse_math": False,  # A label may hold dollar signs.
     "text.usetex": False,
     **dict.fromkeys(["axes.edgecolor", "axes.labelcolor", "grid.color", "text.color"], INK),
     **dict.fromkeys(["xtick.color", "ytick.color"], INK),
 }
+_INCHES = 4.2, 3.2  # About a phone's width, so that its text is not shrunk there.
+_WIDE_INCHES = 9, 2.6
 _LONGEST_NAME = 32
+_LEGEND_WIDTH = 42  # In characters.
 _MOST_NAMES = 12
 _ONE_AT_A_TIME = threading.Lock()  # The style is global, and the server draws in threads.
 
@@ -42,6 +49,8 @@ class Chart(NamedTuple):
     title: str
     caption: str
     svg: Markup
+    wide_svg: Markup | None = None
+    """The same again, for a chart that has a whole row of a large screen to itself."""
 
 
 @contextmanager
@@ -49,24 +58,19 @@ def canvas(x_label: str, y_label: str) -> Iterator[Axes]:
     with _ONE_AT_A_TIME, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # The browser sets the text, so it is no matter what Matplotlib's own font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(6, 4.2), layout="constrained")
+        figure = Figure(figsize=_INCHES, layout="constrained")
         yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
-def finished(axes: Axes, title: str, caption: str) -> Chart:
-    drawing, figure = io.StringIO(), axes.figure
-    assert isinstance(figure, Figure)
-    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    figure.savefig(drawing, format="svg", dpi=130, transparent=True, metadata=no_metadata)
-    svg = drawing.getvalue()
-    return Chart(title, caption, Markup(svg[svg.index("<svg") :]))  # Matplotlib escapes its text.
+def finished(axes: Axes, title: str, caption: str, *, wide: bool = False) -> Chart:
+    return Chart(title, caption, _svg(axes, _INCHES), _svg(axes, _WIDE_INCHES) if wide else None)
 
 
 def label_logarithmic(axis: Axis, show: Callable[[float], str]) -> None:
     """Call it once the data is drawn. An axis that spans little needs ticks between the powers."""
     low, high = axis.get_view_interval()
-    steps = (1,) if high > 200 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=9))
+    steps = (1,) if high > 30 * low else (1, 2, 5) if high > 3 * low else range(1, 10)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=5 if axis is axis.axes.xaxis else 9))
     axis.set_major_formatter(FuncFormatter(lambda value, _: show(value)))
     axis.set_minor_formatter(NullFormatter())
 
@@ -75,9 +79,20 @@ def add_legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> Non
     """Above the axes, where it hides nothing and needs no search for an empty corner."""
     shown = [printable(name) for name in names[:_MOST_NAMES]]
     short = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in shown]
-    columns = max(1, 60 // (max(map(len, short)) + 6))
+    widths = [len(name) + 3 for name in short]  # With its mark.
+    columns = len(short) if sum(widths) <= _LEGEND_WIDTH else _LEGEND_WIDTH // max(widths)
     legend = axes.legend(
         marks[:_MOST_NAMES], short, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns
     )
     for line in legend.get_lines():
-        line.set(markersize=5, alpha=1)
+        line.set(markersize=4, alpha=1)
+
+
+def _svg(axes: Axes, inches: tuple[float, float]) -> Markup:
+    drawing, figure = io.StringIO(), axes.figure
+    assert isinstance(figure, Figure)
+    figure.set_size_inches(inches)
+    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(drawing, format="svg", dpi=180, transparent=True, metadata=no_metadata)
+    svg = drawing.getvalue()
+    return Markup(svg[svg.index("<svg") :])  # Matplotlib escapes its text.

@@ -26,7 +26,7 @@ def cactus(times: Series, counted: str) -> Chart:
             kept = np.unique(np.linspace(0, len(ordered) - 1, _MOST_STEPS, dtype=int))
             lines += axes.plot(kept + 1, ordered[kept], marker="." if len(kept) < 60 else "")
         axes.set_yscale("log")
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         label_logarithmic(axes.yaxis, format_seconds)
         add_legend(axes, lines, list(times))
         caption = (
@@ -84,8 +84,8 @@ def lengths(by_puzzle: Series) -> Chart:
 
 def trend(by_engine: Points, kind: str) -> Chart:
     """Each point is a run's id and its time relative to the engine's latest run."""
-    with canvas("run", "CPU time, relative to the latest") as axes:
-        lines = [axes.plot(*np.transpose(some), marker="o")[0] for some in by_engine.values()]
+    with canvas("run", "relative CPU time") as axes:
+        lines = [axes.plot(*np.transpose(some), "o-", ms=4)[0] for some in by_engine.values()]
         runs = sorted({run for some in by_engine.values() for run, _ in some})
         axes.xaxis.set_major_locator(FixedLocator(runs, nbins=10))
         axes.set_yscale("log")
@@ -94,10 +94,10 @@ def trend(by_engine: Points, kind: str) -> Chart:
         label_logarithmic(axes.yaxis, "{:g}".format)
         add_legend(axes, lines, list(by_engine))
         caption = (
-            "Geometric means over instances shared with the latest run. "
+            "Geometric means against the latest run, where both gave the same answer. "
             "The machine's drift is in them too, so compare two runs for a verdict."
         )
-        return finished(axes, f"Trend over {kind} runs", caption)
+        return finished(axes, f"Trend over {kind} runs", caption, wide=True)
 
 
 def _scatter(axes: Axes, dots: Points, crosses: Points) -> None:
@@ -107,7 +107,7 @@ def _scatter(axes: Axes, dots: Points, crosses: Points) -> None:
     marks = []
     for place, (_, some) in enumerate(series):
         marker = "o" if place < len(dots) else "x"
-        style = {"markersize": 2, "alpha": 0.5} if crowded else {"markersize": 4.5, "alpha": 0.75}
+        style = {"markersize": 1.5, "alpha": 0.5} if crowded else {"markersize": 3.5, "alpha": 0.75}
         marks += axes.loglog(
             *np.transpose(some), marker, rasterized=crowded, clip_on=False, **style
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from models.answers import answers_given
 from models.filters import Filters
 from models.results import list_results
 from models.store import Store
@@ -41,7 +42,7 @@ class _Search(NamedTuple):
 
 
 def of_comparison(comparison: Comparison) -> Iterator[Chart]:
-    pairs = comparison.pairs
+    pairs = comparison.undisputed
     searches = [
         _Search(name, sample.time, sample.states)
         for name, samples in (
@@ -99,16 +100,26 @@ def of_history(store: Store, kinds: Mapping[int, str]) -> Iterator[Chart]:
 
 
 def relative_times(store: Store, run_ids: Sequence[int]) -> figures.Points:
-    """By engine, each run's time over that of the engine's latest, if it has several."""
+    """By engine, each run's time over that of the engine's latest, if it has several.
+
+    Only instances to which both runs gave one and the same answer count.
+    """
     times: dict[str, dict[int, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
     with store.reading() as connection:
-        for run, engine, id, seconds in shared_times(connection, run_ids, _INSTANCES_IN_A_TREND):
-            times[engine][run][id] = max(seconds or 0, SHORTEST_TIME)
+        rows = shared_times(connection, run_ids, _INSTANCES_IN_A_TREND)
+        answers = answers_given(connection, run_ids, {id for _, _, id, _ in rows})
+    for run, engine, id, seconds in rows:
+        times[engine][run][id] = max(seconds or 0, SHORTEST_TIME)
     points = defaultdict(list)
     for engine, by_run in sorted(times.items()):
-        latest = by_run[max(by_run)]
+        latest = max(by_run)
         for run, mine in sorted(by_run.items()):
-            if ratios := [seconds / latest[id] for id, seconds in mine.items() if id in latest]:
+            ratios = [
+                mine[id] / seconds
+                for id, seconds in by_run[latest].items()
+                if id in mine and len(answers[run, id] | answers[latest, id]) == 1
+            ]
+            if ratios:
                 points[engine].append((float(run), geometric_mean(ratios)))
     return {engine: some for engine, some in points.items() if len(some) > 1}
 

@@ -1,12 +1,10 @@
 """Sections and charts as HTML: a part for the server's pages, or a file that needs nothing else."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from models.filters import Filters
 from models.store import Store
@@ -17,20 +15,11 @@ from pipeline.comparing.printing import document
 from pipeline.comparing.sections import Section
 from pipeline.results.reporting import percentiles
 from pipeline.tabular import Column
-from pipeline.terminal import format_seconds, printable
+from pipeline.templating import templates_of
+from pipeline.terminal import format_seconds
 from solver import Status
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("pipeline.charts"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters["printable"] = printable
-_TEMPLATES.filters["with_code"] = lambda text: Markup(
-    re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text)))
-)
+_TEMPLATES = templates_of("pipeline.charts")
 _STYLE_SHEETS = ("base.css", "charts.css")
 
 

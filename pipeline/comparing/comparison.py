@@ -76,11 +76,14 @@ class Comparison:
         self.disagreements = [
             found for id in self.shared if (found := disagreement(a.samples[id], b.samples[id]))
         ]
+        # Which side is wrong cannot be told from here, and a wrong answer's time means nothing.
+        self._disputed = {found.instance for found in self.disagreements}
+        self.undisputed = [pair for pair in self.pairs if pair.a.instance not in self._disputed]
         self.timed: list[Pair] = []
         self.lost: list[Pair] = []
         self.gained: list[Pair] = []
         self.unfinished: list[Pair] = []
-        for pair in self.pairs:
+        for pair in self.undisputed:
             self._list_for(pair).append(pair)
         self.overall = (
             self._group("overall", "overall", *_times(self.timed)) if self.timed else None
@@ -114,6 +117,9 @@ class Comparison:
     def memory(self) -> Cost:
         return _cost([(pair.a.peak_memory, pair.b.peak_memory) for pair in self.timed], max)
 
+    def is_timed(self, pair: Pair) -> bool:
+        return pair.a.instance not in self._disputed and self._list_for(pair) is self.timed
+
     def movers(self) -> list[Pair]:
         return heapq.nlargest(_MOVERS, self.timed, key=lambda pair: abs(log(pair.ratio)))
 
@@ -142,7 +148,7 @@ class Comparison:
                 parts["size", f"searches over {_LONG_SECONDS:g} s"].append(pair)
         for (kind, name), pairs in sorted(parts.items()):
             yield kind, name, *_times(pairs)
-        if tables := [table for table in self.a.builds if table in self.b.builds]:
+        if tables := sorted((self.a.builds.keys() & self.b.builds.keys()) - self._disputed):
             a, b = ([run.builds[table] for table in tables] for run in (self.a, self.b))
             yield "set-up", "table building", _whole_rounds(a), _whole_rounds(b)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pipeline.comparing import caveats
 from pipeline.comparing.comparison import Comparison, Group, Pair
-from pipeline.comparing.samples import Finishes, Measured, Sample
+from pipeline.comparing.samples import Measured, Sample
 from pipeline.comparing.sections import Section, print_markdown, print_plain
 from pipeline.comparing.statistics import CONFIDENCE
 from pipeline.comparing.wording import conclusion, evidence
@@ -94,9 +94,9 @@ def _pairs(comparison: Comparison, pairs: Sequence[Pair]) -> list[dict[str, Any]
 
 
 def _pair_row(comparison: Comparison, pair: Pair) -> tuple[Any, ...]:
-    timed = pair.a.finishes is pair.b.finishes is Finishes.ALWAYS
+    ratio = pair.ratio if comparison.is_timed(pair) else None
     return (
-        *(pair.a.id, pair.a.puzzle, pair.a.instance, pair.ratio if timed else None),
+        *(pair.a.id, pair.a.puzzle, pair.a.instance, ratio),
         *(comparison.a.run.id, *_side(pair.a), comparison.b.run.id, *_side(pair.b)),
     )
 

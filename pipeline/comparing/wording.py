@@ -31,7 +31,8 @@ def evidence(comparison: Comparison) -> Iterator[Section]:
 def conclusion(comparison: Comparison) -> Section:
     sentences = []
     if count := len(comparison.disagreements):
-        sentences.append(f"The runs disagree on {counted(count, 'instance')}.")
+        instances = counted(count, "instance")
+        sentences.append(f"The runs disagree on {instances}, left out of the times.")
     for what, pairs in (("lost", comparison.lost), ("gained", comparison.gained)):
         if pairs:
             sentences.append(f"B {what} {counted(len({pair.a.id for pair in pairs}), 'instance')}.")
@@ -41,7 +42,8 @@ def conclusion(comparison: Comparison) -> Section:
             f"({CONFIDENCE:.0%} interval {_interval(overall)})."
         )
     else:
-        sentences.append("No search finished in both runs, so none has a time to compare.")
+        search = "other search" if comparison.disagreements else "search"
+        sentences.append(f"No {search} finished in both runs, so none has a time to compare.")
     for verdict in (Verdict.SLOWER, Verdict.FASTER):
         if parts := [part for part in comparison.parts if part.estimate.verdict is verdict]:
             named = ", ".join(f"{part.name} ({_figure(part.estimate.ratio)})" for part in parts)

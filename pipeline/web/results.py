@@ -12,7 +12,7 @@ from models.changes import extent_of
 from models.errors import StoreError
 from models.filters import LARGEST_NUMBER
 from models.results import count_results, list_results
-from models.runs import RunStatus, list_runs
+from models.runs import Run, RunStatus, list_runs
 from models.store import Store
 from pipeline.errors import CommandError
 from pipeline.results.choosing import filters_of, order_of
@@ -63,7 +63,8 @@ def page(request: Request, view: _ThisView, archive: ThisArchive) -> Response:
         "statuses": list(Status),
     }
     try:
-        rows = _table(archive.store, view, counting=values["sources"] <= _QUICKLY_COUNTED)
+        counting = values["sources"] <= _QUICKLY_COUNTED
+        rows = _table(archive.store, view, values["running"], counting=counting)
     except (CommandError, StoreError) as error:
         # Shown with the form, where a misspelt filter can be mended.
         return render(request, "results.html", HTTPStatus.BAD_REQUEST, error=str(error), **values)
@@ -77,7 +78,7 @@ def table(request: Request, view: _ThisView, archive: ThisArchive) -> Response:
     headers = {"ETag": progress["version"]}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-    rows = _table(archive.store, view, counting=True)
+    rows = _table(archive.store, view, progress["running"], counting=True)
     response = render(request, "results-table.html", **progress | rows)
     response.headers.update(headers)
     return response
@@ -91,12 +92,18 @@ def _puzzles(archive: Archive, view: View) -> list[str]:
 def _progress(store: Store) -> dict[str, Any]:
     with store.reading() as connection:
         extent = extent_of(connection)
-        running = [run.id for run in list_runs(connection) if run.status is RunStatus.RUNNING]
-    version = f'"{crc32(ascii((store.name, extent, running)).encode()):x}"'
+        running = [run for run in list_runs(connection) if run.status is RunStatus.RUNNING]
+    state = store.name, extent, [run.id for run in running]
+    version = f'"{crc32(ascii(state).encode()):x}"'
     return {"sources": extent.sources, "running": running, "version": version}
 
 
-def _table(store: Store, view: View, *, counting: bool) -> dict[str, Any]:
+def _feeds(run: Run, chosen: int | None) -> bool:
+    """Whether a run adds rows to the table. A benchmark's attempts show only under their run."""
+    return run.conditions.kind != "bench" if chosen is None else run.id == chosen
+
+
+def _table(store: Store, view: View, running: list[Run], *, counting: bool) -> dict[str, Any]:
     filters = filters_of(
         store, view.puzzle, view.status, view.run, view.source, view.min_length, view.max_length
     )
@@ -112,6 +119,7 @@ def _table(store: Store, view: View, *, counting: bool) -> dict[str, Any]:
         "view": view,
         "order": order,
         "run": filters.run,
+        "followed": [run.id for run in running if _feeds(run, filters.run)],
         "rows": rows[:PAGE_ROWS],
         "skipped": skipped,
         "more": more,

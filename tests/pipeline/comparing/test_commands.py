@@ -104,6 +104,15 @@ def test_the_trend_compares_like_with_like(store):
     }
 
 
+@pytest.mark.parametrize("wrong", [{"status": "unsolvable"}, {"moves": "y x"}])
+def test_the_trend_leaves_out_answers_that_disagree(store, wrong):
+    ids = [
+        add_run(store, each(CLOCKS, 2) + each(JUGS, 2)),
+        add_run(store, each(CLOCKS, 1) + each(JUGS, 0.001, **wrong)),
+    ]
+    assert gallery.relative_times(store, ids) == {"bfs": [(1, pytest.approx(2)), (2, 1)]}
+
+
 def test_a_page_never_replaces_a_store_or_an_instance_file(cli, store):
     source = cli.write("jugs.txt", "water 4 5 3\nwater 2 5 3\n")
     cli("solve", source)

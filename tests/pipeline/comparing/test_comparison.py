@@ -1,9 +1,14 @@
+import json
+
 import pytest
 
 from models.runs import RunStatus
+from pipeline.charts import gallery
 from pipeline.comparing import caveats
-from pipeline.comparing.printing import as_json, objections
+from pipeline.comparing.printing import as_json, objections, print_comparisons
+from pipeline.comparing.wording import conclusion
 from pipeline.errors import CommandError
+from pipeline.tabular import Format
 from solver import Engine, Result, Status, parse
 from solver.search import checked
 from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, attempt, compared, each
@@ -44,7 +49,27 @@ def test_a_path_that_fails_replay_disagrees(store):
         clock, clock.start(), Result(Status.SOLVED, ["forward"], Engine.BFS, 0, 0, 0, 0)
     )
     found = compared(store, each([FIRST]), each([FIRST], status="crashed", message=wrong.message))
-    assert found.verdict == "disagree"
+    assert (found.verdict, found.lost) == ("disagree", [])
+    assert list(objections(found, 10)) == ["the runs disagree on 1 instance"]
+    assert compared(store, 2, 1).gained == compared(store, 2, 2).unfinished == []
+
+
+def test_a_quick_wrong_answer_enters_no_ratio_and_no_list_of_movers(store, capsys):
+    a = add_run(store, each(CLOCKS + JUGS), builds={JUGS[0]: [1] * 5})
+    wrong = each(CLOCKS) + each(JUGS, 1e-5, status="unsolvable")
+    found = compared(store, a, add_run(store, wrong, builds={JUGS[0]: [0.1] * 5}))
+    ratios = {group.name: group.estimate.ratio for group in found.groups}
+    assert ratios == {"overall": 1, "bfs": 1, "clock": 1}
+    assert {pair.a.puzzle for pair in found.movers()} == {"clock"}
+    assert "Faster" not in " ".join(conclusion(found).sentences)
+    print_comparisons([found], Format.JSONL)
+    rows = map(json.loads, capsys.readouterr().out.splitlines())
+    assert {(row["puzzle"], row["ratio"]) for row in rows} == {("clock", 1), ("water", None)}
+
+
+def test_a_wrong_answer_is_in_no_chart(store):
+    found = compared(store, each(JUGS), each(JUGS, status="unsolvable"))
+    assert list(gallery.of_comparison(found)) == []
 
 
 def test_one_wrong_round_or_one_unpaired_engine_is_enough_to_disagree(store):

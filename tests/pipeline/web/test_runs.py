@@ -1,7 +1,10 @@
+import re
+
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from models.runs import RunStatus
 from models.store import Access, open_store
 from pipeline.plugins import load_rulebook
 from pipeline.web.cards import own_deck
@@ -36,3 +39,21 @@ def test_a_run_has_its_charts_and_a_wrong_address_its_cause(address):
         assert client.get("/compare?a=1&b=nothing").status_code == 404
         apart = client.get("/compare?a=jugs&b=old")
     assert (apart.status_code, "no instance in common" in apart.text) == (400, True)
+
+
+@pytest.mark.parametrize(("query", "followed"), [("", ["5"]), ("?run=4", ["4"]), ("?run=1", [])])
+def test_the_table_announces_only_the_runs_that_add_to_it(address, tmp_path, query, followed):
+    with open_store(str(tmp_path / "results.db"), Access.CREATE) as store:
+        for kind in ("bench", "solve"):
+            add_run(store, each(JUGS), kind=kind, status=RunStatus.RUNNING)
+    for path in ("/", "/results/table"):
+        text = httpx.get(f"{address}{path}{query}", trust_env=False).text
+        assert re.findall(r"Run (\d+) is in progress", text) == followed
+
+
+def test_a_phone_shows_lengths_and_legible_charts(address, visit):
+    page = visit(f"{address}/?run=1", viewport={"width": 375, "height": 700})
+    expect(page.get_by_role("columnheader", name="Length")).to_be_in_viewport(ratio=1)
+    page.goto(f"{address}/runs")
+    label = page.get_by_role("img", name="Trend over bench runs").get_by_text("bfs")
+    assert label.bounding_box()["height"] >= 11

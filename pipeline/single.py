@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pipeline.errors import BadNews, CommandError
-from pipeline.faults import plugin_faults
 from pipeline.output import STANDARD_OUTPUT, refuse_to_harm, write_text
+from pipeline.plugin_faults import plugin_faults
 from pipeline.searching import search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
 from solver import Engine, Fruitcake, InvalidInstance, Limits, Status, Style, solution_text, solve

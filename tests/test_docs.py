@@ -30,7 +30,7 @@ def steady(output):
 
 
 @needs_kernels
-def test_the_readmes_sessions_and_the_stores_queries(cli):
+def test_the_readmes_commands_and_the_stores_queries(cli):
     shutil.copytree(ROOT / "instances", cli.folder / "instances")
     calls = re.findall(
         r"^\$ pipeline (.*)\n((?:[^$].*\n)*)", "".join(blocks(README, "console")), re.M

@@ -44,8 +44,8 @@ def _faults(measured: Measured) -> Iterator[str]:
     for samples in measured.samples.values():
         if found := disagreement(samples, samples):
             yield f"The answers to {found.instance} disagree: {found.a}"
-    for sample in measured.all_samples():
-        if sample.failures:
+            continue
+        for sample in (sample for sample in samples if sample.failures):
             yield f"{sample.instance} on {sample.engine}: {sample.outcome}: {sample.failures[0][1]}"
 
 

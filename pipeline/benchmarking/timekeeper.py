@@ -25,7 +25,7 @@ from typing import Any, cast
 
 from models.records import unpack_moves
 from pipeline.benchmarking.stopwatch import Stopwatch, looped
-from pipeline.faults import PluginFault, plugin_faults
+from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import load_rulebook
 from pipeline.pool.attempt import Attempter
 from pipeline.pool.executor import Job, TablePlan

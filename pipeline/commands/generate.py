@@ -9,13 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from pipeline import handouts
 from pipeline.commands import options
 from pipeline.errors import BadNews, CommandError
-from pipeline.faults import plugin_faults
+from pipeline.plugin_faults import plugin_faults
 from pipeline.plugins import load_rulebook
 from pipeline.progress import ProgressBar
 from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
+from pipeline.teaching import handouts
 from pipeline.terminal import counted, say
 from solver import InvalidInstance, generation
 from solver.errors import quote

@@ -13,8 +13,8 @@ from pipeline.errors import CommandError, ExitCode
 from pipeline.files import read_instance
 from pipeline.plugins import load_rulebook
 from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
-from pipeline.submissions import Marker, class_submissions
 from pipeline.tabular import Column, Format, Row, table_lines, write_rows
+from pipeline.teaching.submissions import Marker, class_submissions
 from pipeline.terminal import counted, printable, say
 from solver.marking import Mark, Verdict
 

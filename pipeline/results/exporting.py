@@ -14,8 +14,8 @@ from models.sources import files_of, is_source
 from models.store import Connection, Store
 from pipeline.batch.tally import headline
 from pipeline.errors import BadNews, CommandError
-from pipeline.faults import PluginFault, plugin_faults
 from pipeline.output import write_text
+from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.terminal import counted, say
 from solver import IllegalMove, Status, Style, solution_text

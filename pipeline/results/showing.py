@@ -8,7 +8,7 @@ from models.attempts import attempts_of, moves_of, result_of
 from models.instances import text_of
 from models.sources import labels_of
 from models.store import Store
-from pipeline.faults import plugin_faults
+from pipeline.plugin_faults import plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.results.exporting import no_such_instance
 from pipeline.tabular import Column, table_lines

@@ -18,7 +18,7 @@ from models.instances import text_of
 from models.sources import labels_of
 from models.store import Store
 from pipeline.errors import CommandError
-from pipeline.faults import plugin_faults
+from pipeline.plugin_faults import plugin_faults
 from pipeline.results.exporting import no_such_instance, stored_solution_text
 from pipeline.terminal import printable
 from pipeline.web.pages import render

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from solver.errors import IllegalMove
 from solver.marking import sprints
+from solver.marking.containers import list_elements
 from solver.marking.notation import Notation, States, unexpected
 from solver.marking.numbers import NumberNotation
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import Label, claims_no_solution, is_aside, split_statistic
+from solver.marking.wording import Label, claims_no_solution, is_aside, split_label, split_statistic
 
 
 class Layout(Enum):
@@ -48,6 +49,8 @@ class Replay:
         self._sprint()
         heading: Item | None = None
         while item := self._script.peek():
+            if self._take_recap(item):
+                continue
             heading = item if item.label else heading
             repeated = heading and heading.label is Label.END and self._take_result()
             if repeated or (fault := self._take_step(item)) is None:
@@ -131,6 +134,17 @@ class Replay:
             self._closed = True
             return True
         return False
+
+    def _take_recap(self, item: Item) -> bool:
+        """Drop a line such as `Path: [2, 1, 15]` that follows a finished solution."""
+        if not (item.label is Label.OTHER and self._length and self._at_goal()):
+            return False
+        parts = sum(each.line == item.line for each in self._script.ahead)
+        if parts < 2 or not list_elements(split_label(item.raw)[1]):
+            return False
+        self._script.drop(parts)
+        self._closed = True
+        return True
 
     def _take_claim(self, claim: Item) -> Claim:
         self._script.drop()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import handouts
 from pipeline.commands.app import app
 from pipeline.errors import BadNews, CommandError
+from pipeline.teaching import handouts
 from tests.support import ROOT
 
 

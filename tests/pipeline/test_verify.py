@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from pipeline import submissions
 from pipeline.commands.verify import _print_rows
 from pipeline.errors import CommandError
-from pipeline.submissions import Marker, class_submissions
 from pipeline.tabular import Format
+from pipeline.teaching import submissions
+from pipeline.teaching.submissions import Marker, class_submissions
 from solver import Limits, solve
 from solver.reading import Context
 

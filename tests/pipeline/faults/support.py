@@ -71,7 +71,9 @@ def finish(process, code):
 @contextmanager
 def holding(cli, *statements):
     """Another program in the middle of a transaction."""
-    with closing(sqlite3.connect(cli.folder / "results.db", 60, isolation_level=None)) as other:
+    with closing(
+        sqlite3.connect(cli.folder / "results.db", timeout=60, isolation_level=None)
+    ) as other:
         for statement in statements:
             other.execute(statement).fetchall()
         yield other

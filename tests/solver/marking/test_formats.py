@@ -23,6 +23,9 @@ def marked(instance, text):
     [
         (CLOCK, "2|1|15|14"),
         (CLOCK, "backward|Backward|move backwards|"),
+        (CLOCK, "Step 0: 2|Step 1: 1|Step 2: 15|Step 3: 14|Solution: [2, 1, 15, 14]"),
+        (CLOCK, "backward|backward|backward|Path: ['backward', 'backward', 'backward']"),
+        (WATER, "0 0|5 0|2 3|Path: [(0, 0), (5, 0), (2, 3)]|Time: 1 ms"),
         (CLOCK, "2 -> 1 -> 15 -> 14"),
         (CLOCK, "['backward', 'backward', 'backward']"),
         (CLOCK, "Hours: 15, Start: 2, End: 14|Total configs: 9|Step 0: 2|Step 1: 1|15|14|"),

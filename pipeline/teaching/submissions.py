@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from pipeline import machine
 from pipeline.errors import CommandError
-from pipeline.faults import PluginFault, plugin_faults
 from pipeline.files import Found, require_path
-from pipeline.handouts import INSTANCE_FILE, name_key
+from pipeline.plugin_faults import PluginFault, plugin_faults
+from pipeline.teaching.handouts import INSTANCE_FILE, name_key
 from solver import InvalidInstance, Limits, Result, solve
 from solver.limits import format_bytes
 from solver.marking import Mark, Verdict, mark

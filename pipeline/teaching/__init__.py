@@ -1,0 +1,1 @@
+"""Files for a class: the starts that go out, and the work that comes back."""

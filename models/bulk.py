@@ -1,6 +1,7 @@
 """Many rows at a time, without SQLAlchemy's work for each value, which would double the cost."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, select, update
@@ -11,6 +12,7 @@ from models.tables import counters
 AnyRow = Row[*tuple[Any, ...]]
 
 _VALUES_A_QUERY = 500
+_ROWS_AN_INSERT = 500  # SQLite takes 32,766 values in a statement.
 
 
 def insert_rows(
@@ -19,9 +21,13 @@ def insert_rows(
     names = ", ".join(table.c[column].name for column in columns)
     if connection.dialect.name == "postgresql":
         postgres.copy_rows(connection, f"{table.name} ({names})", rows)
-    else:
-        marks = ", ".join("?" * len(columns))
-        execute_many(connection, f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
+        return
+    # Many rows to a statement are quicker than `executemany`.
+    marks = f"({','.join('?' * len(columns))})"
+    for at in range(0, len(rows), _ROWS_AN_INSERT):
+        some = rows[at : at + _ROWS_AN_INSERT]
+        statement = f"INSERT INTO {table.name} ({names}) VALUES {','.join([marks] * len(some))}"
+        connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
 
 
 def execute_many(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -50,7 +50,8 @@ def replace_sources(
         if source.instance is not None and source.instance not in origins:
             origins[source.instance] = source_label(source.path, source.line)
     ids, fresh = identify(connection, origins)
-    execute_many(connection, "DELETE FROM sources WHERE path = ? AND line BETWEEN ? AND ?", spans)
+    if spans:
+        _clear(connection, spans)
     insert_rows(
         connection,
         sources,
@@ -64,6 +65,15 @@ def replace_sources(
         [(s.path, s.line, s.puzzle, s.message, run_id) for s in found if not s.instance],
     )
     return ids, fresh
+
+
+def _clear(connection: Connection, spans: Sequence[Span]) -> None:
+    # Files come in sorted order, so one look spares a new folder a deletion for each.
+    nearby = sources.c.path.between(min(spans).path, max(spans).path)
+    if connection.scalar(select(sources.c.line).where(nearby).limit(1)) is not None:
+        execute_many(
+            connection, "DELETE FROM sources WHERE path = ? AND line BETWEEN ? AND ?", spans
+        )
 
 
 def count_files(connection: Connection, folder: str) -> int:

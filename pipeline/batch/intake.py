@@ -65,7 +65,7 @@ class Intake:
         self._policy, self._tally, self._pulse = policy, tally, pulse
         # The same bytes may be another instance under other options, or to another reader.
         how = policy.conditions.solver_hash, context.puzzle, sorted(context.options.items())
-        self._salt = blake2b(ascii(how).encode(), digest_size=16).digest()
+        self._fingerprinter = blake2b(ascii(how).encode(), digest_size=16)
         self._rows_a_write = _ROWS_A_WRITE
         self._spans: list[Span] = []
         self._sources: list[Source] = []
@@ -90,8 +90,8 @@ class Intake:
             except InvalidInstance as error:
                 files.append(_File(storable(file.path), error, None))
             else:
-                fingerprint = blake2b(data, digest_size=16, salt=self._salt).digest()
-                files.append(_File(storable(file.path), data, fingerprint))
+                (fingerprinter := self._fingerprinter.copy()).update(data)
+                files.append(_File(storable(file.path), data, fingerprinter.digest()))
                 size += len(data)
             if len(files) == _ROWS_A_WRITE or size > _BYTES_A_LOOKUP:
                 yield files

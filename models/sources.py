@@ -69,7 +69,7 @@ def replace_sources(
 
 def _clear(connection: Connection, spans: Sequence[Span]) -> None:
     # Files come in sorted order, so one look spares a new folder a deletion for each.
-    nearby = sources.c.path.between(min(spans).path, max(spans).path)
+    nearby = (sources.c.path >= min(spans).path) & (sources.c.path <= max(spans).path)
     if connection.scalar(select(sources.c.line).where(nearby).limit(1)) is not None:
         execute_many(
             connection, "DELETE FROM sources WHERE path = ? AND line BETWEEN ? AND ?", spans

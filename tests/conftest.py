@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,17 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Under nohup or `&` these signals are ignored, and the commands under test would inherit that.
+
+    A handler that does nothing keeps this process as deaf, and is reset in its children.
+    """
+    for name in ("SIGINT", "SIGHUP", "SIGTSTP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session", autouse=True)

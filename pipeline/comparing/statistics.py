@@ -9,7 +9,7 @@ rounds can reveal, because it lasts for a whole run, is covered by a fixed allow
 """
 
 from enum import StrEnum
-from math import exp, hypot, log, sqrt
+from math import cos, exp, hypot, lgamma, log, pi, sqrt, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,9 @@ SHORTEST_TIME = 1e-7
 _TYPICAL_SPREAD_OF_A_TIME, _WEIGHT_FOR_A_TIME = 0.1, 2
 _TYPICAL_SPREAD_OF_A_PROCESS, _WEIGHT_FOR_A_ROUND = 0.02, 4
 _SPREAD_OF_A_SINGLE_ATTEMPT = 0.25  # Nothing checks this one, so it errs on the high side.
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(40)
+_NEWTON_STEPS = 30
 
 _Logs = NDArray[np.float64]
 
@@ -60,8 +63,6 @@ def estimate(a: ArrayLike, b: ArrayLike, *, interleaved: bool, among: int = 1) -
     >>> estimate([[1.0] * 5] * 9, [[2.0] * 5] * 9, interleaved=True).verdict.value
     'slower'
     """
-    from scipy.special import stdtrit
-
     logs_a, logs_b = (np.log(np.maximum(times, SHORTEST_TIME)) for times in (a, b))
     if interleaved:
         rounds = min(logs_a.shape[1], logs_b.shape[1])
@@ -70,10 +71,27 @@ def estimate(a: ArrayLike, b: ArrayLike, *, interleaved: bool, among: int = 1) -
     else:
         mean = logs_b.mean() - logs_a.mean()
         variance, freedom = _sum_of(_variance_of_mean(logs_a), _variance_of_mean(logs_b))
-    noise = stdtrit(freedom, 1 - (1 - CONFIDENCE) / among / 2) * sqrt(variance)
+    noise = critical_t(1 - (1 - CONFIDENCE) / among, freedom) * sqrt(variance)
     margin = hypot(noise, log(BIAS if interleaved else DRIFT))
     within_drift = bool(hypot(noise, log(BIAS)) < abs(mean) <= margin)
     return Estimate(exp(mean), exp(mean - margin), exp(mean + margin), within_drift)
+
+
+def critical_t(confidence: float, freedom: float) -> float:
+    """The t that holds this share of Student's distribution between -t and t.
+
+    With t = sqrt(freedom) * tan(angle), the density is a power of cos(angle), which is smooth
+    enough for Gauss's rule. Its integral is concave, so Newton's method cannot overshoot from 0.
+
+    >>> round(critical_t(0.99, freedom=4), 3)
+    4.604
+    """
+    area = confidence * sqrt(pi) / 2 * exp(lgamma(freedom / 2) - lgamma((freedom + 1) / 2))
+    angle = 0.0
+    for _ in range(_NEWTON_STEPS):
+        heights = np.cos(angle * (_NODES + 1) / 2) ** (freedom - 1)
+        angle += (area - angle * float(_WEIGHTS @ heights) / 2) / cos(angle) ** (freedom - 1)
+    return sqrt(freedom) * tan(angle)
 
 
 def geometric_mean(values: ArrayLike) -> float:

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 
-from pipeline.comparing.statistics import Verdict, estimate
+from pipeline.comparing.statistics import Verdict, critical_t, estimate
 
 TRIALS = 400
 
@@ -83,6 +84,13 @@ def test_swapping_the_runs_inverts_the_estimate():
     a, b = np.random.default_rng(1).uniform(1, 2, (2, 6, 5))
     forth, back = estimate(a, b, interleaved=True), estimate(b, a, interleaved=True)
     assert (forth.ratio, forth.low) == pytest.approx((1 / back.ratio, 1 / back.high))
+
+
+@pytest.mark.parametrize("freedom", [4, 4.3, 5, 8, 11.7, 43, 500.5, 20_006])
+def test_critical_values_are_scipys(freedom):
+    for risk in (0.5, 0.05, 0.01, 0.01 / 9, 0.01 / 1000):
+        expected = stdtrit(freedom, 1 - risk / 2)
+        assert critical_t(1 - risk, freedom) == pytest.approx(expected, rel=1e-6)
 
 
 def test_a_clock_that_reads_zero_gives_no_change():

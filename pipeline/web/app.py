@@ -1,22 +1,30 @@
 """The application: its routers, its navigation bar, and how errors reach the user."""
 
+import mimetypes
 from http import HTTPStatus
+from pathlib import Path
 
 import anyio
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import PlainTextResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.staticfiles import StaticFiles
 
 from models.errors import StoreError
 from pipeline.errors import CommandError
-from pipeline.web import SEARCHES_AT_ONCE, assets, game
-from pipeline.web.guard import Guard
+from pipeline.web import SEARCHES_AT_ONCE, game
+from pipeline.web.guard import guarded
 from pipeline.web.pages import render
 from pipeline.web.site import Site
 from solver import IllegalMove, InvalidInstance
 
+_STATIC = Path(__file__).with_name("static")
+# These overrule the system's table, which on Windows can make scripts plain text.
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _STATUS_OF_ERROR = {
+    ClientDisconnect: HTTPStatus.BAD_REQUEST,
     CommandError: HTTPStatus.BAD_REQUEST,
     IllegalMove: HTTPStatus.BAD_REQUEST,
     InvalidInstance: HTTPStatus.BAD_REQUEST,
@@ -35,8 +43,11 @@ def create_app(site: Site) -> FastAPI:
         app.state.navigation = {"Chess": "/"}
         app.add_api_route("/", game.page)
     app.include_router(game.router)
-    app.include_router(assets.router)
-    app.add_middleware(Guard)
+    for extension, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, extension)
+    # Some installers link each file into place.
+    app.mount("/static", StaticFiles(directory=_STATIC, follow_symlink=True))
+    app.add_middleware(guarded)
     for kind in (*_STATUS_OF_ERROR, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     return app

@@ -1,5 +1,6 @@
 """The commands as processes, and what the server refuses."""
 
+import mimetypes
 import signal
 import socket
 import subprocess
@@ -23,6 +24,8 @@ def test_foreign_hosts_and_origins_are_refused(client):
     port = client.base_url.port
     for name, value, status in [
         ("Host", f"localhost:{port}", 200),
+        ("Host", "LocalHost", 200),
+        ("Host", "[::1]:9", 200),
         ("Host", "example.test", 400),
         ("Host", f"localhost.example.test:{port}", 400),
         ("Origin", f"http://127.0.0.1:{port}", 200),
@@ -30,13 +33,26 @@ def test_foreign_hosts_and_origins_are_refused(client):
         ("Origin", "http://example.test", 403),
         ("Origin", "null", 403),
     ]:
-        assert client.get("/", headers={name: value}).status_code == status, value
+        response = client.get("/", headers={name: value})
+        assert response.status_code == status, value
+        assert "default-src 'self'" in response.headers["content-security-policy"]
 
 
 def test_an_oversized_body_is_refused_whether_or_not_it_declares_its_length(client):
     body = b"#" * MAX_BODY_BYTES + b"\n"
-    for content in (body, iter([body])):
-        assert client.post("/api/chess/read", content=content).status_code == 413
+    for route in ("read", "position", "advice"):
+        for content in (body, iter([body])):
+            assert client.post(f"/api/chess/{route}", content=content).status_code == 413
+    assert client.post("/api/chess/read", content=SMALL.ljust(MAX_BODY_BYTES, "\n")).is_success
+
+
+def test_a_script_is_a_script_whatever_the_system_says_and_is_sent_only_once(host):
+    mimetypes.add_type("text/plain", ".js")
+    address = f"{host(site_of(SMALL))}/static/api.js"
+    headers = httpx.get(address, trust_env=False).headers
+    assert headers["content-type"].startswith("text/javascript")
+    again = httpx.get(address, headers={"If-None-Match": headers["etag"]}, trust_env=False)
+    assert again.status_code == 304
 
 
 def test_no_path_that_a_request_names_is_read(client, cli):
@@ -73,6 +89,10 @@ def test_chess_takes_a_free_port_opens_the_browser_and_stops_during_a_search(cli
     wait_for(lambda: opened.exists() and opened.read_text() == address)
 
     with httpx.Client(base_url=address.strip(), trust_env=False, timeout=60) as client:
+        with socket.create_connection(("127.0.0.1", client.base_url.port)) as cut_short:
+            cut_short.sendall(
+                b"POST /api/chess/read HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nR"
+            )
         body = f'{{"instance": "{ENDLESS}"}}'
         with socket.create_connection(("127.0.0.1", client.base_url.port)) as waiting:
             waiting.sendall(

@@ -4,16 +4,26 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pipeline.errors import BadNews, CommandError
+from pipeline.filenames import INSTANCE_FILE, SOLUTION_FILE
 from pipeline.output import STANDARD_OUTPUT, refuse_to_harm, write_text
-from pipeline.plugin_faults import plugin_faults
 from pipeline.searching import search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
-from solver import Engine, Fruitcake, InvalidInstance, Limits, Status, Style, solution_text, solve
+from solver import (
+    Engine,
+    Fruitcake,
+    InvalidInstance,
+    Limits,
+    Result,
+    Status,
+    Style,
+    solution_text,
+    solve,
+)
 from solver.oneline import NO_OPTIONS, build
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
 
-INITIAL_STATE, SOLUTION = Path("initial_state.txt"), Path("solution.txt")
+INITIAL_STATE, SOLUTION = Path(INSTANCE_FILE), Path(SOLUTION_FILE)
 
 
 def print_steps(
@@ -30,7 +40,7 @@ def print_steps(
         puzzle = build(BUILT_IN[name], numbers)
     except InvalidInstance as error:
         raise CommandError(error.cause) from error
-    moves = shortest_path(puzzle, engine, limits)
+    moves = _shortest_path(puzzle, engine, limits)
     write_text(Path(STANDARD_OUTPUT), solution_text(puzzle, moves, style))
 
 
@@ -50,17 +60,19 @@ def solve_towers(
     if not isinstance(puzzle, Fruitcake):
         raise BadNews(f"{input} holds a {puzzle.name} instance; `pipeline solve` takes any puzzle")
     refuse_to_harm(output, [input])
-    moves = shortest_path(puzzle, engine, limits)
+    moves = _shortest_path(puzzle, engine, limits)
     write_text(output, solution_text(puzzle, moves, style), inputs=[input])
     if str(output) != STANDARD_OUTPUT:
         say(f"Wrote {counted(len(moves), 'move')} to {output}.")
 
 
-def shortest_path(puzzle: AnyPuzzle, engine: Engine, limits: Limits | None) -> Sequence[str]:
-    """The answer. If there is none to give, the command ends with the reason."""
+def _shortest_path(puzzle: AnyPuzzle, engine: Engine, limits: Limits | None) -> Sequence[str]:
     warn_if_uncompiled(engine)
-    with plugin_faults(type(puzzle)):
-        result = solve(puzzle, engine, limits or search_limits())
+    return moves_of(solve(puzzle, engine, limits or search_limits()))
+
+
+def moves_of(result: Result) -> Sequence[str]:
+    """The answer. If there is none to give, the command ends with the reason."""
     if result.status is Status.UNSOLVABLE:
         print("No solution.")
     if result.status is not Status.SOLVED:

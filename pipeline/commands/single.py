@@ -7,7 +7,7 @@ import typer
 
 from pipeline import single
 from pipeline.commands import options
-from pipeline.searching import DEFAULT_TIMEOUT, search_limits
+from pipeline.searching import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from pipeline.terminal import printable
 from solver import Engine, Style
 from solver.puzzles import BUILT_IN
@@ -78,10 +78,13 @@ def hint(
 
     Example: `pipeline hint chessInitialSetup.txt`
     """
-    from pipeline.files import read_instance
     from pipeline.plugins import load_rulebook
+    from pipeline.runner import Runner
 
-    context = options.reading_context(load_rulebook(plugins).catalog, puzzle, settings)
-    instance = read_instance(file, context)
-    moves = single.shortest_path(instance, engine, search_limits(timeout, memory))
+    rulebook = load_rulebook(plugins)
+    context = options.reading_context(rulebook.catalog, puzzle, settings)
+    with Runner(rulebook, context, search_limits(timeout, memory)) as runner:
+        instance = runner.read_file(file)
+        warn_if_uncompiled(engine)
+        moves = single.moves_of(runner.solve(instance, engine))
     print(printable(moves[0]) if moves else "Already solved.")

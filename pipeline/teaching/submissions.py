@@ -1,114 +1,193 @@
-"""Marking solution files: pairing each with its instance, and solving each instance once."""
+"""Pairing each student's solution file with their start. What is in doubt is said, not guessed."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline import machine
 from pipeline.errors import CommandError
-from pipeline.files import Found, require_path
-from pipeline.plugin_faults import PluginFault, plugin_faults
-from pipeline.teaching.handouts import INSTANCE_FILE, name_key
-from solver import InvalidInstance, Limits, Result, solve
-from solver.limits import format_bytes
-from solver.marking import Mark, Verdict, mark
-from solver.puzzle import AnyPuzzle
-from solver.reading import Context, read_one
-from solver.reading.text import decode
+from pipeline.filenames import INSTANCE_FILE, SOLUTION_FILE
+from pipeline.teaching.downloads import Work, works_in
+from pipeline.teaching.folders import Entry, children, files_under, is_folder
+from pipeline.teaching.names import Register, folder_key, tagged
+from pipeline.terminal import counted, say
 
-SOLUTION_FILE = "solution.txt"
-_NOT_STUDENTS = (".", "__MACOSX", "__pycache__")
+_LATE = re.compile(r"[\W_]+late\W*$", re.IGNORECASE)
+_NEAR_MISSES = {
+    SOLUTION_FILE: re.compile(r"(.*[^a-z])?solution(s?|.*\.txt)"),
+    INSTANCE_FILE: re.compile(r"(.*[^a-z])?initial[ _-]?state(.*\.txt)?"),
+}
+_MOST_LISTED = 5
+
+
+class Choice(NamedTuple):
+    """A file that was looked for."""
+
+    path: str
+    """Where it is, or where it should be."""
+    file: Entry | None = None
+    note: str | None = None
+    """Which file was taken, if not the expected one, or else why none was."""
 
 
 class Submission(NamedTuple):
     student: str
-    instance: Path
-    solution: Path
+    instance: Choice
+    solution: Choice
 
 
-class Marker:
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self._results: dict[str, Result] = {}
-        # The longest answers pass the limit on instance files. Decoding takes three copies.
-        self._largest_file = machine.memory_share() // 3
-
-    def mark_file(self, puzzle: AnyPuzzle, path: Path) -> Mark:
-        with plugin_faults(type(puzzle)):
-            best = self._best(puzzle)
-        try:
-            text = self._read(path)
-            # A file may lead a plugin to states that the search never met.
-            with plugin_faults(type(puzzle)):
-                return mark(puzzle, text, best)
-        except (FileNotFoundError, NotADirectoryError):
-            return Mark(Verdict.MISSING, None, best.length, "no such file")
-        except OSError as error:
-            cause = f"cannot be read: {error.strerror or error}"
-            return Mark(Verdict.UNREADABLE, None, best.length, cause)
-        except PluginFault as fault:
-            return Mark(Verdict.UNREADABLE, None, best.length, str(fault))
-
-    def mark_submission(self, submission: Submission, context: Context) -> Mark:
-        """Whatever is wrong with one student's files is that student's mark, and stops nothing."""
-        _, instance, solution = submission
-        if not os.path.exists(instance):
-            return Mark(Verdict.MISSING, message=f"there is no {instance}")
-        try:
-            absolute = os.path.abspath(instance)
-            puzzle = read_one(Found(absolute).read(), absolute, context)
-        except InvalidInstance as error:
-            return Mark(Verdict.UNREADABLE, message=error.located(str(instance)))
-        if os.path.exists(solution) and not os.path.isfile(solution):
-            # A pipe would keep the rest of the class waiting for ever.
-            return Mark(Verdict.UNREADABLE, message="not a regular file")
-        try:
-            return self.mark_file(puzzle, solution)
-        except PluginFault as fault:
-            return Mark(Verdict.UNREADABLE, message=f"{instance}: {fault}")
-
-    def _best(self, puzzle: AnyPuzzle) -> Result:
-        if (key := str(puzzle)) not in self._results:
-            self._results[key] = solve(puzzle, limits=self._limits)
-        return self._results[key]
-
-    def _read(self, path: Path) -> str:
-        data = bytearray()
-        with path.open("rb") as file:
-            while block := file.read(2**20):
-                data += block
-                if len(data) > self._largest_file:
-                    raise OSError(f"it is larger than {format_bytes(self._largest_file)}")
-        return decode(bytes(data))
+def class_submissions(handed_in: Entry, handed_out: Entry | None) -> list[Submission]:
+    """One for each student who is in either place, in the order of their names."""
+    handouts = _handouts(handed_out) if handed_out else {}
+    handed_in = _unwrapped(handed_in, handouts)
+    works, strays = works_in(handed_in)
+    if not works and not handouts:
+        raise CommandError(f"{handed_in} has no folders in it; --each takes one folder a student")
+    if strays:
+        listed = _listed([entry.name for entry in strays])
+        say(f"{handed_in}: passed over {counted(len(strays), 'entry', 'entries')}: {listed}")
+    if handed_out:
+        submissions = _matched(works, handouts, handed_in, handed_out)
+    else:
+        submissions = (
+            Submission(label, _choose(work, INSTANCE_FILE), _choose(work, SOLUTION_FILE))
+            for work, label in _labels(works).items()
+        )
+    return sorted(submissions, key=lambda submission: folder_key(submission.student))
 
 
-def class_submissions(folder: Path, instances: Path | None) -> Iterator[Submission]:
-    """One for each student who has a folder in either place, in the order of their names."""
-    handed_in = _students(folder)
-    handed_out = _students(instances) if instances else []
-    present = set(map(name_key, handed_in))
-    absent = [name for name in handed_out if name_key(name) not in present]
-    if not handed_in + absent:
-        raise CommandError(f"{folder} has no folders in it; --each takes one folder a student")
-    for name in sorted(handed_in + absent, key=name_key):
-        home = _inside(instances, name) if instances else folder / name
-        yield Submission(name, _inside(home, INSTANCE_FILE), _inside(folder / name, SOLUTION_FILE))
+def _handouts(folder: Entry) -> dict[str, Entry]:
+    return {entry.name: entry for entry in children(_unwrapped(folder, {})) if is_folder(entry)}
 
 
-def _students(folder: Path) -> list[str]:
-    if not require_path(folder).is_dir():
-        raise CommandError(f"{folder} is not a folder; it should hold one folder a student")
-    names = (name for name in os.listdir(folder) if not name.startswith(_NOT_STUDENTS))
-    return sorted(name for name in names if os.path.isdir(folder / name))
+def _unwrapped(top: Entry, handouts: Mapping[str, Entry]) -> Entry:
+    """Zipping and unzipping wrap a class in one more folder, which is not a student."""
+    register, folder = Register(handouts), top
+    for _ in range(4):
+        works, _strays = works_in(folder)
+        filled = sum(any(name.lower() in _NEAR_MISSES for name, _ in w.entries) for w in works)
+        if filled > 1 or any(work.downloaded or register.candidates(work.name) for work in works):
+            return folder
+        if filled or len(works) != 1:
+            break
+        folder = works[0].place
+    return top
 
 
-def _inside(folder: Path, name: str) -> Path:
-    """The entry of this name, in any letter case, since it may come from any file system."""
-    if os.path.lexists(folder / name):
-        return folder / name
-    try:
-        alike = [entry for entry in os.listdir(folder) if name_key(entry) == name_key(name)]
-    except OSError:
-        alike = []
-    return folder / min(alike, default=name)
+def _labels(works: Sequence[Work]) -> dict[Work, str]:
+    """What a row calls work that has no handout to be named after."""
+    names = {}
+    for work in works:
+        own_folder = is_folder(work.place) and work.place.name.startswith(work.name)
+        names[work] = work.place.name if own_folder else work.name
+    counts = Counter(names.values())
+    return {
+        work: tagged(name, work.ids[0]) if counts[name] > 1 and work.ids else name
+        for work, name in names.items()
+    }
+
+
+def _matched(
+    works: Sequence[Work], handouts: Mapping[str, Entry], handed_in: Entry, handed_out: Entry
+) -> Iterator[Submission]:
+    register, labels = Register(handouts), _labels(works)
+    owners = _owners(works, handouts, register)
+    absent: dict[str, list[str]] = {name: [] for name in handouts.keys() - owners.values()}
+    for work in works:
+        student = labels[work]
+        if owner := owners.get(work):
+            student = student if folder_key(student) == folder_key(owner) else owner
+            start = _start(handouts[owner])
+        else:
+            guesses = register.candidates(work.name)
+            guesses = guesses or [name for name in register.similar(work.name) if name in absent]
+            for name in absent.keys() & guesses:
+                absent[name].append(work.place.name)
+            path = os.path.join(str(handed_out), student, INSTANCE_FILE)
+            start = Choice(path, note=_doubt("it may be the work of", guesses))
+        yield Submission(student, start, _choose(work, SOLUTION_FILE))
+    for name, places in sorted(absent.items()):
+        path = str(Path(str(handed_in), name, SOLUTION_FILE))
+        solution = Choice(path, note=_doubt("the work may be", places))
+        yield Submission(name, _start(handouts[name]), solution)
+
+
+def _owners(
+    works: Sequence[Work], handouts: Mapping[str, Entry], register: Register
+) -> dict[Work, str]:
+    """A folder of a student's name is theirs. Other work must fit them alone, and have no rival."""
+    by_key = {folder_key(name): name for name in reversed(list(handouts))}
+    owners = {}
+    claims = defaultdict(list)
+    for work in works:
+        folder = work.place.name
+        if is_folder(work.place) and folder_key(folder) in by_key:
+            owners[work] = folder if folder in handouts else by_key[folder_key(folder)]
+        elif name := register.find(work.name, work.ids) or register.find(_LATE.sub("", work.name)):
+            claims[name].append(work)
+    unclaimed = claims.keys() - owners.values()
+    return owners | {claims[name][0]: name for name in unclaimed if len(claims[name]) == 1}
+
+
+def _doubt(wording: str, names: Sequence[str]) -> str | None:
+    return f"not matched: {wording} {_listed(names, 'or')}" if names else None
+
+
+def _start(handout: Entry) -> Choice:
+    entries = [(entry.name, entry) for entry in children(handout)]
+    for file in _named(entries, INSTANCE_FILE):
+        return Choice(str(file), file)
+    return _not_listed(handout, INSTANCE_FILE)
+
+
+def _choose(work: Work, wanted: str) -> Choice:
+    """The file of this name, or else the only one that is nearly so, at any depth."""
+    exact = _named(work.entries, wanted)
+    if len(exact) == 1:
+        return Choice(str(exact[0]), exact[0])
+    files = [
+        (name if file is entry else file.name, file)
+        for name, entry in work.entries
+        for file in files_under(entry)
+    ]
+    near = exact or [file for name, file in files if _NEAR_MISSES[wanted].fullmatch(name.lower())]
+    if len(near) == 1:
+        return Choice(str(near[0]), near[0], f"used {_within(work, near[0])}")
+    if near:
+        listed = _listed([_within(work, file) for file in near], "or")
+        return Choice(str(work.place), note=f"{wanted} could be {listed}; keep one")
+    if work.downloaded and files:
+        listed = _listed([name for name, _ in files])
+        return Choice(str(work.place), note=f"no {wanted}, only {listed}")
+    return _not_listed(work.place, wanted)
+
+
+def _named(entries: Sequence[tuple[str, Entry]], wanted: str) -> list[Entry]:
+    """In any letter case if need be, since they may come from any file system."""
+    exact = [entry for name, entry in entries if name == wanted]
+    return exact or [entry for name, entry in entries if name.lower() == wanted]
+
+
+def _not_listed(folder: Entry, name: str) -> Choice:
+    """On a disk, opening it will tell a missing file from a folder that may not be read."""
+    if isinstance(folder, Path):
+        return Choice(str(folder / name), folder / name)
+    return Choice(f"{folder}/{name}")
+
+
+def _within(work: Work, file: Entry) -> str:
+    top = work.place if is_folder(work.place) else os.path.dirname(str(work.place))
+    return os.path.relpath(str(file), str(top) or os.curdir)
+
+
+def _listed(names: Sequence[str], last: str = "and") -> str:
+    """
+    >>> _listed(["a", "b", "c"], "or"), _listed("abcdefg")
+    ("'a', 'b' or 'c'", "'a', 'b', 'c', 'd', 'e' and 2 more")
+    """
+    shown = [f"'{name}'" for name in names[:_MOST_LISTED]]
+    if len(names) > _MOST_LISTED:
+        shown.append(f"{len(names) - _MOST_LISTED:,} more")
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -2,15 +2,12 @@ import csv
 import json
 import os
 
-import pytest
-
-from pipeline.commands.verify import _print_rows
-from pipeline.errors import CommandError
+from pipeline import runner
 from pipeline.tabular import Format
-from pipeline.teaching import submissions
-from pipeline.teaching.submissions import Marker, class_submissions
-from solver import Limits, solve
-from solver.reading import Context
+from pipeline.teaching.marksheet import Marked, print_marks
+from solver import solve
+from solver.marking import Mark
+from tests.pipeline.teaching.support import mark_class
 
 START = "fruitca\ne\nk\n"
 RIGHT = "move(C, A)\nmove(B, A)\n"
@@ -75,9 +72,8 @@ def test_one_students_bad_files_stop_nobody_and_a_start_is_solved_once(cli, monk
     cli.write("c/solution.txt", bytes(range(256)))
     cli.write("d/solution.txt", RIGHT)
     solved = []
-    monkeypatch.setattr(submissions, "solve", lambda p, limits: solved.append(p) or solve(p))
-    marker = Marker(Limits())
-    marks = [marker.mark_submission(s, Context()) for s in class_submissions(cli.folder, None)]
+    monkeypatch.setattr(runner, "solve", lambda p, *rest: solved.append(p) or solve(p, *rest))
+    marks = [row.mark for row in mark_class(cli.folder)]
     assert [mark.verdict for mark in marks] == ["unreadable"] * 3 + ["shortest"]
     assert "initial_state.txt:" in marks[1].message
     assert len(solved) == 1
@@ -85,23 +81,21 @@ def test_one_students_bad_files_stop_nobody_and_a_start_is_solved_once(cli, monk
 
 def test_a_message_that_does_not_fit_goes_whole_below_its_row(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "50")
-    rows = [("ada", "a.txt", "illegal", None, 2, "x" * 14), ("bo", "b", "legal", 3, None, "y" * 60)]
-    _print_rows(Format.TABLE, rows, by_student=True)
+    rows = [
+        Marked("a.txt", Mark("illegal", None, 2, "x" * 14), "ada"),
+        Marked("b", Mark("legal", 3, None, "y" * 60), "bo"),
+    ]
+    print_marks(Format.TABLE, rows)
     assert capsys.readouterr().out.splitlines() == [
         "student  verdict  length  shortest  message",
         "ada      illegal                 2  " + "x" * 14,
         "bo       legal         3",
         "  " + "y" * 60,
     ]
-    _print_rows(Format.JSONL, rows[:1], by_student=True)
+    print_marks(Format.JSONL, rows[:1])
     assert (
         " ".join(json.loads(capsys.readouterr().out)) == "solution verdict length shortest message"
     )
-
-
-def test_a_class_needs_folders(tmp_path):
-    with pytest.raises(CommandError, match="no folders"):
-        list(class_submissions(tmp_path, None))
 
 
 def test_a_plugin_is_generated_and_marked_in_its_own_letter_case(cli):

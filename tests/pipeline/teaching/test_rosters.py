@@ -1,0 +1,96 @@
+import re
+
+import pytest
+
+from pipeline.teaching import handouts
+from pipeline.teaching.roster import read_roster
+from solver import InvalidInstance
+
+FIRST_LAST = ["Nia Okafor", "Per Lindqvist"]
+LAST_FIRST = ["Okafor, Nia", "Lindqvist, Per"]
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,"Lab #2, jugs (7)"
+,,,,,Manual Posting
+    Points Possible,,,,,10
+"Okafor, Nia",50,U0,nia,CS2,
+"Lindqvist, Per",51,U1,per,CS2,
+"Student, Test",99,,0f3a,CS2,
+"""
+GRADESCOPE = """First Name,Last Name,SID,Email,Role
+Nia,Okafor,100,nia@example.org,Student
+Al,Ho,,al@example.org,TA
+Per,Lindqvist,101,per@example.org,Student
+"""
+WORKSHEET = """Identifier,"Full name","Email address",Status,"Feedback comments"
+"Participant 410","Nia Okafor",nia@example.org,Submitted,"Good.
+Name, next time"
+"Participant 411","Per Lindqvist",per@example.org,"No submission",
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "passed_over"),
+    [
+        (CANVAS, LAST_FIRST, [2, 3, 6]),
+        (GRADESCOPE, FIRST_LAST, [3]),
+        (GRADESCOPE.replace(",", ";"), FIRST_LAST, [3]),
+        (GRADESCOPE.replace(",", "\t"), FIRST_LAST, [3]),
+        ("Roster, autumn,,,\n,,,,\n" + GRADESCOPE, FIRST_LAST, [1, 5]),
+        ("# Name, then id\n" + GRADESCOPE + "#Bo,Li,7,,Student\n", FIRST_LAST, [4]),
+        (GRADESCOPE + GRADESCOPE, FIRST_LAST, [3, 5, 6, 7, 8]),
+        (WORKSHEET, FIRST_LAST, []),
+        ('"First name",Surname,Groups\nNia,Okafor,"A, B"\nPer,Lindqvist,\n', FIRST_LAST, []),
+        (
+            "LastName,FirstName,ID\nPoints Possible,,\nOkafor,Nia,1\nLindqvist,Per,2\nStudent,Test",
+            FIRST_LAST,
+            [2, 5],
+        ),
+        ("#,Student\n1,Nia Okafor\n#2,Per Lindqvist # late\n", FIRST_LAST, []),
+        ("Student;Mark\nOkafor, Nia;1,5\nLindqvist, Per;2\nAverage;1,75\n", LAST_FIRST, [4]),
+        ('Student\nPoints Possible\n"Okafor, Nia"\n"Lindqvist, Per"\n', LAST_FIRST, [2]),
+        ("Class 7B\n\nName\nNia Okafor\nPer Lindqvist\n", FIRST_LAST, [1]),
+        ("Name\nOkafor, Nia\nLindqvist, Per\n", LAST_FIRST, []),
+        ("Okafor, Nia\nStudent, Test\nLindqvist, Per # late, 2\n", LAST_FIRST, [2]),
+        ("Nia\tOkafor\nPer Lindqvist\n", FIRST_LAST, []),
+        ("Test Student\nLi, Bo, 2\nAl,Ho\n7\n", ["Test Student", "Li, Bo, 2", "Al,Ho", "7"], []),
+        ("nia@example.org,\nper@example.org\n", ["nia@example.org", "per@example.org"], []),
+    ],
+)
+def test_only_students_are_read_and_other_lines_are_reported(text, names, passed_over):
+    roster = read_roster(text)
+    assert roster.names == names
+    assert [line for line, _ in roster.passed_over] == passed_over
+
+
+def test_namesakes_are_tagged_with_the_id_that_their_download_has():
+    assert read_roster(CANVAS.replace("Lindqvist, Per", "Okafor, Nia")).names == [
+        "Okafor, Nia (50)",
+        "Okafor, Nia (51)",
+    ]
+    assert read_roster(WORKSHEET.replace("Per Lindqvist", "Okafor Nía")).names == [
+        "Nia Okafor (410)",
+        "Okafor Nía (411)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (GRADESCOPE.partition("\n")[2], 1, "several columns"),
+        ("Nia Okafor,100,Student\nPer Lindqvist,101,Student\n", 1, "several columns"),
+        ("Vorname;Nachname;E-Mail\nNia;Okafor;nia@example.org\n", 2, "head the names `Name`"),
+        ("Name,ID\nOkafor, Nia,50\n", 2, "more cells than headings"),
+        ('Name,ID\nBo,1\n"Okafor, Nia,50\nAl,2\n', 3, "check its quotes"),
+        ("Name,Mark\nBo,1\nBo,2\n", 3, "on line 2 too"),
+        ("Name,Role\nAl,Instructor\n", None, "no names"),
+    ],
+)
+def test_a_doubtful_roster_is_refused_by_line(text, line, cause):
+    with pytest.raises(InvalidInstance, match=re.escape(cause)) as caught:
+        read_roster(text)
+    assert caught.value.line == line
+
+
+def test_a_row_that_is_passed_over_is_said(tmp_path, capsys):
+    (roster := tmp_path / "roster.csv").write_text(GRADESCOPE, encoding="utf-8-sig")
+    assert [file.parent.name for file in handouts.roster_files(tmp_path, roster)] == FIRST_LAST
+    assert capsys.readouterr().err == f"{roster}:3: passed over 'Al Ho' (TA)\n"

@@ -18,10 +18,12 @@ _FULL = ("fullname", "studentname", "userfullname", "firstnamesurname", "firstna
 _NAME = ("name", "names", "student", "students")
 _ID = ("id", "identifier", "sid", "studentid", "idnumber", "email", "emailaddress", "username")
 _ROLE = ("role", "roles")
+_LEADING = ("", "no", "number", "class", "group", "section")
 
 _NOBODY = ("points possible", "student, test")
 _NOBODY_IN_A_TABLE = (*_NOBODY, "test student", "total", "totals", "average", "overall average")
 _COMMENT = re.compile(r"(^|\s)#.*")
+_CODE_FENCE = re.compile(r"(?m)^```\w*$")
 _SEVERAL_COLUMNS = re.compile(r"[,;\t].*@|@.*[,;\t]|[,;]\d+($|[,;])|^\d+[,;]\S")
 # What some system would take for a path, hide, or refuse: a class's folders travel between them.
 _NO_FOLDER_NAME = re.compile(r'^\.|[/\\:*?"<>|\x00-\x1f\x7f-\x9f]')
@@ -46,6 +48,9 @@ class _Heading(NamedTuple):
     delimiter: str
     cells: list[str]
 
+    def size(self) -> tuple[int, int]:
+        return sum(map(bool, self.cells)), len(self.cells)
+
 
 def read_roster(text: str) -> Roster:
     r"""Names fit to be folders, in the order of their lines.
@@ -53,8 +58,8 @@ def read_roster(text: str) -> Roster:
     >>> read_roster("Class 7B\nSurname;First name;Role\nOkafor;Nia;Student\nHo;Al;TA\n")
     Roster(names=['Nia Okafor'], passed_over=[(1, "the title 'Class 7B'"), (4, "'Al Ho' (TA)")])
     """
-    lines = text.splitlines()
-    heading = _find_heading(lines)
+    lines = _CODE_FENCE.sub("", text).splitlines()
+    heading = max(_headings(lines), key=_Heading.size, default=None)
     start = heading.line if heading else 0
     titles = enumerate(map(_name_on, lines[: max(0, start - 1)]), start=1)
     passed_over = [(line, f"the title {quote(title)}") for line, title in titles if title]
@@ -65,9 +70,9 @@ def read_roster(text: str) -> Roster:
         nobody = row.name.lower() in (_NOBODY_IN_A_TABLE if heading else _NOBODY)
         if not row.name:
             passed_over.append((row.line, "a row with no name"))
-        elif nobody or (heading and lines[row.line - 1] == lines[start - 1]):
+        elif nobody or (heading and _key(row.name) in (*_NAME, *_FULL)):
             passed_over.append((row.line, quote(row.name)))
-        elif row.role and not re.search("student|learner", row.role, re.IGNORECASE):
+        elif row.role and not re.search("student|learner", "".join(words(row.role))):
             passed_over.append((row.line, f"{quote(row.name)} ({row.role})"))
         elif row.id and (row.name, row.id) in seen:
             passed_over.append((row.line, f"a second row for {quote(row.name)}"))
@@ -79,27 +84,23 @@ def read_roster(text: str) -> Roster:
     return Roster(_folder_names(students), passed_over)
 
 
-def _find_heading(lines: Sequence[str]) -> _Heading | None:
-    with_student = sum(bool(re.search(r"(?i)\bstudent\b", line)) for line in lines)
+def _headings(lines: Sequence[str]) -> Iterator[_Heading]:
+    """Each way to read a line as headings. A title may read so too, but it is smaller."""
     for number, line in enumerate(lines, start=1):
         if _name_on(line).lower() in _NOBODY or "@" in line:
             continue
-        readings = (
-            _Heading(number, delimiter, list(map(_key, cells)))
-            for delimiter in ",;\t"
-            for _, cells in _cells([line], delimiter, number, strict=False)
-        )
-        for heading in sorted(readings, key=lambda heading: -len(heading.cells)):
-            columns = _name_columns(heading.cells)
-            # Down a later column, `Student` is a role.
-            role = with_student > 1 and [heading.cells[c] for c in columns if c] == ["student"]
-            if columns and not (role and not _column(heading.cells, _ID + _ROLE)):
-                return heading
-    return None
+        for delimiter in ",;\t":
+            for _, cells in _cells([line], delimiter, number, strict=False):
+                keys = list(map(_key, cells))
+                names = [keys[column] for column in _name_columns(keys)]
+                # In a row with no other heading that we know, a later `Student` is a role.
+                known = keys[0] in (*_LEADING, "student") or _column(keys, _ID + _ROLE)
+                if names and (known or names != ["student"]):
+                    yield _Heading(number, delimiter, keys)
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", _COMMENT.sub("", heading).lower())
+    return re.sub(r"\(\D*\)|[\W_]", "", _COMMENT.sub("", heading).lower())
 
 
 def _name_columns(headings: list[str]) -> list[int]:

@@ -39,7 +39,7 @@ bench-peers: kernels .venv/peers/installed
 	$(BIN)/python -m benchmarks.targets --peers .venv/peers $(ARGS)
 
 clean:
-	rm -rf .venv build dist *.egg-info solver/kernels/*.so
+	rm -rf .venv build dist *.egg-info solver/kernels/*.so solver/puzzles/*/*.so
 
 .venv/created:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or newer is missing. Install it," \

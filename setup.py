@@ -12,7 +12,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-KERNELS = Path("solver/kernels")
+SOURCES = runpy.run_path("solver/sources.py")
 DIRECTIVES = {"language_level": 3, "boundscheck": False, "cdivision": True, "auto_pickle": False}
 
 
@@ -46,20 +46,21 @@ class BuildKernels(build_ext):
         return True
 
 
-def extension(source: Path) -> Extension:
-    stamp = source.stem == "stamp"
-    kernels_hash = runpy.run_path("solver/sources.py")["kernels_hash"]
+def extension(module: str) -> Extension:
+    stamp = module.endswith(".stamp")
+    # The stamp vouches for every source, so any edit must rebuild it.
+    sources = [f"solver/{path}" for path in SOURCES["kernel_sources"]()]
     return Extension(
-        f"solver.kernels.{source.stem}",
-        [source.as_posix()],
-        include_dirs=[KERNELS.as_posix()],
-        depends=[path.as_posix() for path in KERNELS.glob("*.*" if stamp else "*.h")],
-        define_macros=[("KERNELS_HASH", f"0x{kernels_hash()}ULL")] if stamp else [],
+        module,
+        [f"{module.replace('.', '/')}.py"],
+        include_dirs=["solver/kernels"],
+        depends=[path for path in sources if stamp or path.endswith(".h")],
+        define_macros=[("KERNELS_HASH", f"0x{SOURCES['kernels_hash']()}ULL")] if stamp else [],
         extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0"],
     )
 
 
 setup(
-    ext_modules=[extension(source) for source in sorted(KERNELS.glob("[!_]*.py"))],
+    ext_modules=[extension(module) for module in SOURCES["compiled_modules"]()],
     cmdclass={"build_ext": BuildKernels},
 )

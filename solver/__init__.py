@@ -8,6 +8,7 @@
 from solver.errors import IllegalMove, InvalidInstance
 from solver.limits import Limits
 from solver.oneline import parse
+from solver.parts import Parts
 from solver.paths import Style, replay, solution_text
 from solver.puzzle import Option, Puzzle
 from solver.puzzles import Chess, Clock, Fruitcake, Water
@@ -23,6 +24,7 @@ __all__ = [
     "InvalidInstance",
     "Limits",
     "Option",
+    "Parts",
     "Puzzle",
     "Result",
     "Status",

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 from solver.errors import IllegalMove, quote
+from solver.parts import Parts
 
 if TYPE_CHECKING:
     from random import Random
@@ -50,6 +51,8 @@ class Puzzle(ABC, Generic[State]):
     extensions: ClassVar[tuple[str, ...]] = ()
     """File extensions, such as `.fen`, that mean this puzzle as `.NAME` does."""
     options: ClassVar[Mapping[str, Option]] = {}
+    optional_parts: ClassVar[Parts] = Parts()
+    """Its own file forms, notation, generator and pictures."""
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
@@ -122,5 +125,6 @@ class Puzzle(ABC, Generic[State]):
 
 
 AnyPuzzle: TypeAlias = Puzzle[Any]
+Kind = TypeVar("Kind", bound=AnyPuzzle)
 Catalog: TypeAlias = Mapping[str, type[AnyPuzzle]]
 """The kinds of puzzle that can be read, by name."""

@@ -18,7 +18,7 @@ from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
 
 if TYPE_CHECKING:
-    from solver.tables import Table
+    from solver.distance_tables import Table
 
 Search = Callable[[Budget], list[str] | None]
 
@@ -48,7 +48,7 @@ def solve(
     state = instance.start() if start is None else start
     tables: dict[str, Table] = {}
     if engine == Engine.TABLE:
-        from solver.tables import prepare_tables
+        from solver.distance_tables import prepare_tables
 
         tables = prepare_tables([instance], limits)
     return checked(instance, state, search(instance, state, Engine(engine), limits, tables))

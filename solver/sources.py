@@ -13,12 +13,26 @@ _SOLVER = os.path.dirname(os.path.abspath(__file__))
 @cache
 def solver_hash() -> str:
     """Changes with any edit to the rules, the readers, the engines or the kernels."""
-    return _hash_folder(_SOLVER)
+    return _hash_files(_SOLVER, _sources(_SOLVER))
 
 
-def kernels_hash() -> str:
+def kernels_hash(package: str = _SOLVER) -> str:
     """Changes with any edit to what is compiled."""
-    return _hash_folder(os.path.join(_SOLVER, "kernels"))
+    return _hash_files(package, kernel_sources(package))
+
+
+def kernel_sources(package: str = _SOLVER) -> list[str]:
+    """What is compiled, as paths within the package: the loops, and each puzzle's `kernel`."""
+    return [
+        path
+        for path in _sources(package)
+        if path.startswith("kernels/") or (path.count("/") > 1 and "/kernel." in path)
+    ]
+
+
+def compiled_modules() -> list[str]:
+    sources = (path for path in kernel_sources() if path.endswith(".py") and "__" not in path)
+    return [f"solver.{path.removesuffix('.py').replace('/', '.')}" for path in sources]
 
 
 def hash_source(source: bytes) -> str:
@@ -26,12 +40,20 @@ def hash_source(source: bytes) -> str:
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _hash_folder(root: str) -> str:
-    parts = []
-    for folder, folders, files in os.walk(root):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
-        for name in sorted(files):
+@cache
+def _sources(package: str) -> list[str]:
+    paths = []
+    for folder, folders, files in os.walk(package):
+        folders[:] = set(folders) - {"__pycache__"}
+        for name in files:
             if name.endswith((".py", ".pxd", ".h")) and not name.startswith("."):
-                with open(os.path.join(folder, name), "rb") as file:
-                    parts += [name.encode(), file.read()]
+                paths.append(os.path.join(folder, name)[len(package) + 1 :].replace(os.sep, "/"))
+    return sorted(paths)
+
+
+def _hash_files(package: str, paths: list[str]) -> str:
+    parts = []
+    for path in paths:
+        with open(os.path.join(package, path), "rb") as file:
+            parts += [path.encode(), file.read()]
     return hash_source(b"\0".join(parts))

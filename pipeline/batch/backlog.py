@@ -8,9 +8,9 @@ from models.instances import texts_of
 from models.store import Store
 from pipeline.pool.executor import Job, TablePlan, Task
 from solver import Engine, Limits
+from solver.distance_tables import worth_a_table
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
-from solver.tables import worth_a_table
 
 _TASKS_A_QUERY = 2000
 _LEAST_SECONDS_FOR_A_TABLE = 15

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pipeline.errors import CommandError
 from pipeline.terminal import say
+from solver.distance_tables import cache_folder
 from solver.sources import hash_source
-from solver.tables import cache_folder
 
 _LINES_OF_A_FAILURE = 25
 

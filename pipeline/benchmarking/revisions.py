@@ -9,7 +9,6 @@ import runpy
 import shutil
 import subprocess
 import zipfile
-from collections.abc import Iterator
 from contextlib import suppress
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -21,12 +20,11 @@ from pipeline.benchmarking.building import build_kernels
 from pipeline.conditions import checkout
 from pipeline.errors import CommandError
 from solver import kernels
+from solver.distance_tables import cache_folder
 from solver.errors import quote
-from solver.sources import solver_hash
-from solver.tables import cache_folder
+from solver.sources import kernels_hash, solver_hash
 
 _HERE = Path(solver.__file__).resolve().parent.parent
-_KERNELS = Path("solver", "kernels")
 _TIMEKEEPER = Path("pipeline", "benchmarking", "timekeeper.py")
 _REVISIONS_KEPT = 10
 
@@ -101,19 +99,18 @@ def _unpack(commit: str, name: str, folder: Path) -> None:
 
 def _provide_kernels(root: Path, name: str) -> None:
     """Copying takes no time, and the same sources and recipe would compile to the same code."""
-    built = list((_HERE / _KERNELS).glob(f"*{EXTENSION_SUFFIXES[0]}"))
-    if built and dict(_recipe(root)) == dict(_recipe(_HERE)):
+    built = list((_HERE / "solver").rglob(f"*{EXTENSION_SUFFIXES[0]}"))
+    if built and _build_inputs(root) == _build_inputs(_HERE):
         for module in built:
-            shutil.copy(module, root / _KERNELS)
+            with suppress(FileNotFoundError):  # What is left of a folder that has since gone.
+                shutil.copy(module, root / module.relative_to(_HERE))
     else:
         build_kernels(root, name)
         shutil.rmtree(root / "build", ignore_errors=True)
 
 
-def _recipe(root: Path) -> Iterator[tuple[str, bytes]]:
-    for file in (root / "setup.py", *(root / _KERNELS).iterdir()):
-        if file.suffix in (".py", ".pxd", ".h"):
-            yield file.name, file.read_bytes()
+def _build_inputs(root: Path) -> tuple[str, bytes]:
+    return kernels_hash(str(root / "solver")), (root / "setup.py").read_bytes()
 
 
 def _install(draft: Path, root: Path) -> None:

@@ -31,10 +31,10 @@ from pipeline.pool.attempt import Attempter
 from pipeline.pool.executor import Job, TablePlan
 from pipeline.pool.local import LocalPool
 from solver import Engine, InvalidInstance, Limits, kernels, parse
+from solver.distance_tables import build_table, cache_folder, save_table
 from solver.puzzle import AnyPuzzle
 from solver.search import choose
 from solver.sources import solver_hash
-from solver.tables import build_table, cache_folder, save_table
 
 Message = dict[str, Any]
 

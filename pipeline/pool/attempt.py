@@ -11,10 +11,10 @@ from pipeline.plugins import rulebook_of
 from pipeline.pool.executor import Job, Task
 from pipeline.pool.gauge import Gauge, Reading
 from solver import Result, Status, kernels, parse
+from solver.distance_tables import load_table
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
 from solver.search import checked, search
-from solver.tables import load_table
 
 # Engines stop themselves at the timeout. This much later the parent stops any that did not.
 GRACE_SECONDS = 0.75

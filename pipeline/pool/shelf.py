@@ -10,7 +10,7 @@ from time import perf_counter
 
 from pipeline.pool.executor import TablePlan
 from solver import Limits, parse
-from solver.tables import prepare_tables, save_table
+from solver.distance_tables import prepare_tables, save_table
 
 _PULSE_SECONDS = 0.05
 

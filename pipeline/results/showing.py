@@ -13,10 +13,10 @@ from pipeline.plugins import Rulebook
 from pipeline.results.exporting import no_such_instance
 from pipeline.tabular import Column, table_lines
 from pipeline.terminal import counted, format_seconds, nearby
-from solver import Chess, Limits, Status, replay
-from solver.grading import chess_odds
+from solver import Limits, Status, replay
 from solver.limits import format_bytes
 from solver.puzzle import AnyPuzzle
+from solver.scenes import scene_of
 
 _MOVES_SHOWN = 200
 _FILES_SHOWN = 50
@@ -51,10 +51,10 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         yield f"solved in {counted(result.length, 'move')}"
     else:
         yield from f"{result.status}: {result.message}".split("\n")
-    if isinstance(puzzle, Chess):
-        yield _difficulty(puzzle, limits)
-    yield ""
     with plugin_faults(type(puzzle)):
+        if remark := scene_of(puzzle).remark(limits):
+            yield remark
+        yield ""
         yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
     if result and solved and result.length > _MOVES_SHOWN:
         yield f"... and {result.length - _MOVES_SHOWN:,} more; `pipeline export {id} -` has all."
@@ -70,15 +70,6 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         for attempt in attempts:
             if attempt.message and not (result and attempt.id == result.id):
                 yield from f"run {attempt.run_id}: {attempt.message}".split("\n")
-
-
-def _difficulty(puzzle: Chess, limits: Limits) -> str:
-    odds = chess_odds(puzzle, limits)
-    if odds is None:
-        return f"Its solutions could not be counted within --timeout {limits.seconds:g}."
-    chance = f"chance that random play wins {float(odds.chance):.3g}"
-    grade = f" ({odds.grade})" if odds.grade else ""
-    return f"{counted(odds.solutions, 'solution')} ({odds.distinct:,} distinct); {chance}{grade}"
 
 
 def _filmstrip(puzzle: AnyPuzzle, moves: Iterable[str]) -> Iterator[str]:

@@ -12,7 +12,6 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from pipeline.terminal import printable
-from pipeline.web.boards import describe_board, describe_capture, describe_pieces
 from pipeline.web.cards import read_board, require_chess
 from pipeline.web.pages import render
 from pipeline.web.site import ThisSite
@@ -20,6 +19,7 @@ from solver import Chess, InvalidInstance, Limits, Status, parse
 from solver.game import Advice, Game
 from solver.limits import format_bytes
 from solver.puzzles.chess import Position
+from solver.puzzles.chess.scene import ChessScene, describe_capture
 
 router = APIRouter()
 
@@ -30,6 +30,10 @@ class Play(BaseModel):
 
     def game(self) -> Game[Position]:
         return Game(_board(self.instance), self.moves)
+
+
+def is_playable(puzzle: object) -> bool:
+    return type(puzzle) is Chess
 
 
 @lru_cache(maxsize=16)
@@ -63,10 +67,10 @@ async def read(request: Request, site: ThisSite, name: str = "pasted text") -> d
 
 @router.post("/api/chess/position")
 def position(play: Play) -> dict[str, Any]:
-    board, game = _board(play.instance), play.game()
+    scene, game = ChessScene(_board(play.instance)), play.game()
     return {
-        "board": describe_board(board),
-        "pieces": describe_pieces(board, game.state),
+        "board": scene.backdrop(),
+        "pieces": scene.pieces(game.state),
         "captures": [describe_capture(move) for move in game.legal_moves()],
         "won": game.won,
     }

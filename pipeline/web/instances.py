@@ -21,13 +21,14 @@ from pipeline.errors import CommandError
 from pipeline.plugin_faults import plugin_faults
 from pipeline.results.exporting import no_such_instance, stored_solution_text
 from pipeline.terminal import printable
+from pipeline.web.game import is_playable
 from pipeline.web.pages import render
-from pipeline.web.scenes import drawing_of
 from pipeline.web.site import Archive, ThisArchive
 from pipeline.web.steps import Steps
-from solver import Chess, IllegalMove, InvalidInstance, Status, Style
+from solver import IllegalMove, InvalidInstance, Status, Style
 from solver.limits import MAX_MOVES
 from solver.puzzle import AnyPuzzle
+from solver.scenes import scene_of
 
 router = APIRouter(prefix="/instances/{id}")
 
@@ -77,21 +78,23 @@ def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Res
         sources=sources,
         attempts=attempts,
         problem=problem,
-        playable=isinstance(puzzle, Chess),
+        playable=is_playable(puzzle),
         replay=None if puzzle is None else _replay_settings(instance, puzzle),
     )
 
 
 def _replay_settings(instance: Stored, puzzle: AnyPuzzle) -> dict[str, Any]:
-    drawing = drawing_of(puzzle)
+    with plugin_faults(type(puzzle)):
+        scene = scene_of(puzzle)
+        backdrop = scene.backdrop()
     # Naming the run keeps the page on one solution, whatever a batch adds meanwhile.
     query = f"run={instance.result.run_id}&" if instance.result else ""
     return {
         "address": f"/instances/{instance.id}/steps?{query}start=",
         "length": instance.result.length if instance.solved else 0,
         "pageSize": PAGE_STEPS,
-        "kind": drawing.kind,
-        "backdrop": drawing.backdrop,
+        "kind": scene.picture,
+        "backdrop": backdrop,
     }
 
 
@@ -102,8 +105,8 @@ def steps(
     start: Annotated[int, Query(ge=0, le=MAX_MOVES)] = 0,
 ) -> Response:
     puzzle = archive.rulebook.parse_stored(instance.line)
-    scene = drawing_of(puzzle).scene
     with plugin_faults(type(puzzle)):
+        scene = scene_of(puzzle)
         try:
             found = _steps_of(archive, instance).read(start, PAGE_STEPS)
         except IllegalMove as fault:
@@ -113,7 +116,7 @@ def steps(
                 {
                     "move": move,
                     "state": printable(puzzle.format_state(state)),
-                    "scene": scene(state, move),
+                    "scene": scene.frame(state, move),
                 }
                 for move, state in found
             ]

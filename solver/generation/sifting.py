@@ -1,4 +1,4 @@
-"""Sifting a recipe's candidates for distinct instances that it accepts."""
+"""Sifting a generator's candidates for distinct instances that it accepts."""
 
 from collections.abc import Hashable, Iterator
 from itertools import islice
@@ -7,16 +7,17 @@ from random import Random
 from time import perf_counter
 
 from solver.budget import LimitReached
-from solver.generation.recipe import CannotGenerate, Kind, Recipe
+from solver.generation.generator import CannotGenerate, Generator
 from solver.limits import UNLIMITED, Limits
+from solver.puzzle import Kind
 from solver.result import Status
 
 _MISSES_A_FIND = 10
-"""Patience grows with the finds: the last of n instances takes about n draws to turn up."""
+"""More misses are allowed with each find: the last of n instances takes about n draws."""
 
 
 def generate(
-    recipe: Recipe[Kind], count: int, seed: int, limits: Limits = UNLIMITED
+    generator: Generator[Kind], count: int, seed: int, limits: Limits = UNLIMITED
 ) -> Iterator[Kind]:
     """Yield `count` instances, or raise CannotGenerate. A larger count only adds to the end.
 
@@ -24,7 +25,7 @@ def generate(
     """
     found = 0
     try:
-        for instance in islice(_sift(recipe, Random(str(seed)), limits), count):
+        for instance in islice(_sift(generator, Random(str(seed)), limits), count):
             found += 1
             yield instance
     except LimitReached as limit:
@@ -36,18 +37,18 @@ def generate(
         raise CannotGenerate(f"found {some if found else 'no such instance'}; widen the request")
 
 
-def _sift(recipe: Recipe[Kind], rng: Random, limits: Limits) -> Iterator[Kind]:
+def _sift(generator: Generator[Kind], rng: Random, limits: Limits) -> Iterator[Kind]:
     seen: set[Hashable] = set()
     searching_since = perf_counter()
-    for draws, patience in recipe.sources(rng, limits):
-        misses, allowed = 0, inf if patience is None else patience
+    for draws, most_misses in generator.streams(rng, limits):
+        misses, allowed = 0, inf if most_misses is None else most_misses
         for candidate in draws:
             if perf_counter() - searching_since > (limits.seconds or inf):
                 raise LimitReached(Status.TIMEOUT, f"nothing new within {limits.seconds:g} s")
             misses += 1
-            if candidate is not None and (identity := recipe.identity(candidate)) not in seen:
+            if candidate is not None and (identity := generator.identity(candidate)) not in seen:
                 seen.add(identity)
-                if recipe.accepts(candidate, limits):
+                if generator.accepts(candidate, limits):
                     yield candidate
                     misses, allowed, searching_since = 0, allowed + _MISSES_A_FIND, perf_counter()
             if misses > allowed:

@@ -1,4 +1,4 @@
-"""The compiled engines and the kernels that they search, in Cython's pure-Python syntax.
+"""The compiled engines, which know no puzzle, in Cython's pure-Python syntax.
 
 A `.pxd` file beside a module gives the C signatures of what other modules call. None of these
 modules runs uncompiled, so reach them through this one, which knows whether the build can be used.
@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from solver.sources import kernels_hash
+from solver.sources import compiled_modules, kernels_hash
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -38,14 +38,20 @@ def module(name: str) -> ModuleType:
 
 def preload() -> None:
     """Import every module now, so that no search has an import counted in its time."""
-    from pkgutil import iter_modules
-
     if not problem():
-        for found in iter_modules(__path__):
-            module(found.name)
+        for name in compiled_modules():
+            import_module(name)
 
 
-def create(name: str, *instance: object) -> Kernel | None:
-    """The named module's kernel for an instance, or None if it is not built or does not fit."""
-    kernel: Kernel | None = None if problem() else module(name).create(*instance)
+def create(rules: str, *instance: object) -> Kernel | None:
+    """An instance's kernel, from the module `kernel` beside the module of its rules.
+
+    None if the kernels are not built, or the instance does not fit.
+    """
+    kernel: Kernel | None = None if problem() else _beside(rules).create(*instance)
     return kernel
+
+
+@cache
+def _beside(rules: str) -> ModuleType:
+    return import_module("..kernel", rules)

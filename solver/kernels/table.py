@@ -1,4 +1,4 @@
-"""One sweep from the goals over the whole space, kept as two bits a key. See `solver.tables`."""
+"""One sweep from the goals over the whole space, kept as two bits a key."""
 
 from collections.abc import Callable, Iterable
 

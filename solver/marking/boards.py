@@ -9,7 +9,7 @@ from solver.errors import IllegalMove, quote
 from solver.marking.notation import KnownNotation, expected_move
 from solver.marking.script import Item
 from solver.puzzles import Chess
-from solver.puzzles.board import EMPTY
+from solver.puzzles.chess.board import EMPTY
 from solver.reading import grids
 from solver.reading.page import is_rule, tokens
 from solver.reading.text import Line

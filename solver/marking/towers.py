@@ -16,7 +16,7 @@ from solver.marking.containers import list_elements, record_fields
 from solver.marking.notation import KnownNotation, States
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.puzzles.fruitcake import TOWER_NAMES, Fruitcake, Towers
+from solver.puzzles.fruitcake.rules import TOWER_NAMES, Fruitcake, Towers
 from solver.reading.page import tokens
 from solver.reading.towers import read_line, tower_name
 

@@ -1,4 +1,4 @@
-"""The built-in puzzles."""
+"""The built-in puzzles. Each is a folder here, and a name in this list."""
 
 from types import MappingProxyType
 
@@ -10,6 +10,4 @@ from solver.puzzles.water import Water
 
 __all__ = ["BUILT_IN", "Chess", "Clock", "Fruitcake", "Water"]
 
-BUILT_IN: Catalog = MappingProxyType(
-    {Clock.name: Clock, Water.name: Water, Fruitcake.name: Fruitcake, Chess.name: Chess}
-)
+BUILT_IN: Catalog = MappingProxyType({kind.name: kind for kind in (Clock, Water, Fruitcake, Chess)})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from solver.errors import InvalidInstance, quote
-from solver.puzzles.board import PIECE_NAMES, unpack_rows
+from solver.puzzles.chess.board import PIECE_NAMES, unpack_rows
 from solver.reading import grids, notation
 from solver.reading.drawings import Drawing
 from solver.reading.grids import MARKS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, islice, pairwise
 
 from solver.errors import InvalidInstance, quote
-from solver.puzzles.board import EMPTY, PIECE_NAMES
+from solver.puzzles.chess.board import EMPTY, PIECE_NAMES
 from solver.reading import grids
 from solver.reading.grids import MARKS, SQUARES, mostly_squares
 from solver.reading.page import COMMENT_ADVICE, Page, is_rule, stray, tokens

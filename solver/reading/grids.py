@@ -10,7 +10,7 @@ from string import ascii_lowercase
 
 from solver.errors import InvalidInstance
 from solver.limits import MAX_BOARD_SIDE
-from solver.puzzles.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece
+from solver.puzzles.chess.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece
 from solver.reading.notation import with_letters
 from solver.reading.page import COMMENT_ADVICE, tokens
 from solver.reading.text import Line

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_BOARD_SIDE
-from solver.puzzles.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece
+from solver.puzzles.chess.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece
 from solver.reading.page import tokens
 from solver.reading.text import Line
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from solver.errors import InvalidInstance, quote
-from solver.puzzles.fruitcake import TOWER_NAMES, wrong_letters
+from solver.puzzles.fruitcake.rules import TOWER_NAMES, wrong_letters
 from solver.reading.page import Page, has_word, is_rule, stray, tokens
 from solver.reading.text import Line, all_lines
 

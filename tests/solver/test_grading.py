@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solver import Chess, Limits, parse
-from solver.grading import LEAST_CHANCE, GameTree, Grade, chess_odds, grade_of
-from solver.puzzles.men import starting_men
+from solver.puzzles.chess.grading import LEAST_CHANCE, GameTree, Grade, chess_odds, grade_of
+from solver.puzzles.chess.men import starting_men
 from tests.support import SHARED, needs_shared, read_tsv
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from solver import Engine, Limits, parse, solve, tables
-from solver.tables import load_table, prepare_tables, sample_at, worth_a_table
+from solver.distance_tables import load_table, prepare_tables, sample_at, worth_a_table
 from tests.support import DATA, needs_kernels, read_tsv
 
 pytestmark = needs_kernels

@@ -1,5 +1,5 @@
-// A drawing for each puzzle. Each sets its stage from a backdrop, and returns a function that shows
-// a scene. That function's `step` is 1 or -1 for a neighbour of the scene before, and otherwise 0.
+// The pictures that a scene may name. Each sets its stage from a backdrop, and returns a function that shows
+// a frame. That function's `step` is 1 or -1 for a neighbour of the frame before, and otherwise 0.
 
 import { Board } from "./board.js";
 import { animate, html, svg } from "./dom.js";
@@ -100,6 +100,30 @@ function board(stage, shape) {
   };
 }
 
+function grid(stage, { empty, colours }) {
+  const table = html("div", { class: "grid" });
+  stage.replaceChildren(table);
+  const chosen = new Map(Object.entries(colours));
+
+  function square(label, row, column) {
+    const filled = !empty.includes(label);
+    const node = html("div", { class: filled ? "filled" : "" }, filled ? label : "");
+    node.style.gridArea = `${row + 1} / ${column + 1}`;
+    // The golden angle keeps neighbouring labels far apart in hue.
+    const hue = 137.5 * [...label].reduce((sum, mark) => 10 * sum + mark.codePointAt(0), 0);
+    if (filled) node.style.backgroundColor = chosen.get(label) ?? `hsl(${hue % 360} 55% 78%)`;
+    return node;
+  }
+
+  return (rows) => {
+    table.style.setProperty("--columns", Math.max(1, ...rows.map((labels) => labels.length)));
+    table.style.setProperty("--rows", rows.length);
+    table.replaceChildren(
+      ...rows.flatMap((labels, row) => labels.map((label, column) => square(label, row, column))),
+    );
+  };
+}
+
 function text(stage) {
   const block = html("pre", { class: "text-form" });
   stage.replaceChildren(block);
@@ -108,4 +132,4 @@ function text(stage) {
 
 const caption = (words) => html("p", { class: "caption" }, words);
 
-export const DRAWINGS = { board, dial, jugs, text, towers };
+export const DRAWINGS = { board, dial, grid, jugs, text, towers };

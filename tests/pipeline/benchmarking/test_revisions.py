@@ -46,8 +46,8 @@ def test_against_times_each_revisions_own_code_and_leaves_the_checkout_alone(cli
     git("commit", "--quiet", "--no-gpg-sign", "--message=Baseline")
     committed = hash_of(project)
     shutil.copy(ROOT / "models" / "tables.py", project / "models")
-    append(project / "solver" / "puzzles" / "water.py", WATER_LOSES_ITS_KERNEL)
-    append(project / "solver" / "puzzles" / "clock.py", CLOCK_WASTES_TIME)
+    append(project / "solver" / "puzzles" / "water" / "rules.py", WATER_LOSES_ITS_KERNEL)
+    append(project / "solver" / "puzzles" / "clock" / "rules.py", CLOCK_WASTES_TIME)
     before = git("status", "--porcelain"), git("diff"), git("reflog"), git("worktree", "list")
 
     options = "--against", "main", "--repeat", "2", "--fail-if-slower", "10"
@@ -69,7 +69,7 @@ def test_against_times_each_revisions_own_code_and_leaves_the_checkout_alone(cli
 
 
 def test_stale_kernels_are_never_timed(cli, project):
-    append(project / "solver" / "kernels" / "clock.py", "\n# An edit.\n")
+    append(project / "solver" / "puzzles" / "clock" / "kernel.py", "\n# An edit.\n")
     assert "older than their sources" in cli("bench", "set.txt", code=2).stderr
 
     # In a source tree they are rebuilt, and a build that fails is explained.

@@ -1,5 +1,6 @@
 """New chess boards: grown if they must be solvable, and otherwise scattered."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,12 +9,20 @@ from itertools import product
 from math import prod
 from random import Random
 
-from solver.generation.growth import Growth
-from solver.generation.recipe import CannotGenerate, Recipe, Source, endless, with_options
-from solver.grading import GameTree, Grade, band
-from solver.limits import Limits
-from solver.puzzles.board import EMPTY, Square
-from solver.puzzles.chess import Chess
+from solver.errors import InvalidInstance, quote
+from solver.generation.generator import (
+    CannotGenerate,
+    Generator,
+    Stream,
+    endless,
+    setting,
+    with_options,
+)
+from solver.limits import MAX_BOARD_SIDE, Limits
+from solver.puzzles.chess.board import EMPTY, Square
+from solver.puzzles.chess.grading import GameTree, Grade, band
+from solver.puzzles.chess.growth import Growth
+from solver.puzzles.chess.rules import Chess
 
 BOXED_SET = "KQRRBBNNPP"
 _USUAL_PIECES = {
@@ -25,24 +34,55 @@ _USUAL_PIECES = {
 }
 
 
+def _board_size(text: str) -> tuple[int, int]:
+    """Rows and columns.
+
+    >>> _board_size("8"), _board_size("4x5")
+    ((8, 8), (4, 5))
+    """
+    match = re.fullmatch(r"([0-9]{1,2})(?:[ x\xd7,]+([0-9]{1,2}))?", text.strip().lower())
+    rows, columns = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+    if not 1 <= min(rows, columns) <= max(rows, columns) <= MAX_BOARD_SIDE:
+        raise ValueError(
+            f"expected sides of 1 to {MAX_BOARD_SIDE}, such as 8 or 4x5, got {quote(text)}"
+        )
+    return rows, columns
+
+
+def _piece_set(text: str) -> str:
+    """The letters in one order, so that how they were typed changes no board."""
+    letters = re.sub("[ ,]", "", text).upper()
+    if not re.fullmatch("[KQRBNP]+", letters):
+        raise ValueError(f"expected the letters K Q R B N P, got {quote(text)}")
+    return "".join(sorted(letters, key="KQRBNP".index))
+
+
 @dataclass(frozen=True)
-class ChessRecipe(Recipe[Chess]):
-    pieces: int | None = None
+class ChessGenerator(Generator[Chess]):
+    pieces: int | None = setting(None, "how many pieces.")
     """None draws a number that suits the grade and the lengths."""
-    size: tuple[int, int] = (4, 4)
-    from_set: str | None = None
+    size: tuple[int, int] = setting(
+        (4, 4), "the board, such as 8 or 4x5. 4 by default.", _board_size, "ROWSxCOLUMNS"
+    )
+    from_set: str | None = setting(
+        None, f"the pieces to draw from, such as {BOXED_SET}.", _piece_set, "LETTERS"
+    )
     """None is the boxed set, or as many of them as the pieces need."""
-    grade: Grade | None = None
-    unique: bool = False
+    grade: Grade | None = setting(None, "by the chance that random play wins.", Grade)
+    unique: bool = setting(False, "one solution, apart from its reorderings.", bool)
     rules: str = "standard"
 
-    def sources(self, rng: Random, limits: Limits) -> Iterator[Source[Chess]]:
+    def __post_init__(self) -> None:
+        if not self.wanted.solvable and (self.grade or self.unique):
+            raise InvalidInstance("--grade and --unique describe solvable boards only")
+
+    def streams(self, rng: Random, limits: Limits) -> Iterator[Stream[Chess]]:
         counts = self._piece_counts()
         if not self.wanted.solvable:
-            yield endless(partial(self._scatter, rng, counts), patience=10_000)
+            yield endless(partial(self._scatter, rng, counts), most_misses=10_000)
         else:
-            patience = 200 if self.grade or self.unique else 2_000
-            yield endless(partial(self._grow, rng, counts, limits), patience)
+            most_misses = 200 if self.grade or self.unique else 2_000
+            yield endless(partial(self._grow, rng, counts, limits), most_misses)
 
     def accepts(self, candidate: Chess, limits: Limits) -> bool:
         return True if self.wanted.solvable else super().accepts(candidate, limits)

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Self
 
 from solver import kernels
 from solver.errors import IllegalMove, InvalidInstance, quote
+from solver.integers import read_integer, require_positive
 from solver.limits import MAX_MOVES, TOO_MANY_MOVES
+from solver.parts import Parts
 from solver.puzzle import Puzzle
-from solver.puzzles.numbers import read_integer, require_positive
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -28,6 +29,10 @@ class Clock(Puzzle[int]):
     goal_hour: int
 
     name = "clock"
+    optional_parts = Parts(
+        generator="solver.puzzles.clock.generating:ClockGenerator",
+        scene="solver.puzzles.clock.scene:ClockScene",
+    )
     fans_out = False
 
     def __post_init__(self) -> None:
@@ -71,4 +76,4 @@ class Clock(Puzzle[int]):
         return (self.goal_hour,)
 
     def kernel(self, start: int) -> Kernel | None:
-        return kernels.create("clock", self.hours, start, self.goal_hour)
+        return kernels.create(__name__, self.hours, start, self.goal_hour)

@@ -1,21 +1,19 @@
 """What is wanted of new instances, and what a puzzle must say to have them made."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from itertools import repeat
+from math import inf
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 
 from solver.budget import LimitReached
-from solver.errors import InvalidInstance
+from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_MOVES, Limits
 from solver.oneline import parse
-from solver.puzzle import AnyPuzzle
+from solver.puzzle import AnyPuzzle, Kind
 from solver.result import Result, Status
 from solver.search import solve
-
-Kind = TypeVar("Kind", bound=AnyPuzzle)
 
 
 class CannotGenerate(Exception):
@@ -36,26 +34,67 @@ class Wanted(NamedTuple):
         )
 
 
-class Source(NamedTuple, Generic[Kind]):
+class Stream(NamedTuple, Generic[Kind]):
     draws: Iterable[Kind | None]
     """Candidates, with None for an attempt that came to nothing."""
-    patience: int | None
+    most_misses: int | None
     """How many misses in a row show that it has run dry. None if it ends by itself."""
 
 
-def endless(draw: Callable[[], Kind | None], patience: int) -> Source[Kind]:
-    return Source((draw() for _ in repeat(None)), patience)
+def endless(draw: Callable[[], Kind | None], most_misses: int) -> Stream[Kind]:
+    return Stream((draw() for _ in repeat(None)), most_misses)
+
+
+class Setting(NamedTuple):
+    help: str
+    read: Callable[[str], Any]
+    """From the user's text to the value, or ValueError. `bool` makes it a switch."""
+    metavar: str
+
+
+def whole_number(text: str, most: float = inf) -> int:
+    if not (text.strip().isdecimal() and 1 <= int(text) <= most):
+        bounds = f"from 1 to {most}" if most < inf else "of 1 or more"
+        raise ValueError(f"expected a whole number {bounds}, got {quote(text)}")
+    return int(text)
+
+
+def setting(
+    default: Any, help: str, read: Callable[[str], Any] = whole_number, metavar: str = "N"
+) -> Any:
+    """A field of a generator that `pipeline generate --set NAME=VALUE` fills."""
+    return field(default=default, metadata={Setting: Setting(help, read, metavar)})
 
 
 @dataclass(frozen=True)
-class Recipe(ABC, Generic[Kind]):
-    """A way to make instances. Nothing that it does may depend on the machine or the clock."""
+class Generator(Generic[Kind]):
+    """A way to make instances. Nothing that it does may depend on the machine or the clock.
+
+    A subclass is a frozen dataclass with a field for each of the puzzle's options and for each
+    `setting` of its own. It defines `draw`, or `streams` if it needs several ways to draw.
+    """
 
     wanted: Wanted
 
-    @abstractmethod
-    def sources(self, rng: Random, limits: Limits) -> Iterator[Source[Kind]]:
-        """Where candidates come from. Each source is used until it runs dry."""
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        return {each.name: each.metadata[Setting] for each in fields(cls) if each.metadata}
+
+    def draw(self, rng: Random) -> Kind:
+        """Any instance, solvable or not. InvalidInstance counts as a miss."""
+        raise NotImplementedError(f"{type(self).__name__} defines no `draw`")
+
+    def streams(self, rng: Random, limits: Limits) -> Iterator[Stream[Kind]]:
+        """Where candidates come from. Each stream is used until it runs dry."""
+
+        def as_written() -> Any:
+            try:
+                drawn = self.draw(rng)
+            except InvalidInstance:
+                return None
+            return parse(str(drawn), {drawn.name: type(drawn)})
+
+        yield endless(as_written, most_misses=10_000)
 
     @property
     def lengths(self) -> range:
@@ -84,25 +123,18 @@ class Recipe(ABC, Generic[Kind]):
 
 
 @dataclass(frozen=True)
-class PluginRecipe(Recipe[AnyPuzzle]):
-    """Any puzzle that defines `random`."""
+class RandomGenerator(Generator[AnyPuzzle]):
+    """For a puzzle that has no generator, but defines `random`."""
 
     kind: type[AnyPuzzle]
     options: Mapping[str, str]
     """A value for every declared option."""
 
-    def sources(self, rng: Random, limits: Limits) -> Iterator[Source[AnyPuzzle]]:
-        yield endless(lambda: self._draw(rng), patience=10_000)
-
-    def _draw(self, rng: Random) -> AnyPuzzle | None:
+    def draw(self, rng: Random) -> AnyPuzzle:
         try:
-            drawn = self.kind.random(rng, self.options)
+            return self.kind.random(rng, self.options)
         except NotImplementedError as error:
             raise CannotGenerate(f"{error}; give its class a `random` method") from error
-        except InvalidInstance:
-            return None
-        # Judge the instance that its file will hold.
-        return parse(str(drawn), {self.kind.name: self.kind})
 
 
 def with_options(lines: Iterable[str], puzzle: AnyPuzzle) -> str:

@@ -17,10 +17,10 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from solver.grading import GameTree, Grade, band
-from solver.puzzles.board import Square
-from solver.puzzles.chess import SOLO_CAPTURES
-from solver.puzzles.men import men_of, squares_between
+from solver.puzzles.chess.board import Square
+from solver.puzzles.chess.grading import GameTree, Grade, band
+from solver.puzzles.chess.men import men_of, squares_between
+from solver.puzzles.chess.rules import SOLO_CAPTURES
 
 _SIDE_BY_SIDE = 8
 _TRIES_A_STEP = 250

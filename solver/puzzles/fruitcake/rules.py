@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING, Self
 from solver import kernels
 from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.limits import MAX_LETTERS
+from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
 
 if TYPE_CHECKING:
@@ -45,6 +46,10 @@ class Fruitcake(Puzzle[Towers]):
     word: str = "fruitcake"
 
     name = "fruitcake"
+    optional_parts = Parts(
+        generator="solver.puzzles.fruitcake.generating:FruitcakeGenerator",
+        scene="solver.puzzles.fruitcake.scene:FruitcakeScene",
+    )
     options = MappingProxyType(
         {"tower": Option("A", tuple(_GOAL_TOWERS)), "word": Option("fruitcake")}
     )
@@ -127,7 +132,7 @@ class Fruitcake(Puzzle[Towers]):
         return _goal_key(self.word, self.tower == "any")
 
     def kernel(self, start: Towers) -> Kernel | None:
-        return kernels.create("fruitcake", self.word, start, _GOAL_TOWERS[self.tower])
+        return kernels.create(__name__, self.word, start, _GOAL_TOWERS[self.tower])
 
 
 @lru_cache(maxsize=256)

@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 from itertools import permutations, starmap
 from typing import NamedTuple
 
-from solver.puzzles.board import Square, heading
-from solver.puzzles.chess import SOLO_CAPTURES, Chess
+from solver.puzzles.chess.board import Square, heading
+from solver.puzzles.chess.rules import SOLO_CAPTURES, Chess
 
 
 @dataclass(frozen=True, eq=False, slots=True)

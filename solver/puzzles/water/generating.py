@@ -5,26 +5,34 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from solver.generation.recipe import CannotGenerate, Recipe, Source, endless
+from solver.generation.generator import (
+    CannotGenerate,
+    Generator,
+    Stream,
+    endless,
+    setting,
+    whole_number,
+)
+from solver.integers import require_positive
 from solver.limits import Limits
-from solver.puzzles import Water
-from solver.puzzles.numbers import require_positive
+from solver.puzzles.water.rules import Water
 
 _USUAL_CAPACITY = 20
 _DOUBLINGS = 12
+_MOST_JUGS = 500  # Even at 100 digits each, they fit the limit on an instance's size.
 
 
 @dataclass(frozen=True)
-class WaterRecipe(Recipe[Water]):
-    jugs: int = 2
-    max_capacity: int | None = None
+class WaterGenerator(Generator[Water]):
+    jugs: int = setting(2, "how many jugs. 2 by default.", partial(whole_number, most=_MOST_JUGS))
+    max_capacity: int | None = setting(None, "the largest jug. By default, as lengths need.")
     """None starts with small jugs, and takes larger ones whenever those run dry."""
 
     @property
     def lengths(self) -> range:
         return self.wanted.lengths(worthwhile=min(2, self.jugs))  # One fill is no puzzle.
 
-    def sources(self, rng: Random, limits: Limits) -> Iterator[Source[Water]]:
+    def streams(self, rng: Random, limits: Limits) -> Iterator[Stream[Water]]:
         least = self.lengths.start
         if self.wanted.solvable:
             if self.lengths[-1] == 0:
@@ -35,11 +43,11 @@ class WaterRecipe(Recipe[Water]):
                 raise CannotGenerate("with two jugs, every answer longer than 1 has an even length")
         if self.max_capacity:
             require_positive(self.max_capacity, "capacity")
-            yield endless(partial(self._draw, rng, self.max_capacity), patience=20_000)
+            yield endless(partial(self._draw, rng, self.max_capacity), most_misses=20_000)
             return
         for doublings in range(_DOUBLINGS):
             capacity = max(_USUAL_CAPACITY, least) << doublings
-            yield endless(partial(self._draw, rng, capacity), patience=200)
+            yield endless(partial(self._draw, rng, capacity), most_misses=200)
 
     def _draw(self, rng: Random, largest: int) -> Water:
         capacities = sorted((rng.randint(1, largest) for _ in range(self.jugs)), reverse=True)

@@ -21,9 +21,10 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from solver import kernels
 from solver.errors import IllegalMove, InvalidInstance, quote
+from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
-from solver.puzzles import board
-from solver.puzzles.board import EMPTY, Square
+from solver.puzzles.chess import board
+from solver.puzzles.chess.board import EMPTY, Square
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -48,6 +49,10 @@ class Chess(Puzzle[Position]):
     rules: str = _RULES.default
 
     name = "chess"
+    optional_parts = Parts(
+        generator="solver.puzzles.chess.generating:ChessGenerator",
+        scene="solver.puzzles.chess.scene:ChessScene",
+    )
     extensions = (".fen",)
     options = MappingProxyType({"rules": _RULES})
     equal_lengths = True
@@ -177,7 +182,7 @@ class Chess(Puzzle[Position]):
         return "".join(spent_alike), state.captures_left
 
     def kernel(self, start: Position) -> Kernel | None:
-        return kernels.create("chess", self.posts, self.post_names, *start)
+        return kernels.create(__name__, self.posts, self.post_names, *start)
 
 
 def _capture(state: Position, source: int, target: int) -> Position:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from solver.budget import Budget, LimitReached, Meter
 from solver.limits import UNLIMITED, Limits
-from solver.puzzles.chess import Chess
-from solver.puzzles.men import Capture, Men, captures, starting_men
+from solver.puzzles.chess.men import Capture, Men, captures, starting_men
+from solver.puzzles.chess.rules import Chess
 
 
 class Grade(StrEnum):

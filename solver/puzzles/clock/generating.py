@@ -5,30 +5,30 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from solver.generation.recipe import CannotGenerate, Recipe, Source, endless
+from solver.generation.generator import CannotGenerate, Generator, Stream, endless, setting
 from solver.limits import Limits
-from solver.puzzles import Clock
+from solver.puzzles.clock.rules import Clock
 
 
 @dataclass(frozen=True)
-class ClockRecipe(Recipe[Clock]):
-    hours: int | None = None
+class ClockGenerator(Generator[Clock]):
+    hours: int | None = setting(None, "the dial's size.")
     """None draws each dial's size, from sizes that suit the lengths."""
 
-    def sources(self, rng: Random, limits: Limits) -> Iterator[Source[Clock]]:
+    def streams(self, rng: Random, limits: Limits) -> Iterator[Stream[Clock]]:
         least = self.lengths.start
         if self.wanted.solvable is False:
             raise CannotGenerate("every clock can be solved")
         if self.hours is None:
             smallest = max(12, 2 * least)
             while True:
-                yield endless(partial(self._draw, rng, smallest, 5 * smallest), patience=100)
+                yield endless(partial(self._draw, rng, smallest, 5 * smallest), most_misses=100)
                 smallest *= 5
         if least > self.hours // 2:
             raise CannotGenerate(
                 f"the longest answer on a {self.hours:,}-hour dial has length {self.hours // 2:,}"
             )
-        yield endless(partial(self._draw, rng, self.hours, self.hours), patience=20_000)
+        yield endless(partial(self._draw, rng, self.hours, self.hours), most_misses=20_000)
 
     def _draw(self, rng: Random, smallest: int, largest: int) -> Clock:
         hours = rng.randint(smallest, largest)

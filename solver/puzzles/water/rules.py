@@ -17,8 +17,9 @@ from typing import TYPE_CHECKING, Self
 
 from solver import kernels
 from solver.errors import IllegalMove, InvalidInstance, quote
+from solver.integers import read_integer, require_positive
+from solver.parts import Parts
 from solver.puzzle import Puzzle
-from solver.puzzles.numbers import read_integer, require_positive
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -32,6 +33,10 @@ class Water(Puzzle[Levels]):
     capacities: Levels
 
     name = "water"
+    optional_parts = Parts(
+        generator="solver.puzzles.water.generating:WaterGenerator",
+        scene="solver.puzzles.water.scene:WaterScene",
+    )
 
     def __post_init__(self) -> None:
         require_positive(self.amount, "the amount")
@@ -111,7 +116,7 @@ class Water(Puzzle[Levels]):
         return [jugs for jugs in by_capacity.values() if len(jugs) > 1]
 
     def kernel(self, start: Levels) -> Kernel | None:
-        return kernels.create("water", self.amount, self.capacities, start)
+        return kernels.create(__name__, self.amount, self.capacities, start)
 
 
 def _with_level(state: Levels, jug: int, level: int) -> Levels:

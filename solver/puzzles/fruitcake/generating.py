@@ -12,12 +12,19 @@ from random import Random
 
 from solver import kernels
 from solver.budget import LimitReached
-from solver.generation.recipe import CannotGenerate, Recipe, Source, endless, with_options
+from solver.distance_tables import Table, prepare_tables, sample_at
+from solver.generation.generator import (
+    CannotGenerate,
+    Generator,
+    Stream,
+    endless,
+    setting,
+    with_options,
+)
 from solver.limits import Limits
-from solver.puzzles.fruitcake import Fruitcake, Towers
+from solver.puzzles.fruitcake.rules import Fruitcake, Towers
 from solver.result import Engine, Result, Status
 from solver.search import search
-from solver.tables import Table, prepare_tables, sample_at
 
 _MOST_LETTERS_TO_SWEEP = 9
 _RARE_LENGTH = 24  # Of nine letters, one shuffle in 440 lies this far or further.
@@ -26,27 +33,27 @@ _SEARCHES_A_TABLE = 100
 
 
 @dataclass(frozen=True)
-class FruitcakeRecipe(Recipe[Fruitcake]):
-    word: str = "fruitcake"
+class FruitcakeGenerator(Generator[Fruitcake]):
+    word: str = setting("fruitcake", "the word to spell, as `--set word=`.", str, "LETTERS")
     tower: str = "A"
-    allow_empty: bool = False
+    allow_empty: bool = setting(False, "let towers start empty.", bool)
     _tables: dict[str, Table] = field(default_factory=dict, init=False)
     _searches: Iterator[int] = field(default_factory=count, init=False)
 
-    def sources(self, rng: Random, limits: Limits) -> Iterator[Source[Fruitcake]]:
+    def streams(self, rng: Random, limits: Limits) -> Iterator[Stream[Fruitcake]]:
         letters = len(self._solved.word)
         if self.wanted.solvable is False:
             raise CannotGenerate("every Tower of Fruitcake can be solved")
         if not self.allow_empty and (letters < 3 or self.lengths[-1] < 2):
             raise CannotGenerate("every such position has an empty tower; allow empty towers")
         if self.lengths[-1] < 2 * letters:
-            yield endless(partial(self._walk, rng), patience=10_000)
+            yield endless(partial(self._walk, rng), most_misses=10_000)
         elif not self._can_sweep:
-            yield endless(partial(self._shuffle, rng), patience=10_000)
+            yield endless(partial(self._shuffle, rng), most_misses=10_000)
         else:
             if self.lengths.start < _RARE_LENGTH:
-                yield endless(partial(self._shuffle, rng), patience=500)
-            yield Source(self._sweep(rng, limits), patience=None)
+                yield endless(partial(self._shuffle, rng), most_misses=500)
+            yield Stream(self._sweep(rng, limits), most_misses=None)
 
     def accepts(self, candidate: Fruitcake, limits: Limits) -> bool:
         if not (self.allow_empty or all(candidate.towers)):

@@ -1,0 +1,57 @@
+"""States as the browser draws them: a `backdrop` for the instance, and a `frame` for each state.
+
+Both travel as JSON to one of the `pictures` in the page's drawings.js. Numbers go as text beside a
+proportion, since a script's own numbers are exact only to 2^53.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic
+
+from solver.limits import Limits
+from solver.parts import part
+from solver.puzzle import AnyPuzzle, Kind
+
+
+class Scene(Generic[Kind]):
+    """A state as the text of `draw_state`."""
+
+    picture: ClassVar[str] = "text"
+
+    def __init__(self, puzzle: Kind) -> None:
+        self.puzzle = puzzle
+
+    def backdrop(self) -> Mapping[str, Any]:
+        return {}
+
+    def frame(self, state: Any, move: str | None) -> Any:
+        """A state, with the move that gave it."""
+        return self.puzzle.draw_state(state)
+
+    def remark(self, limits: Limits) -> str | None:
+        """A line about the instance for `pipeline show`, worked out within the limits."""
+        return None
+
+
+class GridScene(Scene[Kind]):
+    """A state as rows of labelled squares. Squares with one label have one colour."""
+
+    picture = "grid"
+    empty: ClassVar[Sequence[str]] = (".", " ", "")
+    """The labels of the squares that hold nothing."""
+    colours: ClassVar[Mapping[str, str]] = {}
+    """CSS colours by label. The page picks one for any other label."""
+
+    def squares(self, state: Any) -> Sequence[Sequence[str]]:
+        """By default each character that `draw_state` gives is a square."""
+        return self.puzzle.draw_state(state).split("\n")
+
+    def backdrop(self) -> Mapping[str, Any]:
+        return {"empty": list(self.empty), "colours": dict(self.colours)}
+
+    def frame(self, state: Any, move: str | None) -> Any:
+        return [[str(label) for label in row] for row in self.squares(state)]
+
+
+def scene_of(puzzle: AnyPuzzle) -> Scene[Any]:
+    scene: Scene[Any] = part(type(puzzle), "scene")(puzzle)
+    return scene

@@ -22,8 +22,6 @@ from solver.puzzles import BUILT_IN
 from solver.sources import hash_source, solver_hash
 
 ENTRY_POINT_GROUP = "pipeline.puzzles"
-_RULES = ("moves", "is_goal", "apply")
-_SHORTCUTS = ("why_unsolvable", "canonical", "goals", "goal_key", "kernel", "equal_lengths")
 
 
 class PluginFile(NamedTuple):
@@ -165,21 +163,7 @@ def _vetted(kind: object) -> type[AnyPuzzle]:
         raise TypeError("`options` must map each name to a solver.Option")
     if isinstance(kind.extensions, str) or not all(isinstance(end, str) for end in kind.extensions):
         raise TypeError('`extensions` must be a tuple of text, such as (".rush",)')
-    _drop_borrowed_shortcuts(kind)
     return kind
-
-
-def _drop_borrowed_shortcuts(kind: type[AnyPuzzle]) -> None:
-    """A variant of a built-in puzzle inherits kernels and proofs that are for the old rules."""
-    for parent in filter(kind.__mro__.__contains__, BUILT_IN.values()):
-        inherited = {
-            name
-            for name in (*_RULES, *_SHORTCUTS)
-            if inspect.getattr_static(kind, name) is inspect.getattr_static(parent, name)
-        }
-        if not inherited.issuperset(_RULES):
-            for name in inherited.intersection(_SHORTCUTS):
-                setattr(kind, name, vars(Puzzle)[name])
 
 
 def _cause(error: BaseException) -> str:

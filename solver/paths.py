@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import accumulate
 
 from solver.errors import IllegalMove
-from solver.puzzle import Puzzle, State
+from solver.puzzle import Puzzle, State, move_player
 
 
 class Style(StrEnum):
@@ -20,12 +20,12 @@ class Style(StrEnum):
 
 def replay(puzzle: Puzzle[State], moves: Iterable[str]) -> Iterator[State]:
     """The start and then the state after each move. Raises IllegalMove on reaching one."""
-    return accumulate(moves, puzzle.apply, initial=puzzle.start())
+    return accumulate(moves, move_player(puzzle), initial=puzzle.start())
 
 
 def check_path(puzzle: Puzzle[State], start: State, moves: Iterable[str]) -> None:
     """Raise IllegalMove unless every move is legal and the last state is a goal."""
-    if not puzzle.is_goal(reduce(puzzle.apply, moves, start)):
+    if not puzzle.is_goal(reduce(move_player(puzzle), moves, start)):
         raise IllegalMove("the path does not end at a goal")
 
 
@@ -37,8 +37,8 @@ def solution_text(
         for number, state in enumerate(replay(puzzle, moves)):
             yield f"Step {number}: {puzzle.format_state(state)}\n"
         return
-    state = puzzle.start()
+    state, play = puzzle.start(), move_player(puzzle)
     yield f"{puzzle.draw_state(state)}\n"
     for move in moves:
-        state = puzzle.apply(state, move)
+        state = play(state, move)
         yield f"{move}\n{puzzle.draw_state(state)}\n"

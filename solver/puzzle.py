@@ -7,11 +7,13 @@ hashable values. Moves are text, one word each.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 from solver.errors import IllegalMove, quote
 from solver.parts import Parts
+from solver.variants import has_outdated_apply, outdated_shortcuts
 
 if TYPE_CHECKING:
     from random import Random
@@ -122,6 +124,19 @@ class Puzzle(ABC, Generic[State]):
     """Whether all solutions have one length. For `dfs`."""
     fans_out: ClassVar[bool] = True
     """Whether layers grow with depth. If not, meeting in the middle saves nothing."""
+
+    _apply_is_outdated: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        for name in outdated_shortcuts(cls):
+            setattr(cls, name, vars(Puzzle)[name])
+        cls._apply_is_outdated = has_outdated_apply(cls)
+
+
+def move_player(puzzle: Puzzle[State]) -> Callable[[State, str], State]:
+    """What replays a move: `apply`, unless that was inherited from a puzzle with other moves."""
+    return partial(Puzzle.apply, puzzle) if puzzle._apply_is_outdated else puzzle.apply
 
 
 AnyPuzzle: TypeAlias = Puzzle[Any]

@@ -71,7 +71,7 @@ def search(
     engine, run = choose(puzzle, start, engine, tables)
     if announce:
         announce(engine)
-    status, moves, message = Status.UNSOLVABLE, None, puzzle.why_unsolvable(start)
+    status, moves, message = Status.UNSOLVABLE, None, proof_against(puzzle, start)
     try:
         if message is None:
             moves = run(budget)
@@ -90,6 +90,12 @@ def search(
     return Result(
         status, moves or (), engine, seconds, cpu_seconds, budget.states, budget.peak, message
     )
+
+
+def proof_against(puzzle: Puzzle[State], state: State) -> str | None:
+    """The puzzle's reason why no goal can be reached. `False` and `""` are no reasons."""
+    reason = puzzle.why_unsolvable(state)
+    return str(reason) if reason and not puzzle.is_goal(state) else None
 
 
 def checked(puzzle: Puzzle[State], start: State, result: Result) -> Result:

@@ -12,7 +12,7 @@ from typing import Any
 from solver.errors import IllegalMove
 from solver.limits import Limits
 from solver.oneline import option_values, parse
-from solver.puzzle import AnyPuzzle, Puzzle
+from solver.puzzle import AnyPuzzle, Puzzle, move_player
 from solver.result import Engine
 from solver.search import solve
 
@@ -85,7 +85,7 @@ def _check_moves(puzzle: AnyPuzzle, graph: _Graph) -> None:
         for move in (*seen, "no-such-move"):
             try:
                 # `apply` may allow a move that `moves` leaves out because it changes nothing.
-                agrees = puzzle.apply(state, move) == legal.get(move, state)
+                agrees = move_player(puzzle)(state, move) == legal.get(move, state)
             except IllegalMove:
                 agrees = move not in legal
             _require(agrees, f"apply and moves disagree on {move} from {state!r}")

@@ -15,6 +15,7 @@ from pipeline.plugins import Rulebook
 from pipeline.progress import ProgressBar
 from pipeline.terminal import counted
 from solver import IllegalMove
+from solver.puzzle import move_player
 
 
 class Finding(NamedTuple):
@@ -82,10 +83,10 @@ class Audit:
         length = 0
         try:
             puzzle = self._rulebook.parse_stored(claim.instance)
-            state = puzzle.start()
+            state, play = puzzle.start(), move_player(puzzle)
             for move in unpack_moves(claim.moves):
                 length += 1
-                state = puzzle.apply(state, move)
+                state = play(state, move)
             if not puzzle.is_goal(state):
                 return "its solution does not end at a goal"
         except IllegalMove as fault:

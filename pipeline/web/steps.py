@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from sys import intern
 from typing import Generic
 
-from solver.puzzle import Puzzle, State
+from solver.puzzle import Puzzle, State, move_player
 
 _STRIDE = 2000
 
@@ -24,7 +24,7 @@ class Steps(Generic[State]):
     """
 
     def __init__(self, puzzle: Puzzle[State], moves: Iterable[str]) -> None:
-        self._puzzle = puzzle
+        self._play = move_player(puzzle)
         self._unread = map(intern, moves)  # A long solution repeats a few moves.
         self._moves: list[str] = []
         self._landmarks = [puzzle.start()]
@@ -38,7 +38,7 @@ class Steps(Generic[State]):
                 return []
             first = self._state_at(start)
         moves = self._moves[start:last]
-        states = accumulate(moves, self._puzzle.apply, initial=first)
+        states = accumulate(moves, self._play, initial=first)
         return list(zip([self._moves[start - 1] if start else None, *moves], states, strict=True))
 
     def _state_at(self, step: int) -> State:
@@ -48,4 +48,4 @@ class Steps(Generic[State]):
 
     def _from_landmark(self, landmark: int, count: int) -> State:
         moves = self._moves[landmark * _STRIDE : landmark * _STRIDE + count]
-        return reduce(self._puzzle.apply, moves, self._landmarks[landmark])
+        return reduce(self._play, moves, self._landmarks[landmark])

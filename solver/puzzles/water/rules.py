@@ -94,7 +94,7 @@ class Water(Puzzle[Levels]):
     def why_unsolvable(self, state: Levels) -> str | None:
         if self.amount > (largest := max(self.capacities)):
             return f"{self.amount} does not fit the largest jug, which holds {largest}"
-        if self.amount % (step := gcd(*self.capacities)):
+        if self.amount % (step := gcd(*self.capacities, *state)):
             return f"every level is a multiple of {step}, the jugs' gcd, and {self.amount} is not"
         return None
 

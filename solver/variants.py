@@ -1,0 +1,37 @@
+"""A subclass that changes the rules must not keep the shortcuts that were written for the old ones.
+
+Nobody can tell what a shortcut relies on, so any overridden method counts as a change of rules,
+unless it is a text form or a shortcut itself.
+"""
+
+SHORTCUTS = ("why_unsolvable", "canonical", "goals", "goal_key", "kernel", "equal_lengths")
+_NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random"}
+
+
+def outdated_shortcuts(kind: type) -> list[str]:
+    """Those that this class inherits from a class with other rules."""
+    return [name for name in SHORTCUTS if _changed_since(_owner(kind, name), kind)]
+
+
+def has_outdated_apply(kind: type) -> bool:
+    """Whether `moves` has changed since `apply` was written. It stays, as `moves` may call it."""
+    return "moves" in _changed_since(_owner(kind, "apply"), kind)
+
+
+def _owner(kind: type, name: str) -> type:
+    return next(base for base in kind.__mro__ if name in vars(base))
+
+
+def _defined(kind: type, name: str) -> object:
+    return vars(_owner(kind, name))[name]
+
+
+def _changed_since(ancestor: type, kind: type) -> set[str]:
+    """The ancestor's methods and properties that the class has replaced."""
+    changed = set()
+    for name in set(dir(ancestor)) - _NOT_RULES:
+        old = _defined(ancestor, name)
+        is_code = hasattr(old, "__get__") and not getattr(old, "__isabstractmethod__", False)
+        if is_code and not name.startswith("__") and _defined(kind, name) is not old:
+            changed.add(name)
+    return changed

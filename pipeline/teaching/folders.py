@@ -89,7 +89,7 @@ def is_folder(entry: Entry) -> bool:
 
 
 def children(folder: Entry) -> list[Entry]:
-    """By name, without what systems and tools hide there. None, if it cannot be listed."""
+    """By name, without what systems and tools hide there. Empty if it cannot be listed."""
     try:
         entries = folder.children if isinstance(folder, Member) else list(folder.iterdir())
     except OSError:

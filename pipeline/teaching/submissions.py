@@ -64,6 +64,8 @@ def _handouts(folder: Entry) -> dict[str, Entry]:
 
 def _unwrapped(top: Entry, handouts: Mapping[str, Entry]) -> Entry:
     """Zipping and unzipping wrap a class in one more folder, which is not a student."""
+    if sum(map(is_folder, children(top))) != 1:
+        return top
     register, folder = Register(handouts), top
     for _ in range(4):
         works, _strays = works_in(folder)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -110,8 +111,7 @@ def read(file: Entry) -> bytes:
     """The contents, or OSError with the cause."""
     if isinstance(file, Member):
         return _read_member(file)
-    # The longest answers pass the limit on instance files. Decoding takes three copies.
-    limit = machine.memory_share() // 3
+    limit = _largest_file()
     data = bytearray()
     with file.open("rb") as stream:
         while block := stream.read(2**20):
@@ -119,6 +119,12 @@ def read(file: Entry) -> bytes:
             if len(data) > limit:
                 raise OSError(f"it is larger than {format_bytes(limit)}")
     return bytes(data)
+
+
+@cache
+def _largest_file() -> int:
+    """The longest answers pass the limit on instance files. Decoding takes three copies."""
+    return machine.memory_share() // 3
 
 
 def _read_member(file: Member) -> bytes:

@@ -1,16 +1,13 @@
 """The executor whose workers are a Dask cluster's.
 
-Each of their threads has at most one chunk in flight, sent to that worker by name. A task leaves
-its chunk only by being answered or by going back in line, so none is lost or answered twice.
+Each of their threads has at most one chunk in flight, sent to that worker by name.
 """
 
 import pickle
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
-from math import ceil
-from time import monotonic, sleep
+from time import sleep
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -19,15 +16,11 @@ from pipeline.cluster import remote
 from pipeline.cluster.crew import Crew
 from pipeline.cluster.link import Link, Worker, WorkerFailed, WorkerLost
 from pipeline.cluster.messages import REPORT_SECONDS, Report
-from pipeline.errors import CommandError
 from pipeline.pool.attempt import failure
-from pipeline.pool.executor import Job, TablePlan, Task
+from pipeline.pool.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
 from pipeline.pool.gauge import Reading
 from solver import Status
 
-_POLL_SECONDS = 0.05
-_CHUNK_SECONDS = REPORT_SECONDS / 2
-_LARGEST_CHUNK = 5000
 _MOST_LOSSES = 3
 _NO_READING = Reading(0, 0.0, False, False, None, 0, 0, 0)
 
@@ -38,55 +31,42 @@ class _Chunk(NamedTuple):
     call: Future[Report]
 
 
-class ClusterPool:
-    """An Executor. `prepare` must come before `run`."""
+class ClusterPool(Executor):
+    """`prepare` must come before `run`."""
+
+    chunk_seconds = REPORT_SECONDS / 2
+    report_seconds = REPORT_SECONDS
 
     def __init__(self, link: Link, job: Job, most_at_once: int | None = None) -> None:
-        self._link, self._job, self._most_at_once = link, job, most_at_once
-        self._queue: deque[Task] = deque()
+        self._link, self._most_at_once = link, most_at_once
+        super().__init__(job, self._capacity(link.workers()))
         self._chunks: dict[str, _Chunk] = {}
-        self._chunk_size = 1
         self._losses: Counter[Task] = Counter()
-        self.workers = self._capacity(link.workers())
 
     def anticipate(self, plan: TablePlan) -> None:
         """Workers are told the plan once, whole."""
 
     def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
         """Returns once one worker is ready. The others join in as they are."""
-        self._crew = Crew(self._link, self._job, plan)
+        self._crew = Crew(self._link, self.job, plan)
         while not self._crew.ready:
             pulse()
-            sleep(_POLL_SECONDS)
+            sleep(POLL_SECONDS)
             self._crew.muster()
         return max(readiness.setup_seconds for readiness in self._crew.ready.values())
 
-    def run(self, tasks: Iterable[Task], stop: Callable[[], bool]) -> Iterator[list[Outcome]]:
-        remaining = iter(tasks)
-        while not stop():
-            wanted = 2 * self.workers * self._chunk_size - len(self._queue)
-            self._queue.extend(islice(remaining, max(0, wanted)))
-            if not (self._queue or self._chunks):
-                return
-            try:
-                self._crew.muster()
-            except CommandError:
-                yield self._collect()
-                raise
-            self._hand_out()
-            outcomes = self._collect()
-            self._hand_out()  # Before the caller takes its time over the outcomes.
-            yield outcomes
-        deadline = monotonic() + 1.5 * REPORT_SECONDS
-        while self._chunks and monotonic() < deadline:
-            yield self._collect()
-        self.close()
-
-    def close(self) -> None:
+    def _cancel(self) -> None:
         """Cancelling a chunk ends its search. The cluster itself stays up."""
         while self._chunks:
             self._chunks.popitem()[1].call.cancel()
-        self._queue.clear()
+
+    def _busy(self) -> bool:
+        return bool(self._chunks)
+
+    def _supervise(self) -> list[Outcome]:
+        self._crew.muster()
+        lost = [key for key, chunk in self._chunks.items() if chunk.worker not in self._crew.ready]
+        return [outcome for key in lost for outcome in self._settle(self._chunks.pop(key))]
 
     def _capacity(self, workers: Iterable[Worker]) -> int:
         threads = sum(worker.threads for worker in workers)
@@ -99,30 +79,28 @@ class ClusterPool:
         for worker in free:
             if not self._queue or len(self._chunks) >= self.workers:
                 return
-            size = min(self._chunk_size, ceil(len(self._queue) / self.workers))
-            tasks = [self._queue.popleft() for _ in range(size)]
-            key = f"solve-{uuid4().hex}"
+            key, tasks = f"solve-{uuid4().hex}", self._next_chunk()
             call = self._link.call(key, worker, remote.attend, self._crew.order_for(worker), tasks)
             self._chunks[key] = _Chunk(worker, dict(tasks), call)
 
     def _collect(self) -> list[Outcome]:
         if self._chunks:
-            wait([chunk.call for chunk in self._chunks.values()], _POLL_SECONDS, FIRST_COMPLETED)
+            wait([chunk.call for chunk in self._chunks.values()], POLL_SECONDS, FIRST_COMPLETED)
         else:
-            sleep(_POLL_SECONDS)
+            sleep(POLL_SECONDS)
         outcomes = []
         while self._link.bulletins:
             key, report = self._link.bulletins.popleft()
             if key in self._chunks:
                 outcomes += self._accept(self._chunks[key], pickle.loads(report))
         for key, chunk in list(self._chunks.items()):
-            if chunk.call.done() or chunk.worker not in self._crew.ready:
+            if chunk.call.done():
                 outcomes += self._settle(self._chunks.pop(key))
         return outcomes
 
     def _accept(self, chunk: _Chunk, report: Report) -> list[Outcome]:
-        self._chunk_size = next_chunk_size(self._chunk_size, report)
-        self._put_back(chunk, report.returned)
+        self._resize_chunks(len(report.outcomes), report.seconds)
+        self._take_back(chunk, report.returned)
         news = (row for row in report.outcomes if chunk.unanswered.pop(row[0], None))
         return list(map(Outcome._make, news))
 
@@ -136,7 +114,7 @@ class ClusterPool:
             self._crew.refuse(chunk.worker, str(error))
         except WorkerLost:
             outcomes = self._blame(chunk)
-        self._put_back(chunk, list(chunk.unanswered))
+        self._take_back(chunk, list(chunk.unanswered))
         return outcomes
 
     def _blame(self, chunk: _Chunk) -> list[Outcome]:
@@ -150,16 +128,9 @@ class ClusterPool:
             return []
         chunk.unanswered.clear()
         cause = f"{_MOST_LOSSES} Dask workers were lost while they had it, the last {chunk.worker}"
-        outcome = failure(self._job, task, Status.CRASHED, cause, _NO_READING)
+        outcome = failure(self.job, task, Status.CRASHED, cause, _NO_READING)
         host = storable(chunk.worker.host)
         return [outcome._replace(host=host, seconds=None, states=None, peak_memory=None)]
 
-    def _put_back(self, chunk: _Chunk, ids: list[int]) -> None:
-        tasks = [(id, chunk.unanswered.pop(id)) for id in ids if id in chunk.unanswered]
-        self._queue.extendleft(reversed(tasks))
-
-
-def next_chunk_size(size: int, report: Report) -> int:
-    """Enough tasks like these to be worth a round trip, by steps in case they were flukes."""
-    ideal = int(len(report.outcomes) * _CHUNK_SECONDS / max(report.seconds, 1e-6))
-    return max(1, min(ideal, 8 * size, _LARGEST_CHUNK))
+    def _take_back(self, chunk: _Chunk, ids: list[int]) -> None:
+        self._put_back([(id, chunk.unanswered.pop(id)) for id in ids if id in chunk.unanswered])

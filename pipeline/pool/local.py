@@ -6,12 +6,9 @@ parent owns a pipe to each worker, enforces the limits that a worker did not, an
 
 import os
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import islice
-from math import ceil
-from time import monotonic, sleep
+from time import monotonic
 
 import multiprocess
 from multiprocess.connection import wait
@@ -19,7 +16,7 @@ from multiprocess.connection import wait
 from models.records import Outcome
 from pipeline.errors import CommandError
 from pipeline.pool.attempt import Attempter, failure
-from pipeline.pool.executor import Job, TablePlan, Task
+from pipeline.pool.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
 from pipeline.pool.gauge import Reading
 from pipeline.pool.handle import WorkerHandle
 from pipeline.pool.shelf import TableShelf
@@ -27,10 +24,7 @@ from pipeline.pool.worker import COURIER_SECONDS
 from solver import Status
 from solver.budget import limit_message
 
-_POLL_SECONDS = 0.05
-_CHUNK_SECONDS = 0.06
 _SECONDS_AROUND_A_SEARCH = 20e-6
-_LARGEST_CHUNK = 2000
 _MEMORY_SLACK = 48 * 2**20
 _START_SECONDS = 120
 _SUSPENDED_SECONDS = 2
@@ -38,8 +32,11 @@ _STARTS_A_TURN = 16  # So that a big pool starts without going deaf to Ctrl-C.
 _MOST_FAILED_STARTS = 5
 
 
-class LocalPool:
-    """An Executor. Workers start when there is work, and stay from one `run` to the next."""
+class LocalPool(Executor):
+    """Workers start when there is work, and stay from one `run` to the next."""
+
+    chunk_seconds = 0.06
+    report_seconds = COURIER_SECONDS
 
     def __init__(
         self,
@@ -48,16 +45,14 @@ class LocalPool:
         start_method: str | None = None,
         attempter: type[Attempter] = Attempter,
     ) -> None:
-        self.job, self.workers = job, workers
+        super().__init__(job, workers)
         self._context = multiprocess.get_context(start_method or _start_method())
         # A spawned interpreter would look first in the current folder, among the user's own code.
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         self._attempter = attempter
         self._tables = TableShelf()
         self._handles: list[WorkerHandle] = []
-        self._queue: deque[Task] = deque()
         self._suspects: set[Task] = set()
-        self._chunk_size = 1
         self._failed_starts = 0
 
     def anticipate(self, plan: TablePlan) -> None:
@@ -67,58 +62,23 @@ class LocalPool:
         self._tables.order(plan)
         return self._tables.wait(pulse)
 
-    def run(self, tasks: Iterable[Task], stop: Callable[[], bool]) -> Iterator[list[Outcome]]:
-        remaining = iter(tasks)
-        while not stop():
-            wanted = 2 * self.workers * self._chunk_size - len(self._queue)
-            self._queue.extend(islice(remaining, max(0, wanted)))
-            if not (self._queue or any(handle.tasks for handle in self._handles)):
-                return
-            self._hand_out()
-            self._await_news()
-            outcomes = [outcome for handle in self._handles for outcome in self._collect(handle)]
-            try:
-                if not stop():  # A signal to the whole group kills workers through no task's fault.
-                    outcomes += self._supervise()
-                    self._hand_out()  # Before the caller takes its time over the outcomes.
-            except CommandError:
-                yield outcomes
-                raise
-            yield outcomes
-        sleep(1.5 * COURIER_SECONDS)
-        yield [outcome for handle in self._handles for outcome in self._collect(handle)]
-        self._dismiss_workers()
-
-    def withdraw(self) -> list[Task]:
-        """In the middle of a `run`, give up the tasks that wait behind another."""
-        kept = 0 if any(handle.tasks for handle in self._handles) else 1
-        return [self._queue.pop() for _ in range(len(self._queue) - kept)][::-1]
-
     def close(self) -> None:
-        self._dismiss_workers()
+        super().close()
         self._tables.close()
 
-    def _dismiss_workers(self) -> None:
+    def _cancel(self) -> None:
         for handle in self._handles:
             handle.process.kill()  # All first, so that they free their memory side by side.
         while self._handles:
             self._handles.pop().close()
-        self._queue.clear()
 
-    def _await_news(self) -> None:
-        started = monotonic()
-        wait([handle.pipe for handle in self._handles], _POLL_SECONDS)
-        if monotonic() - started > _SUSPENDED_SECONDS:
-            # After Ctrl-Z the searches in hand would be charged for the pause, so they start over.
-            tasks = [*(task for handle in self._handles for task in handle.tasks), *self._queue]
-            self._dismiss_workers()
-            self._queue.extend(tasks)
+    def _busy(self) -> bool:
+        return any(handle.tasks for handle in self._handles)
 
     def _hand_out(self) -> None:
         for handle in self._handles:
             if self._queue and handle.ready and not handle.tasks:
-                size = min(self._chunk_size, ceil(len(self._queue) / self.workers))
-                handle.send([self._queue.popleft() for _ in range(size)])
+                handle.send(self._next_chunk())
         starting = sum(not handle.ready for handle in self._handles)
         missing = min(self.workers - len(self._handles), len(self._queue) - starting)
         for _ in range(min(missing, _STARTS_A_TURN)):
@@ -131,14 +91,26 @@ class LocalPool:
                 self.workers = len(self._handles)  # The machine allows no more.
                 break
 
-    def _collect(self, handle: WorkerHandle) -> list[Outcome]:
+    def _collect(self) -> list[Outcome]:
+        started = monotonic()
+        wait([handle.pipe for handle in self._handles], POLL_SECONDS)
+        if monotonic() - started > _SUSPENDED_SECONDS:
+            # After Ctrl-Z the searches in hand would be charged for the pause, so they start over.
+            self._put_back([task for handle in self._handles for task in handle.tasks])
+            self._cancel()
+        return [outcome for handle in self._handles for outcome in self._receive(handle)]
+
+    def _receive(self, handle: WorkerHandle) -> list[Outcome]:
         was_ready = handle.ready
         outcomes, returned = handle.receive()
-        self._queue.extendleft(reversed(returned))
         if handle.ready and not was_ready:
             self._failed_starts = 0
-        if outcomes or returned:
-            self._chunk_size = 1 if returned else next_chunk_size(self._chunk_size, outcomes)
+        if returned:
+            self._put_back(returned)
+            self._chunk_size = 1
+        elif outcomes:
+            seconds = sum(outcome.seconds or 0 for outcome in outcomes)
+            self._resize_chunks(len(outcomes), seconds + len(outcomes) * _SECONDS_AROUND_A_SEARCH)
         return outcomes
 
     def _supervise(self) -> list[Outcome]:
@@ -157,7 +129,7 @@ class LocalPool:
 
     def _over_memory(self, handle: WorkerHandle, reading: Reading) -> bool:
         memory = self.job.limits.memory
-        if memory is None or not reading.searching or reading.seconds < _POLL_SECONDS:
+        if memory is None or not reading.searching or reading.seconds < POLL_SECONDS:
             return False
         return handle.growth() > 1.1 * memory + _MEMORY_SLACK
 
@@ -167,10 +139,10 @@ class LocalPool:
             handle.process.join(1)  # It is on its way out, and its own exit code says why.
         handle.process.kill()
         handle.process.join()
-        outcomes = self._collect(handle)
+        outcomes = self._receive(handle)
         reading, death = at or handle.gauge.read(), handle.cause_of_death()
         culprit = handle.take_task_at(reading)
-        self._queue.extendleft(reversed(handle.tasks))
+        self._put_back(handle.tasks)
         self._handles.remove(handle)
         handle.close()
 
@@ -185,16 +157,9 @@ class LocalPool:
             cause = f"its worker died twice, the second time {death.replace('exit', 'with exit')}"
         else:
             self._suspects.add(culprit)
-            self._queue.appendleft(culprit)
+            self._put_back([culprit])
             return outcomes
         return [*outcomes, failure(self.job, culprit, status, cause, reading)]
-
-
-def next_chunk_size(size: int, outcomes: list[Outcome]) -> int:
-    """Enough tasks like these to be worth a message, reached by steps in case they were flukes."""
-    seconds = sum(outcome.seconds or 0 for outcome in outcomes) / len(outcomes)
-    ideal = int(_CHUNK_SECONDS / (seconds + _SECONDS_AROUND_A_SEARCH))
-    return max(1, min(ideal, 4 * size, _LARGEST_CHUNK))
 
 
 def _start_method() -> str:

@@ -14,8 +14,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.stopwatch import PIPELINE, Cost, best_of, run
-from pipeline.cluster.trial import TrialCluster
+from benchmarks.processes import PIPELINE, Cost, best_of, run
+from pipeline.cluster.loopback import LoopbackCluster
 from pipeline.conditions import observe
 from solver import Engine, Fruitcake, Limits, kernels
 from solver.sources import solver_hash
@@ -34,7 +34,7 @@ def main() -> None:
     here = observe("bench", None, Engine.BFS, Limits(), WORKERS, solver_hash())
     print(f"{here.cpu}, {here.python}, load {here.load:.1f}, best of {arguments.rounds}")
 
-    with tempfile.TemporaryDirectory() as folder, closing(TrialCluster(WORKERS)) as cluster:
+    with tempfile.TemporaryDirectory() as folder, closing(LoopbackCluster(WORKERS)) as cluster:
         Path(folder, "hard.txt").write_text("\n".join(hard_instances(arguments.count)))
         local, dask = best_of(
             arguments.rounds,

@@ -13,7 +13,7 @@ from time import process_time
 from typing import NamedTuple
 
 from benchmarks.baselines import downward, plain
-from benchmarks.stopwatch import PIPELINE, Cost, best_of, run
+from benchmarks.processes import PIPELINE, Cost, best_of, run
 from solver import Fruitcake, solve
 
 BASELINES = Path(__file__).absolute().parent / "baselines"
@@ -192,16 +192,16 @@ def start_up(bench: Bench) -> Iterator[Figure]:
 
 
 def scale(bench: Bench) -> Iterator[Figure]:
-    rivals = []
+    programs = []
     for count in (1_000_000, 100_000):
         listing, folder = bench.folder / f"{count}.txt", bench.fresh()
         with listing.open("w") as file:
             file.writelines(f"{Fruitcake(towers)}\n" for towers in random_towers(count))
-        rivals += [
+        programs += [
             partial(_solve_afresh, listing, folder),
             partial(run, [PIPELINE, "report", "--format=csv"], folder),
         ]
-    costs = best_of(bench.rounds, *rivals)
+    costs = best_of(bench.rounds, *programs)
     for name, big, small in zip(("solve", "report --format csv"), costs, costs[2:], strict=False):
         yield Figure(f"`{name}` on 1,000,000 instances", "100,000", big.seconds, small.seconds, 12)
         memories = big.peak_bytes / 1e6, small.peak_bytes / 1e6

@@ -1,4 +1,4 @@
-"""Does `compare` cry wolf on this machine, and does it notice a real wolf?
+"""How often `compare` claims a change that is not there, and misses one that is.
 
 Three copies of the code take turns, trial after trial: two are identical, and in the third every
 search burns a fifth more CPU time. The twins are compared within a trial, which is interleaved, and
@@ -17,10 +17,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from models.store import Access, Store, open_store
-from pipeline.benchmarking.lineup import COMPILED, Contender, enrol
-from pipeline.benchmarking.remote import Terms
+from pipeline.benchmarking.client import Parameters
 from pipeline.benchmarking.revisions import Revision, hash_of, running_code
-from pipeline.benchmarking.sitting import Sitting
+from pipeline.benchmarking.session import Session
+from pipeline.benchmarking.variants import COMPILED, Variant, assign_cases
 from pipeline.comparing.comparison import Comparison
 from pipeline.comparing.samples import Measured, load_run
 from pipeline.comparing.statistics import Verdict
@@ -75,17 +75,17 @@ def main() -> None:
 
 
 def measure(store: Store, scratch: Path, count: int) -> list[list[Measured]]:
-    contenders = [
-        Contender(name, copy_of_the_code(scratch / name, edit), COMPILED)
+    variants = [
+        Variant(name, copy_of_the_code(scratch / name, edit), COMPILED)
         for name, edit in (("first", ""), ("twin", ""), ("slowed", SLOWDOWN))
     ]
-    terms = Terms(Limits(60, 2**30))
-    enrol(contenders, INSTANCES, terms)
+    parameters = Parameters(Limits(60, 2**30))
+    assign_cases(variants, INSTANCES, parameters)
     trials = []
     for number in range(1, count + 1):
         say(f"Trial {number} of {count}")
-        sitting = Sitting(store, contenders, dict.fromkeys(INSTANCES, __file__), terms)
-        trials.append([load_run(store, id) for id in sitting.run(ROUNDS)])
+        session = Session(store, variants, dict.fromkeys(INSTANCES, __file__), parameters)
+        trials.append([load_run(store, id) for id in session.run(ROUNDS)])
     return trials
 
 

@@ -1,7 +1,7 @@
 """Kill workers and batches at seeded random moments, and compare with an undisturbed run.
 
-One batch is started again after each blow until it ends by itself. Its store is then compared, and
-the next begins from nothing, until every blow has been struck. Exits with 1 if a promise is broken.
+One batch is started again after each stop until it ends by itself. Its store is then compared, and
+the next begins from nothing, until every stop has been made. Exits with 1 if a promise is broken.
 
     python -m benchmarks.soak [--kills 200] [--interrupts 40] [--seed 1] [--workers 2]
 """
@@ -64,7 +64,7 @@ class Soak:
     def __init__(self, folder: Path, workers: int, rng: Random) -> None:
         self.folder, self.workers, self.rng = folder, workers, rng
         self.faults: list[str] = []
-        self.struck: Counter[str] = Counter()
+        self.sent: Counter[str] = Counter()
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.stores = self.crashes = self.among_workers = 0
         started = time.monotonic()
@@ -91,12 +91,12 @@ class Soak:
 
     def require(self, promise: bool, fault: str) -> None:
         if not promise:
-            self.faults.append(f"after blow {self.struck.total()}: {fault}")
+            self.faults.append(f"after stop {self.sent.total()}: {fault}")
 
-    def fill_a_store(self, blows: list[str]) -> None:
+    def fill_a_store(self, stops: list[str]) -> None:
         for file in [*self.folder.glob("results.db*"), *self.folder.glob("cache/*")]:
             file.unlink()
-        while not self.run_once(blows):
+        while not self.run_once(stops):
             pass
         if crashes := self.query(
             "SELECT DISTINCT id, message FROM results WHERE status = 'crashed'"
@@ -109,17 +109,17 @@ class Soak:
         self.require(not self.query(REPEATS), "an instance was solved twice")
         self.require(self.start("check").wait() == 0, "`pipeline check` failed")
 
-    def run_once(self, blows: list[str]) -> bool:
-        """Start the batch and strike it until it is gone. Returns whether it ended by itself."""
+    def run_once(self, stops: list[str]) -> bool:
+        """Start the batch and signal it until it is gone. Returns whether it ended by itself."""
         batch, spared = self.start(), True
         killed: set[int] = set()
-        while spared and blows:
+        while spared and stops:
             with suppress(subprocess.TimeoutExpired):
                 batch.wait(self.rng.uniform(0, self.span))
                 break
-            if self.strike(blows[-1], batch, killed):
-                self.struck[blow := blows.pop()] += 1
-                spared = blow == WORKER
+            if self.send(stops[-1], batch, killed):
+                self.sent[stop := stops.pop()] += 1
+                spared = stop == WORKER
         code, errors = batch.wait(), (self.folder / "errors.log").read_text()
         if spared:
             self.require(code == self.code and not errors, f"exit code {code}: {errors}")
@@ -127,10 +127,10 @@ class Soak:
             self.inspect_store()
         return spared
 
-    def strike(self, blow: str, batch: subprocess.Popen[bytes], killed: set[int]) -> bool:
+    def send(self, stop: str, batch: subprocess.Popen[bytes], killed: set[int]) -> bool:
         """Returns False if there was nobody to hit."""
         children = psutil.Process(batch.pid).children()
-        if blow == WORKER:
+        if stop == WORKER:
             with suppress(IndexError, psutil.NoSuchProcess):
                 victim = self.rng.choice([child for child in children if _is_worker(child)])
                 victim.kill()
@@ -138,16 +138,16 @@ class Soak:
                 return True
             return False
         self.among_workers += any(map(_is_worker, children))
-        struck_at = time.time()
-        if blow == CTRL_C:
+        sent_at = time.time()
+        if stop == CTRL_C:
             os.killpg(batch.pid, signal.SIGINT)
         else:
-            batch.send_signal(signal.SIGKILL if blow == PARENT else signal.SIGTERM)
+            batch.send_signal(signal.SIGKILL if stop == PARENT else signal.SIGTERM)
         batch.wait()
-        while any(map(_is_alive, children)) and time.time() < struck_at + 30:
+        while any(map(_is_alive, children)) and time.time() < sent_at + 30:
             time.sleep(0.005)
-        self.seconds[ORPHANED if blow == PARENT else STOPPING].append(time.time() - struck_at)
-        self.seconds[LOST].append(struck_at - self.oldest_unsaved(struck_at, killed))
+        self.seconds[ORPHANED if stop == PARENT else STOPPING].append(time.time() - sent_at)
+        self.seconds[LOST].append(sent_at - self.oldest_unsaved(sent_at, killed))
         return True
 
     def oldest_unsaved(self, now: float, killed: set[int]) -> float:
@@ -172,8 +172,8 @@ class Soak:
 
     def report(self) -> None:
         print(f"{len(self.expected):,} sources; undisturbed in {2 * self.span:.1f} s")
-        print(", ".join(f"{blow}: {count}" for blow, count in sorted(self.struck.items())))
-        print(f"{self.among_workers} of the blows to the parent fell while it had workers")
+        print(", ".join(f"{stop}: {count}" for stop, count in sorted(self.sent.items())))
+        print(f"{self.among_workers} of the stops of the parent came while it had workers")
         print(f"{self.stores} stores compared; {self.crashes} instances hit twice and retried")
         for what, seconds in self.seconds.items():
             print(f"most seconds {what}: {max(seconds):.2f} (promised: {PROMISED_SECONDS[what]:g})")
@@ -205,15 +205,15 @@ def main() -> None:
     # A shell's background job ignores Ctrl-C, and so would each batch until it had started up.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     rng = Random(asked.seed)
-    blows = [(WORKER, PARENT)[number % 2] for number in range(asked.kills)]
-    blows += [(CTRL_C, SIGTERM)[number % 2] for number in range(asked.interrupts)]
-    rng.shuffle(blows)
+    stops = [(WORKER, PARENT)[number % 2] for number in range(asked.kills)]
+    stops += [(CTRL_C, SIGTERM)[number % 2] for number in range(asked.interrupts)]
+    rng.shuffle(stops)
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(Path(folder, "inputs"), rng, asked.instances)
         soak = Soak(Path(folder), asked.workers, rng)
-        while blows:
-            soak.fill_a_store(blows)
-            print(f"{len(blows)} blows to go", file=sys.stderr)
+        while stops:
+            soak.fill_a_store(stops)
+            print(f"{len(stops)} stops to go", file=sys.stderr)
     soak.report()
     sys.exit(bool(soak.faults))
 

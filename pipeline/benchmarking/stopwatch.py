@@ -18,7 +18,7 @@ _LONGEST_LOOP_SECONDS = 0.25
 _Value = TypeVar("_Value")
 
 
-class Lap(NamedTuple, Generic[_Value]):
+class Timing(NamedTuple, Generic[_Value]):
     value: _Value
     seconds: float
     cpu_seconds: float
@@ -26,7 +26,7 @@ class Lap(NamedTuple, Generic[_Value]):
 
 def looped(
     work: Callable[[], _Value], least_seconds: float, succeeded: Callable[[_Value], bool]
-) -> Lap[_Value]:
+) -> Timing[_Value]:
     """The last value and the mean times, from enough calls to fill this much CPU time."""
     started, cpu_started, calls = perf_counter(), thread_time(), 0
     while True:
@@ -34,9 +34,9 @@ def looped(
         calls += 1
         seconds, cpu_seconds = perf_counter() - started, thread_time() - cpu_started
         if not succeeded(value):
-            return Lap(value, seconds, cpu_seconds)
+            return Timing(value, seconds, cpu_seconds)
         if cpu_seconds >= least_seconds or seconds >= _LONGEST_LOOP_SECONDS:
-            return Lap(value, seconds / calls, cpu_seconds / calls)
+            return Timing(value, seconds / calls, cpu_seconds / calls)
 
 
 class Stopwatch(Attempter):
@@ -51,8 +51,8 @@ class Stopwatch(Attempter):
     def search(self, puzzle: AnyPuzzle) -> Result:
         self._warm_up(puzzle)
         once = super().search
-        lap = looped(lambda: once(puzzle), self._least_seconds, lambda last: last.status.settled)
-        return lap.value._replace(seconds=lap.seconds, cpu_seconds=lap.cpu_seconds)
+        timing = looped(lambda: once(puzzle), self._least_seconds, lambda last: last.status.settled)
+        return timing.value._replace(seconds=timing.seconds, cpu_seconds=timing.cpu_seconds)
 
     def _warm_up(self, puzzle: AnyPuzzle) -> None:
         """The same search, cut short if it is long, since then a cold start is lost in it."""

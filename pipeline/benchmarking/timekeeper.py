@@ -68,8 +68,8 @@ def serve() -> None:
 
 
 class Timekeeper:
-    def __init__(self, pools: ExitStack, beat: Callable[[], None]) -> None:
-        self._closing, self._beat = pools, beat
+    def __init__(self, pools: ExitStack, heartbeat: Callable[[], None]) -> None:
+        self._closing, self._heartbeat = pools, heartbeat
         self._pools: dict[Engine, LocalPool] = {}
         self._tables: dict[str | None, str] = {}
         """By goal key, an instance whose table is ready."""
@@ -101,10 +101,10 @@ class Timekeeper:
         seconds = max(_LEAST_SECONDS_FOR_A_TABLE, self._limits.seconds or 0)
         sweep = partial(build_table, puzzle, self._limits._replace(seconds=seconds), self._pulse)
         kernels.preload()
-        lap = looped(sweep, self._least_seconds, bool)
-        if built := bool(lap.value and save_table(lap.value, cache_folder()).path):
+        timing = looped(sweep, self._least_seconds, bool)
+        if built := bool(timing.value and save_table(timing.value, cache_folder()).path):
             self._tables[puzzle.goal_key()] = request["instance"]
-        return {"seconds": lap.seconds, "cpu_seconds": lap.cpu_seconds, "built": built}
+        return {"seconds": timing.seconds, "cpu_seconds": timing.cpu_seconds, "built": built}
 
     def time(self, request: Message) -> Message:
         pool, outcomes = self._pool(Engine(request["engine"])), []
@@ -131,7 +131,7 @@ class Timekeeper:
     def _pulse(self, *progress: int) -> None:
         """If the caller has died this fails, and so no search outlives it."""
         if monotonic() - self._pulsed_at > _SECONDS_A_PULSE:
-            self._beat()
+            self._heartbeat()
             self._pulsed_at = monotonic()
 
 

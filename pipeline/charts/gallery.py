@@ -19,7 +19,7 @@ _RUNS_IN_A_TREND = 50
 _INSTANCES_IN_A_TREND = 500
 
 
-class Result(NamedTuple):
+class ResultRow(NamedTuple):
     """The fields of a report's row that are drawn. An unreadable source has only a status."""
 
     id: int
@@ -64,13 +64,13 @@ def of_comparison(comparison: Comparison) -> Iterator[Chart]:
     yield from _of_lengths(_lengths(samples).values())
 
 
-def load_results(store: Store, filters: Filters) -> list[Result]:
+def load_results(store: Store, filters: Filters) -> list[ResultRow]:
     with store.reading() as connection:
-        rows = list_results(connection, filters, fields=Result._fields)
-        return [Result._make(row[: len(Result._fields)]) for row in rows]
+        rows = list_results(connection, filters, fields=ResultRow._fields)
+        return [ResultRow._make(row[: len(ResultRow._fields)]) for row in rows]
 
 
-def of_results(results: Iterable[Result]) -> Iterator[Chart]:
+def of_results(results: Iterable[ResultRow]) -> Iterator[Chart]:
     """An instance counts once, however many files hold it and however often it was timed."""
     times: dict[tuple[int, str], list[float]] = defaultdict(list)
     states, lengths, unsettled = {}, {}, set()

@@ -64,7 +64,7 @@ def _page(parts: Sequence[tuple[str, Markup]]) -> str:
     return _TEMPLATES.get_template("page.html").render(parts=parts, style=style)
 
 
-def _summary(results: Sequence[gallery.Result]) -> Section:
+def _summary(results: Sequence[gallery.ResultRow]) -> Section:
     if not results:
         return Section("Summary", ["No results match."])
     by_puzzle = defaultdict(list)
@@ -79,7 +79,7 @@ def _summary(results: Sequence[gallery.Result]) -> Section:
     return Section("Summary", (), columns, rows, [note])
 
 
-def _figures(results: Sequence[gallery.Result], statuses: Sequence[Status]) -> Iterator[str]:
+def _figures(results: Sequence[gallery.ResultRow], statuses: Sequence[Status]) -> Iterator[str]:
     counts = Counter(result.status for result in results)
     yield from (f"{counts[status]:,}" for status in statuses)
     lengths = [result.length for result in results if result.length is not None]

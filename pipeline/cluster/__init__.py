@@ -16,25 +16,26 @@ LOCAL = "local"
 
 @contextmanager
 def open_cluster(
-    address: str, job: Job, workers: int | None, patience: float
+    address: str, job: Job, workers: int | None, wait_seconds: float
 ) -> Iterator[Executor]:
     """An executor on the scheduler at this address, or on a cluster of its own for LOCAL.
 
-    It runs at most `workers` searches at once, and waits `patience` seconds for a scheduler that
+    It runs at most `workers` searches at once, and waits `wait_seconds` for a scheduler that
     is silent or has no usable worker. A job without a memory limit gets each worker's share.
     """
     if find_spec("distributed") is None:
         raise CommandError(
             "--cluster needs the dask extra: in the project's folder, run pip install '.[dask]'"
         )
-    from pipeline.cluster.trial import TrialCluster
+    from pipeline.cluster.loopback import LoopbackCluster
 
     with ExitStack() as stack:
         # Started first, so that the two processes import Dask side by side.
-        trial = address == LOCAL and stack.enter_context(closing(TrialCluster(workers or 1)))
-        from pipeline.cluster.link import Link
+        loopback = address == LOCAL and stack.enter_context(closing(LoopbackCluster(workers or 1)))
+        from pipeline.cluster.connection import Connection
         from pipeline.cluster.pool import ClusterPool
 
-        link = stack.enter_context(closing(Link(trial.address() if trial else address, patience)))
-        link.connect()
-        yield stack.enter_context(closing(ClusterPool(link, job, workers)))
+        address = loopback.address() if loopback else address
+        connection = stack.enter_context(closing(Connection(address, wait_seconds)))
+        connection.connect()
+        yield stack.enter_context(closing(ClusterPool(connection, job, workers)))

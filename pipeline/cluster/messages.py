@@ -10,14 +10,14 @@ REPORT_SECONDS = 0.4
 """A chunk that takes longer reports what it has finished, and gives back what it has not begun."""
 
 
-class Order(NamedTuple):
+class RunSpec(NamedTuple):
     """All that a worker needs to know of a run."""
 
     run: str
     solver_hash: str
     job: Job
     plan: TablePlan
-    sharers: int
+    host_threads: int
     """How many of the cluster's threads share this worker's machine."""
 
 

@@ -12,17 +12,17 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from models.records import Outcome, storable
-from pipeline.cluster import remote
-from pipeline.cluster.crew import Crew
-from pipeline.cluster.link import Link, Worker, WorkerFailed, WorkerLost
+from pipeline.cluster import dask_tasks
+from pipeline.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
+from pipeline.cluster.membership import Membership
 from pipeline.cluster.messages import REPORT_SECONDS, Report
 from pipeline.pool.attempt import failure
 from pipeline.pool.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
-from pipeline.pool.gauge import Reading
+from pipeline.pool.gauge import Snapshot
 from solver import Status
 
 _MOST_LOSSES = 3
-_NO_READING = Reading(0, 0.0, False, False, None, 0, 0, 0)
+_NO_SNAPSHOT = Snapshot(0, 0.0, False, False, None, 0, 0, 0)
 
 
 class _Chunk(NamedTuple):
@@ -37,9 +37,9 @@ class ClusterPool(Executor):
     chunk_seconds = REPORT_SECONDS / 2
     report_seconds = REPORT_SECONDS
 
-    def __init__(self, link: Link, job: Job, most_at_once: int | None = None) -> None:
-        self._link, self._most_at_once = link, most_at_once
-        super().__init__(job, self._capacity(link.workers()))
+    def __init__(self, connection: Connection, job: Job, most_at_once: int | None = None) -> None:
+        self._connection, self._most_at_once = connection, most_at_once
+        super().__init__(job, self._capacity(connection.workers()))
         self._chunks: dict[str, _Chunk] = {}
         self._losses: Counter[Task] = Counter()
 
@@ -48,12 +48,12 @@ class ClusterPool(Executor):
 
     def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
         """Returns once one worker is ready. The others join in as they are."""
-        self._crew = Crew(self._link, self.job, plan)
-        while not self._crew.ready:
+        self._members = Membership(self._connection, self.job, plan)
+        while not self._members.ready:
             pulse()
             sleep(POLL_SECONDS)
-            self._crew.muster()
-        return max(readiness.setup_seconds for readiness in self._crew.ready.values())
+            self._members.refresh()
+        return max(readiness.setup_seconds for readiness in self._members.ready.values())
 
     def _cancel(self) -> None:
         """Cancelling a chunk ends its search. The cluster itself stays up."""
@@ -64,23 +64,25 @@ class ClusterPool(Executor):
         return bool(self._chunks)
 
     def _supervise(self) -> list[Outcome]:
-        self._crew.muster()
-        lost = [key for key, chunk in self._chunks.items() if chunk.worker not in self._crew.ready]
-        return [outcome for key in lost for outcome in self._settle(self._chunks.pop(key))]
+        self._members.refresh()
+        ready = self._members.ready
+        lost = [key for key, chunk in self._chunks.items() if chunk.worker not in ready]
+        return [outcome for key in lost for outcome in self._finish(self._chunks.pop(key))]
 
     def _capacity(self, workers: Iterable[Worker]) -> int:
         threads = sum(worker.threads for worker in workers)
         return max(1, min(threads, self._most_at_once or threads))
 
     def _hand_out(self) -> None:
-        self.workers = self._capacity(self._crew.ready)
+        ready = self._members.ready
+        self.workers = self._capacity(ready)
         busy = Counter(chunk.worker for chunk in self._chunks.values())
-        free = [worker for worker in self._crew.ready for _ in range(worker.threads - busy[worker])]
-        for worker in free:
+        for worker in [worker for worker in ready for _ in range(worker.threads - busy[worker])]:
             if not self._queue or len(self._chunks) >= self.workers:
                 return
             key, tasks = f"solve-{uuid4().hex}", self._next_chunk()
-            call = self._link.call(key, worker, remote.attend, self._crew.order_for(worker), tasks)
+            spec = self._members.spec_for(worker)
+            call = self._connection.call(key, worker, dask_tasks.solve_chunk, spec, tasks)
             self._chunks[key] = _Chunk(worker, dict(tasks), call)
 
     def _collect(self) -> list[Outcome]:
@@ -89,13 +91,13 @@ class ClusterPool(Executor):
         else:
             sleep(POLL_SECONDS)
         outcomes = []
-        while self._link.bulletins:
-            key, report = self._link.bulletins.popleft()
+        while self._connection.reports:
+            key, report = self._connection.reports.popleft()
             if key in self._chunks:
                 outcomes += self._accept(self._chunks[key], pickle.loads(report))
         for key, chunk in list(self._chunks.items()):
             if chunk.call.done():
-                outcomes += self._settle(self._chunks.pop(key))
+                outcomes += self._finish(self._chunks.pop(key))
         return outcomes
 
     def _accept(self, chunk: _Chunk, report: Report) -> list[Outcome]:
@@ -104,14 +106,14 @@ class ClusterPool(Executor):
         news = (row for row in report.outcomes if chunk.unanswered.pop(row[0], None))
         return list(map(Outcome._make, news))
 
-    def _settle(self, chunk: _Chunk) -> list[Outcome]:
+    def _finish(self, chunk: _Chunk) -> list[Outcome]:
         """A chunk is over, one way or another, and what it has not answered goes back in line."""
         outcomes = []
         try:
             lost = chunk.call.cancel()
             outcomes = self._blame(chunk) if lost else self._accept(chunk, chunk.call.result())
         except WorkerFailed as error:
-            self._crew.refuse(chunk.worker, str(error))
+            self._members.refuse(chunk.worker, str(error))
         except WorkerLost:
             outcomes = self._blame(chunk)
         self._take_back(chunk, list(chunk.unanswered))
@@ -128,7 +130,7 @@ class ClusterPool(Executor):
             return []
         chunk.unanswered.clear()
         cause = f"{_MOST_LOSSES} Dask workers were lost while they had it, the last {chunk.worker}"
-        outcome = failure(self.job, task, Status.CRASHED, cause, _NO_READING)
+        outcome = failure(self.job, task, Status.CRASHED, cause, _NO_SNAPSHOT)
         host = storable(chunk.worker.host)
         return [outcome._replace(host=host, seconds=None, states=None, peak_memory=None)]
 

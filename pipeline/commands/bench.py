@@ -63,9 +63,10 @@ def bench(
     """
     from models.filters import Filters
     from models.store import Access, open_store
-    from pipeline.benchmarking import lineup, summary
-    from pipeline.benchmarking.remote import Terms
-    from pipeline.benchmarking.sitting import Sitting
+    from pipeline.benchmarking import summary
+    from pipeline.benchmarking.client import Parameters
+    from pipeline.benchmarking.session import Session
+    from pipeline.benchmarking.variants import assign_cases, choose_variants, read_instances
     from pipeline.comparing.comparison import Comparison
     from pipeline.comparing.samples import load_run
     from pipeline.files import Finder
@@ -79,14 +80,14 @@ def bench(
     reading = options.reading_context(catalog, puzzle, settings)
     files = list(Finder(paths, catalog, include, exclude))
     judging.vet_page(html, inputs=[*(Path(file.path) for file in files), *(plugins or ())])
-    origins, unread = lineup.read_instances(files, reading)
-    terms = Terms(search_limits(timeout, memory), plugins or ())
-    contenders = lineup.line_up(engines or (), against, label)
-    lineup.enrol(contenders, origins, terms)
+    origins, unread = read_instances(files, reading)
+    parameters = Parameters(search_limits(timeout, memory), plugins or ())
+    variants = choose_variants(engines or (), against, label)
+    assign_cases(variants, origins, parameters)
 
     with open_store(db, Access.CREATE) as store:
         judging.vet_page(html, store)
-        run_ids = Sitting(store, contenders, origins, terms).run(repeat)
+        run_ids = Session(store, variants, origins, parameters).run(repeat)
         first, *others = (load_run(store, id) for id in run_ids)
         if html and not others:
             judging.write_results_page(html, store, Filters(run=first.run.id))

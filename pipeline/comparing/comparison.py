@@ -70,8 +70,8 @@ class Comparison:
         if not self.shared:
             raise CommandError(_nothing_shared(a, b))
         self.unshared = len(a.samples) - len(self.shared), len(b.samples) - len(self.shared)
-        sitting = a.run.conditions.sitting
-        self.interleaved = sitting is not None and sitting == b.run.conditions.sitting
+        session = a.run.conditions.sitting
+        self.interleaved = session is not None and session == b.run.conditions.sitting
         self.pairs = [pair for id in self.shared for pair in _pairs(a.samples[id], b.samples[id])]
         self.disagreements = [
             found for id in self.shared if (found := disagreement(a.samples[id], b.samples[id]))
@@ -178,10 +178,10 @@ def _answers(samples: Sequence[Sample], known: list[Answer]) -> str:
     return "; ".join(f"{', '.join(names)}: {answer}" for answer, names in engines.items())
 
 
-def _outlasts(late: Sample, its_run: Measured, rival: Sample) -> bool:
-    """A timeout is not a time but a floor under one, which may still be far above the rival's."""
+def _outlasts(late: Sample, its_run: Measured, other: Sample) -> bool:
+    """A timeout is not a time but a floor under one, which may still be far above the other's."""
     always_late = late.finishes is Finishes.NEVER and late.status == Status.TIMEOUT
-    return always_late and (its_run.run.conditions.timeout or 0) > _FAR_ABOVE * rival.time
+    return always_late and (its_run.run.conditions.timeout or 0) > _FAR_ABOVE * other.time
 
 
 def _pairs(a: Sequence[Sample], b: Sequence[Sample]) -> list[Pair]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from models.records import Outcome, pack_moves, storable
 from pipeline.plugins import rulebook_of
 from pipeline.pool.executor import Job, Task
-from pipeline.pool.gauge import Gauge, Reading
+from pipeline.pool.gauge import Gauge, Snapshot
 from solver import Result, Status, kernels, parse
 from solver.distance_tables import load_table
 from solver.puzzle import AnyPuzzle
@@ -20,7 +20,7 @@ from solver.search import checked, search
 GRACE_SECONDS = 0.75
 _REPLAY_SECONDS_A_MOVE = 50e-6
 _LONGEST_MESSAGE = 4000
-_HOST = storable(socket.gethostname())
+HOST = storable(socket.gethostname())
 
 
 class Attempter:
@@ -68,7 +68,7 @@ class Attempter:
             result.states,
             result.peak_memory,
             result.message and storable(result.message),
-            _HOST,
+            HOST,
             plugin_hash,
             None if length is None else pack_moves(result.moves),
         )
@@ -86,19 +86,19 @@ class Attempter:
         )
 
 
-def failure(job: Job, task: Task, status: Status, cause: str, reading: Reading) -> Outcome:
+def failure(job: Job, task: Task, status: Status, cause: str, snapshot: Snapshot) -> Outcome:
     """The outcome of an attempt that did not end by itself, from what its gauge last showed."""
     return Outcome(
         instance_id=task[0],
         status=str(status),
         length=None,
-        engine=reading.engine and str(reading.engine),
-        seconds=reading.seconds,
+        engine=snapshot.engine and str(snapshot.engine),
+        seconds=snapshot.seconds,
         cpu_seconds=None,
-        states=reading.states,
-        peak_memory=reading.peak,
+        states=snapshot.states,
+        peak_memory=snapshot.peak,
         message=storable(cause),
-        host=_HOST,
+        host=HOST,
         plugin_hash=job.plugin_hashes.get(task[1].partition(" ")[0]),
         moves=None,
     )

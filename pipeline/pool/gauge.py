@@ -10,7 +10,7 @@ _ENGINES = list(Engine)
 _BEGUN, _STARTED, _DEADLINE, _SEARCHING, _ENGINE, _STATES, _DEPTH, _PEAK = _CELLS = range(8)
 
 
-class Reading(NamedTuple):
+class Snapshot(NamedTuple):
     begun: int
     """How many tasks the worker has started, the present one included."""
     seconds: float
@@ -45,12 +45,12 @@ class Gauge:
         """The search is over, and what is left of the task may take this long."""
         self._cells[_DEADLINE:_ENGINE] = monotonic() + allowance, 0
 
-    def read(self) -> Reading:
+    def read(self) -> Snapshot:
         cells = self._cells[:]
         while cells[_BEGUN] != self._cells[_BEGUN]:  # It moved on while we copied.
             cells = self._cells[:]
         now, engine = monotonic(), _ENGINES[int(cells[_ENGINE])]
-        return Reading(
+        return Snapshot(
             int(cells[_BEGUN]),
             now - cells[_STARTED],
             now > cells[_DEADLINE],

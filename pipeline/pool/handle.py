@@ -19,7 +19,7 @@ from models.records import Outcome
 from pipeline.errors import CommandError
 from pipeline.pool.attempt import Attempter
 from pipeline.pool.executor import Task
-from pipeline.pool.gauge import Gauge, Reading
+from pipeline.pool.gauge import Gauge, Snapshot
 from pipeline.pool.worker import serve
 
 _STALL_SECONDS = 5
@@ -31,7 +31,7 @@ class WorkerHandle:
         self.tasks: deque[Task] = deque()
         """Sent, and neither answered nor given back."""
         self.ready = self.hung_up = False
-        self.born = monotonic()
+        self.started_at = monotonic()
         self._answered = self._idle_size = 0
         self.pipe, far_end = context.Pipe()
         _limit_waits(self.pipe)
@@ -79,9 +79,9 @@ class WorkerHandle:
         except (EOFError, OSError):
             self.hung_up = True
 
-    def take_task_at(self, reading: Reading) -> Task | None:
-        """Remove the task that was in hand at this reading, unless it has been answered since."""
-        place = reading.begun - self._answered - 1
+    def take_task_at(self, snapshot: Snapshot) -> Task | None:
+        """Remove the task that was in hand at this snapshot, unless it has been answered since."""
+        place = snapshot.begun - self._answered - 1
         if place < 0:
             return None
         task = self.tasks[place]

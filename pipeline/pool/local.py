@@ -17,10 +17,10 @@ from models.records import Outcome
 from pipeline.errors import CommandError
 from pipeline.pool.attempt import Attempter, failure
 from pipeline.pool.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
-from pipeline.pool.gauge import Reading
+from pipeline.pool.gauge import Snapshot
 from pipeline.pool.handle import WorkerHandle
-from pipeline.pool.shelf import TableShelf
-from pipeline.pool.worker import COURIER_SECONDS
+from pipeline.pool.table_builder import TableBuilder
+from pipeline.pool.worker import DELIVERY_SECONDS
 from solver import Status
 from solver.budget import limit_message
 
@@ -36,7 +36,7 @@ class LocalPool(Executor):
     """Workers start when there is work, and stay from one `run` to the next."""
 
     chunk_seconds = 0.06
-    report_seconds = COURIER_SECONDS
+    report_seconds = DELIVERY_SECONDS
 
     def __init__(
         self,
@@ -50,16 +50,16 @@ class LocalPool(Executor):
         # A spawned interpreter would look first in the current folder, among the user's own code.
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         self._attempter = attempter
-        self._tables = TableShelf()
+        self._tables = TableBuilder()
         self._handles: list[WorkerHandle] = []
         self._suspects: set[Task] = set()
         self._failed_starts = 0
 
     def anticipate(self, plan: TablePlan) -> None:
-        self._tables.order(plan)
+        self._tables.start(plan)
 
     def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
-        self._tables.order(plan)
+        self._tables.start(plan)
         return self._tables.wait(pulse)
 
     def close(self) -> None:
@@ -116,32 +116,32 @@ class LocalPool(Executor):
     def _supervise(self) -> list[Outcome]:
         outcomes = []
         for handle in list(self._handles):
-            reading = handle.gauge.read()
-            stuck = not handle.ready and monotonic() - handle.born > _START_SECONDS
+            snapshot = handle.gauge.read()
+            stuck = not handle.ready and monotonic() - handle.started_at > _START_SECONDS
             if handle.hung_up or stuck or not handle.process.is_alive():
                 outcomes += self._replace(handle, Status.CRASHED, None)
-            elif reading.overdue:
-                outcomes += self._replace(handle, Status.TIMEOUT, reading)
-            elif self._over_memory(handle, reading):
-                grown = reading._replace(peak=handle.growth())
+            elif snapshot.overdue:
+                outcomes += self._replace(handle, Status.TIMEOUT, snapshot)
+            elif self._over_memory(handle, snapshot):
+                grown = snapshot._replace(peak=handle.growth())
                 outcomes += self._replace(handle, Status.OUT_OF_MEMORY, grown)
         return outcomes
 
-    def _over_memory(self, handle: WorkerHandle, reading: Reading) -> bool:
+    def _over_memory(self, handle: WorkerHandle, snapshot: Snapshot) -> bool:
         memory = self.job.limits.memory
-        if memory is None or not reading.searching or reading.seconds < POLL_SECONDS:
+        if memory is None or not snapshot.searching or snapshot.seconds < POLL_SECONDS:
             return False
         return handle.growth() > 1.1 * memory + _MEMORY_SLACK
 
-    def _replace(self, handle: WorkerHandle, status: Status, at: Reading | None) -> list[Outcome]:
+    def _replace(self, handle: WorkerHandle, status: Status, at: Snapshot | None) -> list[Outcome]:
         """End a worker. The task in its hands takes the blame, and the others go back in line."""
         if handle.hung_up:
             handle.process.join(1)  # It is on its way out, and its own exit code says why.
         handle.process.kill()
         handle.process.join()
         outcomes = self._receive(handle)
-        reading, death = at or handle.gauge.read(), handle.cause_of_death()
-        culprit = handle.take_task_at(reading)
+        snapshot, death = at or handle.gauge.read(), handle.cause_of_death()
+        culprit = handle.take_task_at(snapshot)
         self._put_back(handle.tasks)
         self._handles.remove(handle)
         handle.close()
@@ -152,14 +152,14 @@ class LocalPool(Executor):
         if culprit is None:
             return outcomes
         if status is not Status.CRASHED:
-            cause = limit_message(status, self.job.limits, reading.states, reading.depth)
+            cause = limit_message(status, self.job.limits, snapshot.states, snapshot.depth)
         elif culprit in self._suspects:
             cause = f"its worker died twice, the second time {death.replace('exit', 'with exit')}"
         else:
             self._suspects.add(culprit)
             self._put_back([culprit])
             return outcomes
-        return [*outcomes, failure(self.job, culprit, status, cause, reading)]
+        return [*outcomes, failure(self.job, culprit, status, cause, snapshot)]
 
 
 def _start_method() -> str:

@@ -26,9 +26,9 @@ from models.records import Outcome
 from pipeline.pool.attempt import Attempter
 from pipeline.pool.executor import Task
 
-COURIER_SECONDS = 0.1
-_HOARDING_SECONDS = 0.25
-_WORTH_WEIGHING_BYTES = 16 * 2**20
+DELIVERY_SECONDS = 0.1
+_GIVE_BACK_SECONDS = 0.25
+_LARGE_SEARCH_BYTES = 16 * 2**20
 _BLOAT_BYTES = 96 * 2**20
 _PR_SET_PDEATHSIG = 1
 
@@ -39,32 +39,32 @@ def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: b
     _leave_signals_to_parent(die_with_thread)
     with suppress(OSError):  # If Linux runs out of memory, it should kill a worker, not the batch.
         Path("/proc/self/oom_score_adj").write_text("500")
-    desk = _Desk(pipe)
-    threading.Thread(target=desk.keep_in_touch, daemon=True).start()
+    mailbox = _Mailbox(pipe)
+    threading.Thread(target=mailbox.deliver_regularly, daemon=True).start()
     try:
         attempter = make_attempter()
     except (Exception, SystemExit):
-        desk.send(traceback.format_exc().strip().rpartition("\n")[2])
+        mailbox.send(traceback.format_exc().strip().rpartition("\n")[2])
         return
     gc.freeze()  # Collections would otherwise copy every page inherited from the parent.
     process = psutil.Process()
     largest_size = process.memory_info().rss + _BLOAT_BYTES
-    desk.send(None)
+    mailbox.send(None)
 
-    def deliver_and_weigh() -> None:
-        desk.deliver()
+    def deliver_and_check_memory() -> None:
+        mailbox.deliver()
         if process.memory_info().rss > largest_size:
             os._exit(0)  # Only exiting is sure to give memory back. The parent starts another.
 
-    while desk.receive():
-        for task in _draining(desk.tasks.popleft):
-            desk.outcomes.append(outcome := attempter.attempt(task))
+    while mailbox.receive():
+        for task in _draining(mailbox.tasks.popleft):
+            mailbox.outcomes.append(outcome := attempter.attempt(task))
             if _may_have_grown(outcome):
-                deliver_and_weigh()
-        deliver_and_weigh()
+                deliver_and_check_memory()
+        deliver_and_check_memory()
 
 
-class _Desk:
+class _Mailbox:
     """The worker's tasks and outcomes, shared by the thread that searches and one that delivers."""
 
     def __init__(self, pipe: Any) -> None:
@@ -83,13 +83,13 @@ class _Desk:
         self.tasks.extend(chunk)
         return True
 
-    def keep_in_touch(self) -> None:
+    def deliver_regularly(self) -> None:
         """While a search is slow: deliver what is done, free what waits, and outlive no parent."""
         parent = multiprocess.parent_process()
         first_parent_id = os.getppid()
         while parent.is_alive() and os.getppid() == first_parent_id:
-            time.sleep(COURIER_SECONDS)
-            self.deliver(give_back=time.monotonic() - self._received_at > _HOARDING_SECONDS)
+            time.sleep(DELIVERY_SECONDS)
+            self.deliver(give_back=time.monotonic() - self._received_at > _GIVE_BACK_SECONDS)
         os._exit(1)
 
     def deliver(self, *, give_back: bool = False) -> None:
@@ -116,8 +116,8 @@ def _draining(pop: Callable[[], _Item]) -> Iterator[_Item]:
 
 
 def _may_have_grown(outcome: Outcome) -> bool:
-    slow = (outcome.seconds or 0) > COURIER_SECONDS
-    return slow or (outcome.peak_memory or 0) > _WORTH_WEIGHING_BYTES
+    slow = (outcome.seconds or 0) > DELIVERY_SECONDS
+    return slow or (outcome.peak_memory or 0) > _LARGE_SEARCH_BYTES
 
 
 def _leave_signals_to_parent(die_with_thread: bool) -> None:

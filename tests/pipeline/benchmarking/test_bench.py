@@ -8,7 +8,7 @@ from models.filters import Filters
 from models.results import count_results, list_results
 from models.runs import list_runs
 from models.store import open_store
-from pipeline.benchmarking.lineup import read_instances
+from pipeline.benchmarking.variants import read_instances
 from pipeline.files import Finder
 from solver.puzzles import BUILT_IN
 from solver.reading import Context

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pipeline.benchmarking.remote import Remote, Terms
+from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.revisions import Revision, hash_of
 from pipeline.errors import CommandError
 from solver import Limits
@@ -80,7 +80,7 @@ def test_stale_kernels_are_never_timed(cli, project):
 
 
 def test_a_timekeeper_with_another_solver_is_refused():
-    remote = Remote(Revision("main", ROOT, "0" * 16))
+    client = TimekeeperClient(Revision("main", ROOT, "0" * 16))
     with pytest.raises(CommandError, match="edited during the benchmark"):
-        remote.greet(Terms(Limits()))
-    remote.close()
+        client.greet(Parameters(Limits()))
+    client.close()

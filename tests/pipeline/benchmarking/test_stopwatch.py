@@ -6,9 +6,9 @@ from pipeline.benchmarking.stopwatch import looped
 
 def test_quick_work_is_looped_and_its_time_shared_out():
     started, calls = thread_time(), count(1)
-    lap = looped(calls.__next__, 0.005, bool)
-    assert lap.value > 1
-    assert 0 < lap.cpu_seconds * lap.value <= thread_time() - started
+    timing = looped(calls.__next__, 0.005, bool)
+    assert timing.value > 1
+    assert 0 < timing.cpu_seconds * timing.value <= thread_time() - started
 
 
 def test_work_that_fills_the_time_or_fails_is_done_once():

@@ -51,7 +51,7 @@ def attempt(cluster, tasks, limits=Limits(60), workers=None):  # noqa: B008
     """Each list of outcomes that the executor yields."""
     rulebook = load_rulebook([TROUBLE])
     job = Job(Engine.AUTO, limits, rulebook.files, rulebook.plugin_hashes)
-    with open_cluster(cluster.address, job, workers, patience=60) as executor:
+    with open_cluster(cluster.address, job, workers, wait_seconds=60) as executor:
         executor.prepare(TablePlan((), limits), lambda: None)
         yield from executor.run(tasks, lambda: False)
 
@@ -87,7 +87,7 @@ def test_troubles_spoil_their_own_instances_and_no_worker(cluster):
 def test_the_default_memory_is_the_workers_share(cluster):
     from distributed import Client
 
-    from pipeline.cluster.remote import _memory_share
+    from pipeline.cluster.dask_tasks import _memory_share
     from pipeline.machine import memory_share
 
     with Client(cluster.address, set_as_default=False) as client:

@@ -10,7 +10,7 @@ from pipeline.comparing.samples import load_run
 
 CONDITIONS = Conditions(
     *("bench", None, "compiled", 60.0, 2**30, 1, "0123456789abcdef", "c0ffee" * 6, False),
-    *("CPython 3.11.0", "Some CPU", 0.5, "some-host", 1, "one sitting"),
+    *("CPython 3.11.0", "Some CPU", 0.5, "some-host", 1, "one session"),
 )
 CLOCKS = [f"clock {hours} 1 3" for hours in range(10, 20)]
 JUGS = [f"water 2 {size} 2" for size in range(3, 13)]

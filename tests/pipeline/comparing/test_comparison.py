@@ -151,10 +151,10 @@ def test_different_engines_are_paired_by_instance(store):
     assert found.states == (1000, 500, pytest.approx(0.5), 10)
 
 
-@pytest.mark.parametrize("sitting", [None, "another"])
-def test_only_runs_of_one_sitting_can_show_a_small_change(store, sitting):
+@pytest.mark.parametrize("session", [None, "another"])
+def test_only_runs_of_one_session_can_show_a_small_change(store, session):
     assert compared(store, each(CLOCKS, 1), each(CLOCKS, 1.2)).verdict == "slower"
-    found = compared(store, 1, add_run(store, each(CLOCKS, 1.2), sitting=sitting))
+    found = compared(store, 1, add_run(store, each(CLOCKS, 1.2), sitting=session))
     assert found.verdict == "no-change"
     assert "no more than drift could" in " ".join(caveats.notes(found))
 

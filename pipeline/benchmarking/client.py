@@ -1,8 +1,7 @@
-"""The sitting's hold on one timekeeper process."""
+"""Starting one timekeeper process, and putting requests to it."""
 
 import json
 import os
-import socket
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -13,17 +12,16 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from models.records import Outcome, pack_moves, storable
+from models.records import Outcome, pack_moves
 from pipeline.benchmarking.revisions import Revision
 from pipeline.benchmarking.timekeeper import MEASURES, Message
 from pipeline.errors import CommandError
+from pipeline.pool.attempt import HOST
 from solver import Limits
 
-_HOST = storable(socket.gethostname())
 
-
-class Terms(NamedTuple):
-    """What holds for every contender."""
+class Parameters(NamedTuple):
+    """What holds for every variant."""
 
     limits: Limits
     plugins: Sequence[Path] = ()
@@ -31,7 +29,7 @@ class Terms(NamedTuple):
     """A search is looped until it has taken this much CPU time."""
 
 
-class Remote:
+class TimekeeperClient:
     def __init__(self, revision: Revision, pulse: Callable[[], None] = lambda: None) -> None:
         """Start the process. `pulse` is called while it works, and may raise to stop waiting."""
         self._revision, self._pulse = revision, pulse
@@ -44,7 +42,7 @@ class Remote:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": path, "PIPELINE_CACHE": self._cache.name},
-            start_new_session=True,  # Ctrl-C is for the sitting to answer.
+            start_new_session=True,  # Ctrl-C is for the session to answer.
         )
 
     def close(self) -> None:
@@ -53,14 +51,14 @@ class Remote:
             pass
         self._cache.cleanup()
 
-    def greet(self, terms: Terms) -> Message:
-        """Set the terms, and make sure that the code that answers is the revision's own."""
+    def greet(self, parameters: Parameters) -> Message:
+        """Send the parameters, and make sure that the code that answers is the revision's own."""
         reply = self.ask(
             "greet",
-            plugins=[os.path.abspath(plugin) for plugin in terms.plugins],
-            timeout=terms.limits.seconds,
-            memory=terms.limits.memory,
-            least_seconds=terms.least_seconds,
+            plugins=[os.path.abspath(plugin) for plugin in parameters.plugins],
+            timeout=parameters.limits.seconds,
+            memory=parameters.limits.memory,
+            least_seconds=parameters.least_seconds,
         )
         if reply["solver_hash"] != self._revision.solver_hash:
             raise CommandError(
@@ -69,7 +67,7 @@ class Remote:
             )
         return reply
 
-    def keep_to(self, core: int) -> None:
+    def pin_to(self, core: int) -> None:
         """Where the system allows it. Workers that start later inherit the choice."""
         with suppress(AttributeError, psutil.Error, OSError, ValueError):
             psutil.Process(self._process.pid).cpu_affinity([core])
@@ -77,9 +75,7 @@ class Remote:
     def time(self, instance_id: int, instance: str, engine: str) -> Outcome:
         reply = self.ask("time", instance=instance, engine=engine)
         moves = None if reply["moves"] is None else pack_moves(reply["moves"].split())
-        return Outcome(
-            instance_id, host=_HOST, moves=moves, **{key: reply[key] for key in MEASURES}
-        )
+        return Outcome(instance_id, host=HOST, moves=moves, **{key: reply[key] for key in MEASURES})
 
     def ask(self, ask: str, **details: Any) -> Message:
         requests, replies = self._process.stdin, self._process.stdout

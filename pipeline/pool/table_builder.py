@@ -15,29 +15,29 @@ from solver.distance_tables import prepare_tables, save_table
 _PULSE_SECONDS = 0.05
 
 
-class TableShelf:
+class TableBuilder:
     """Tables are built in a thread, where the sweep runs without the GIL beside other work."""
 
     def __init__(self) -> None:
         self.folders: dict[str, Path] = {}
         """By goal key, where each table that is ready can be loaded from."""
-        self._orders: dict[str, Future[float]] = {}
-        self._builder: ThreadPoolExecutor | None = None
+        self._builds: dict[str, Future[float]] = {}
+        self._thread: ThreadPoolExecutor | None = None
         self._cancelled = threading.Event()
         self._scratch = ExitStack()
 
-    def order(self, plan: TablePlan) -> None:
+    def start(self, plan: TablePlan) -> None:
         for line in plan.instances:
-            if line not in self._orders:
-                self._builder = self._builder or ThreadPoolExecutor(1)
-                self._orders[line] = self._builder.submit(self._stock, line, plan.limits)
+            if line not in self._builds:
+                self._thread = self._thread or ThreadPoolExecutor(1)
+                self._builds[line] = self._thread.submit(self._build, line, plan.limits)
 
     def wait(self, pulse: Callable[[], None]) -> float:
-        """Return once every order is done, with the seconds that they took."""
-        while wait(self._orders.values(), _PULSE_SECONDS).not_done:
+        """Return once every build is done, with the seconds that they took."""
+        while wait(self._builds.values(), _PULSE_SECONDS).not_done:
             pulse()
         self._end_thread()  # Workers are about to be forked.
-        return sum(order.result() for order in self._orders.values())
+        return sum(build.result() for build in self._builds.values())
 
     def close(self) -> None:
         self._cancelled.set()
@@ -45,11 +45,11 @@ class TableShelf:
         self._scratch.close()
 
     def _end_thread(self) -> None:
-        if self._builder:
-            self._builder.shutdown(cancel_futures=True)
-            self._builder = None
+        if self._thread:
+            self._thread.shutdown(cancel_futures=True)
+            self._thread = None
 
-    def _stock(self, line: str, limits: Limits) -> float:
+    def _build(self, line: str, limits: Limits) -> float:
         started = perf_counter()
         for key, table in prepare_tables([parse(line)], limits, self._watch).items():
             if table.path is None:  # The cache is unwritable, and workers share through a file.

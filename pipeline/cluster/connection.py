@@ -22,7 +22,7 @@ from pipeline.errors import CommandError
 from pipeline.terminal import say
 
 _ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})/?")
-_ROLL_CALL_SECONDS = 0.5
+_LISTING_SECONDS = 0.5
 _QUIET_SECONDS = 2
 
 _Answer = TypeVar("_Answer")
@@ -48,14 +48,14 @@ class WorkerLost(Exception):
     """The call's answer will never come."""
 
 
-class Link:
-    def __init__(self, address: str, patience: float) -> None:
+class Connection:
+    def __init__(self, address: str, wait_seconds: float) -> None:
         match = _ADDRESS.fullmatch(address)
         if not (match and 0 < int(match["port"]) < 2**16):
             # The text is not repeated, in case it holds a password.
             raise CommandError("--cluster takes `local`, or an address such as tcp://HOST:8786")
-        self.address, self.patience = address.rstrip("/"), patience
-        self.bulletins: deque[tuple[str, bytes]] = deque()
+        self.address, self.wait_seconds = address.rstrip("/"), wait_seconds
+        self.reports: deque[tuple[str, bytes]] = deque()
         """What calls that are still running have published, each with its call's key."""
         self._workers: frozenset[Worker] = frozenset()
         self._client: Any = None
@@ -64,9 +64,9 @@ class Link:
         _silence_dask()
 
     def connect(self) -> None:
-        connecting = self._start(asyncio.wait_for(self._connect(), self.patience))
-        if not wait([connecting], _QUIET_SECONDS).done and self.patience > _QUIET_SECONDS:
-            say(f"Waiting up to {self.patience:g} s for the scheduler at {self.address}.")
+        connecting = self._start(asyncio.wait_for(self._connect(), self.wait_seconds))
+        if not wait([connecting], _QUIET_SECONDS).done and self.wait_seconds > _QUIET_SECONDS:
+            say(f"Waiting up to {self.wait_seconds:g} s for the scheduler at {self.address}.")
         try:
             connecting.result()
         except Exception as error:
@@ -74,13 +74,13 @@ class Link:
                 f"cannot reach the scheduler at {self.address}: {_cause(error)}; "
                 "is `dask scheduler` running there, with the same TLS settings?"
             ) from error
-        self._watch = self._start(self._keep_watch())
+        self._polling = self._start(self._poll_workers())
 
     def workers(self) -> frozenset[Worker]:
-        """Those at the last roll call. Raises CommandError once the scheduler is lost."""
+        """Those last listed. Raises CommandError once the scheduler is lost."""
         # The client would connect again by itself, but its tasks are gone.
         broken = self._client.status != "running" or self._client.scheduler_comm is not self._stream
-        if broken or self._watch.done():
+        if broken or self._polling.done():
             raise CommandError(f"lost the scheduler at {self.address}")
         return self._workers
 
@@ -100,24 +100,24 @@ class Link:
     async def _connect(self) -> None:
         self._client = distributed.Client(  # type: ignore[no-untyped-call]
             self.address,
-            timeout=0.9 * self.patience,  # Dask's own error names the cause, so it goes first.
+            timeout=0.9 * self.wait_seconds,  # Dask's own error names the cause, so it goes first.
             asynchronous=True,
             set_as_default=False,
             name="puzzle-pipeline",
         )
         await self._client
         self._stream = self._client.scheduler_comm
-        self._client.subscribe_topic(TOPIC, lambda event: self.bulletins.append(event[1]))
-        await self._call_the_roll()
+        self._client.subscribe_topic(TOPIC, lambda event: self.reports.append(event[1]))
+        await self._list_workers()
 
-    async def _keep_watch(self) -> None:
+    async def _poll_workers(self) -> None:
         """Ends when the scheduler fails to answer."""
         with suppress(Exception):
             while True:
-                await asyncio.sleep(_ROLL_CALL_SECONDS)
-                await asyncio.wait_for(self._call_the_roll(), self.patience)
+                await asyncio.sleep(_LISTING_SECONDS)
+                await asyncio.wait_for(self._list_workers(), self.wait_seconds)
 
-    async def _call_the_roll(self) -> None:
+    async def _list_workers(self) -> None:
         listed = (await self._client.scheduler.identity())["workers"]
         self._workers = frozenset(
             Worker(address, str(facts["name"]), facts["host"], facts["nthreads"])

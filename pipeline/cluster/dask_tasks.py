@@ -10,7 +10,7 @@ from typing import Any
 from distributed import Status, get_worker
 
 from pipeline import machine
-from pipeline.cluster.messages import REPORT_SECONDS, TOPIC, Order, Readiness, Report
+from pipeline.cluster.messages import REPORT_SECONDS, TOPIC, Readiness, Report, RunSpec
 from pipeline.errors import CommandError
 from pipeline.plugins import rulebook_of
 from pipeline.pool.executor import Task
@@ -21,19 +21,19 @@ from solver.sources import solver_hash
 _IDLE_SECONDS = 5
 
 
-def enlist(order: Order) -> Readiness:
+def set_up(spec: RunSpec) -> Readiness:
     """Check that this worker has the run's solver, and have the tables ready."""
     started = monotonic()
-    with _pool_for(order):
-        return Readiness(monotonic() - started if order.plan.instances else 0.0, kernels.problem())
+    with _pool_for(spec):
+        return Readiness(monotonic() - started if spec.plan.instances else 0.0, kernels.problem())
 
 
-def attend(order: Order, chunk: list[Task]) -> Report:
+def solve_chunk(spec: RunSpec, chunk: list[Task]) -> Report:
     """Attempt a chunk. The last report repeats the earlier ones, which it may overtake."""
     worker = get_worker()
     outcomes: list[tuple[Any, ...]] = []
     remaining, published = iter(chunk), 0
-    with _pool_for(order) as pool:
+    with _pool_for(spec) as pool:
         started = monotonic()
         for finished in pool.run(remaining, _cancellation()):
             outcomes += map(tuple, finished)
@@ -53,25 +53,25 @@ def _cancellation() -> Callable[[], bool]:
     return lambda: task.state == "cancelled" or worker.status not in (Status.running, Status.paused)
 
 
-class _Shelf:
+class _IdlePools:
     """Pools between two chunks. One that nobody comes back for is closed, so none is left over."""
 
     def __init__(self) -> None:
-        self._idle: dict[LocalPool, tuple[Order, threading.Timer]] = {}
+        self._idle: dict[LocalPool, tuple[RunSpec, threading.Timer]] = {}
         self._lock = threading.Lock()
 
-    def take(self, order: Order) -> LocalPool | None:
+    def take(self, spec: RunSpec) -> LocalPool | None:
         with self._lock:
-            pool = next((pool for pool, (its, _) in self._idle.items() if its == order), None)
+            pool = next((pool for pool, (its, _) in self._idle.items() if its == spec), None)
             if pool:
                 self._idle.pop(pool)[1].cancel()
             return pool
 
-    def put(self, order: Order, pool: LocalPool) -> None:
+    def put(self, spec: RunSpec, pool: LocalPool) -> None:
         timer = threading.Timer(_IDLE_SECONDS, self._expire, [pool])
         timer.daemon = True
         with self._lock:
-            self._idle[pool] = order, timer
+            self._idle[pool] = spec, timer
             timer.start()
 
     def _expire(self, pool: LocalPool) -> None:
@@ -80,54 +80,54 @@ class _Shelf:
                 pool.close()
 
 
-_SHELF = _Shelf()
+_IDLE_POOLS = _IdlePools()
 _SETTING_UP = threading.Lock()  # So that one thread builds a table, and the others load it.
 
 
 @contextmanager
-def _pool_for(order: Order) -> Iterator[LocalPool]:
+def _pool_for(spec: RunSpec) -> Iterator[LocalPool]:
     with ExitStack() as on_failure:
-        if pool := _SHELF.take(order):
+        if pool := _IDLE_POOLS.take(spec):
             on_failure.callback(pool.close)
         else:
-            memory = order.job.limits.memory or _memory_share(order.sharers)
-            job = order.job._replace(limits=order.job.limits._replace(memory=memory))
+            memory = spec.job.limits.memory or _memory_share(spec.host_threads)
+            job = spec.job._replace(limits=spec.job.limits._replace(memory=memory))
             pool = LocalPool(job, 1, "spawn")  # Forking a process that has threads is unsafe.
             on_failure.callback(pool.close)
-            _set_up(pool, order)
+            _prepare(pool, spec)
         yield pool
         on_failure.pop_all()
-    _SHELF.put(order, pool)
+    _IDLE_POOLS.put(spec, pool)
 
 
-def _set_up(pool: LocalPool, order: Order) -> None:
+def _prepare(pool: LocalPool, spec: RunSpec) -> None:
     cancelled = _cancellation()
 
     def pulse() -> None:
         if cancelled():
             raise InterruptedError
 
-    limits = order.plan.limits._replace(memory=pool.job.limits.memory)
+    limits = spec.plan.limits._replace(memory=pool.job.limits.memory)
     with _SETTING_UP:
-        _require_same_solver(order)
-        pool.prepare(order.plan._replace(limits=limits), pulse)
+        _require_same_solver(spec)
+        pool.prepare(spec.plan._replace(limits=limits), pulse)
 
 
-def _memory_share(sharers: int) -> int:
+def _memory_share(host_threads: int) -> int:
     """A thread's share of this machine, within any `dask worker --memory-limit`."""
-    worker, share = get_worker(), machine.memory_share(sharers)
+    worker, share = get_worker(), machine.memory_share(host_threads)
     limit = worker.memory_manager.memory_limit
     return min(share, limit // worker.state.nthreads) if limit else share
 
 
-def _require_same_solver(order: Order) -> None:
+def _require_same_solver(spec: RunSpec) -> None:
     on_disk = solver_hash.__wrapped__()  # Which is what a child will import.
-    if on_disk != order.solver_hash:
-        raise CommandError(f"its solver hash is {on_disk}, and ours is {order.solver_hash}")
+    if on_disk != spec.solver_hash:
+        raise CommandError(f"its solver hash is {on_disk}, and ours is {spec.solver_hash}")
     if solver_hash() != on_disk:
         raise CommandError("its solver has changed since it started; restart it")
-    here = rulebook_of(order.job.plugin_files, quiet=True).plugin_hashes
-    for name, wanted in order.job.plugin_hashes.items():
+    here = rulebook_of(spec.job.plugin_files, quiet=True).plugin_hashes
+    for name, wanted in spec.job.plugin_hashes.items():
         if here.get(name) != wanted:
             state = "another version" if name in here else "not installed"
             raise CommandError(f"its solver hash differs: the plugin {name} is {state} there")

@@ -1,4 +1,4 @@
-"""Who competes, and on what."""
+"""The variants to time, and the cases that each can run."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from models.records import source_label, storable
-from pipeline.benchmarking.remote import Remote, Terms
+from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.revisions import Revision, committed_code, find_commit, running_code
 from pipeline.errors import CommandError
 from pipeline.files import Found
@@ -26,7 +26,7 @@ class Case(NamedTuple):
 
 
 @dataclass
-class Contender:
+class Variant:
     label: str
     revision: Revision
     engines: Sequence[Engine]
@@ -43,16 +43,16 @@ class Contender:
     def tables(self) -> set[str]:
         return set(filter(None, self.cases.values()))
 
-    def enrol(self, instances: Iterable[str], terms: Terms) -> None:
+    def find_cases(self, instances: Iterable[str], parameters: Parameters) -> None:
         """Ask the revision which of its engines suit which instances."""
         examples: dict[str, str] = {}
-        with closing(Remote(self.revision)) as remote:
-            greeting = remote.greet(terms)
+        with closing(TimekeeperClient(self.revision)) as client:
+            greeting = client.greet(parameters)
             self.run_hash = greeting["run_hash"]
             if (problem := greeting["kernels_problem"]) and _need_kernels(self.engines):
                 raise CommandError(f"cannot time {self.revision.name}: {problem}")
             for instance in instances:
-                reply = remote.ask("suit", instance=instance, engines=self._engines_for(instance))
+                reply = client.ask("suit", instance=instance, engines=self._engines_for(instance))
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
                 for engine in reply["engines"]:
                     self.cases[Case(instance, engine)] = table if engine == Engine.TABLE else None
@@ -63,35 +63,39 @@ class Contender:
         return (*COMPILED, Engine.PYTHON) if by_default else self.engines
 
 
-def line_up(engines: Sequence[Engine], against: str | None, label: str | None) -> list[Contender]:
-    """Two revisions, or else one contender for each engine named. The baseline comes first."""
+def choose_variants(
+    engines: Sequence[Engine], against: str | None, label: str | None
+) -> list[Variant]:
+    """Two revisions, or else one variant for each engine named. The baseline comes first."""
     commit = None if against is None else find_commit(against)
     chosen = tuple(engines) or COMPILED
     here = running_code(compiled=_need_kernels(chosen))
     if against and commit:
         there = committed_code(commit, against, compiled=_need_kernels(chosen))
         chosen = tuple(dict.fromkeys(chosen))
-        return [Contender(against, there, chosen), Contender(label or "working-tree", here, chosen)]
+        return [Variant(against, there, chosen), Variant(label or "working-tree", here, chosen)]
     if len(engines) < 2:
-        return [Contender(label or (engines[0] if engines else "bench"), here, chosen)]
-    return [Contender(f"{label}-{each}" if label else each, here, (each,)) for each in engines]
+        return [Variant(label or (engines[0] if engines else "bench"), here, chosen)]
+    return [Variant(f"{label}-{each}" if label else each, here, (each,)) for each in engines]
 
 
-def enrol(contenders: Sequence[Contender], instances: Collection[str], terms: Terms) -> None:
-    """Give each contender its cases, and say what is left out. Every one must have some."""
-    for contender in contenders:
-        contender.enrol(instances, terms)
-        engine = "any compiled engine" if contender.engines == COMPILED else contender.engine
-        suited = {case.instance for case in contender.cases}
-        if not suited and contender.revision is contenders[-1].revision:
+def assign_cases(
+    variants: Sequence[Variant], instances: Collection[str], parameters: Parameters
+) -> None:
+    """Give each variant its cases, and say what is left out. Every one must have some."""
+    for variant in variants:
+        variant.find_cases(instances, parameters)
+        engine = "any compiled engine" if variant.engines == COMPILED else variant.engine
+        suited = {case.instance for case in variant.cases}
+        if not suited and variant.revision is variants[-1].revision:
             raise CommandError(f"no instance here suits {engine}; --engine python suits them all")
         if left_out := [instance for instance in instances if instance not in suited]:
             say(
-                f"Not timed for {contender.label}: {counted(len(left_out), 'instance')} "
+                f"Not timed for {variant.label}: {counted(len(left_out), 'instance')} "
                 f"unsuited to {engine}, such as {quote(left_out[0])}."
             )
-    first, *others = ({case.instance for case in each.cases} for each in contenders)
-    if contenders[0].revision is contenders[-1].revision and not all(first & o for o in others):
+    first, *others = ({case.instance for case in each.cases} for each in variants)
+    if variants[0].revision is variants[-1].revision and not all(first & o for o in others):
         raise CommandError("these engines suit no instance in common, so they cannot be compared")
 
 

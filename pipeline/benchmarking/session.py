@@ -1,7 +1,6 @@
-"""Timing contenders in turns, so that whatever the machine does to one it does to all."""
+"""Timing variants in turns, so that whatever the machine does to one it does to all."""
 
 import random
-import socket
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,16 +11,17 @@ from typing import TypeVar
 import psutil
 
 from models.instances import identify
-from models.records import Outcome, storable
+from models.records import Outcome
 from models.runs import Conditions
 from models.store import Store
 from models.timings import pack_builds
 from pipeline.batch.journal import Journal
-from pipeline.benchmarking.lineup import Case, Contender
-from pipeline.benchmarking.remote import Remote, Terms
+from pipeline.benchmarking.client import Parameters, TimekeeperClient
+from pipeline.benchmarking.variants import Case, Variant
 from pipeline.conditions import observe
 from pipeline.errors import CommandError
 from pipeline.interruption import Interrupted, Interruption
+from pipeline.pool.attempt import HOST
 from pipeline.progress import ProgressBar
 from pipeline.terminal import say
 from solver import Engine, Status
@@ -32,26 +32,26 @@ _LOOP_SECONDS_A_ROUND = 5.0
 _Item = TypeVar("_Item")
 
 
-class Sitting:
+class Session:
     def __init__(
         self,
         store: Store,
-        contenders: Sequence[Contender],
+        variants: Sequence[Variant],
         origins: Mapping[str, str],
-        terms: Terms,
+        parameters: Parameters,
     ) -> None:
-        """The contenders are enrolled already. `origins` says where each instance was read."""
-        self._store, self._contenders, self._origins = store, contenders, origins
-        self._cases = list(dict.fromkeys(case for each in contenders for case in each.cases))
-        self._tables = sorted({table for each in contenders for table in each.tables})
+        """The variants have their cases already. `origins` says where each instance was read."""
+        self._store, self._variants, self._origins = store, variants, origins
+        self._cases = list(dict.fromkeys(case for each in variants for case in each.cases))
+        self._tables = sorted({table for each in variants for table in each.tables})
         share = _LOOP_SECONDS_A_ROUND / len(self._cases)
-        self._terms = terms._replace(least_seconds=min(terms.least_seconds, share))
+        self._parameters = parameters._replace(least_seconds=min(parameters.least_seconds, share))
         self._interruption, self._bar = Interruption(), ProgressBar()
-        self._seats: list[_Seat] = []
+        self._runs: list[_VariantRun] = []
         self._done = self._total = 0
 
     def run(self, rounds: int) -> list[int]:
-        """The id of each contender's run. Ctrl-C takes effect once what was timed is saved."""
+        """The id of each variant's run. Ctrl-C takes effect once what was timed is saved."""
         self._total = rounds * len(self._cases)
         self._store.keep_waiting = self._interruption.patient
         try:
@@ -62,82 +62,82 @@ class Sitting:
         except Interrupted:
             say("Interrupted. What was timed is saved; `pipeline runs` lists it.")
             raise KeyboardInterrupt from None
-        return [seat.journal.run_id for seat in self._seats]
+        return [run.journal.run_id for run in self._runs]
 
     def _start_runs(self, journals: ExitStack) -> None:
         timed = {case.instance for case in self._cases}
         origins = {text: place for text, place in self._origins.items() if text in timed}
         with self._store.writing() as connection:
             self._ids, _ = identify(connection, origins)
-        for contender, conditions in zip(self._contenders, self._conditions(), strict=True):
+        for variant, conditions in zip(self._variants, self._conditions(), strict=True):
             journal = journals.enter_context(Journal(self._store, conditions))
-            self._seats.append(_Seat(contender, journal))
+            self._runs.append(_VariantRun(variant, journal))
 
     def _conditions(self) -> Iterator[Conditions]:
-        here = observe("bench", None, Engine.AUTO, self._terms.limits, 1, "")
-        sitting = uuid.uuid4().hex if len(self._contenders) > 1 else None
-        for each in self._contenders:
+        here = observe("bench", None, Engine.AUTO, self._parameters.limits, 1, "")
+        session = uuid.uuid4().hex if len(self._variants) > 1 else None
+        for each in self._variants:
             commit = each.revision.commit
             code = here._replace(git_commit=commit, git_dirty=False) if commit else here
             yield code._replace(
                 label=str(each.label),
                 engine=each.engine,
                 solver_hash=each.run_hash,
-                sitting=sitting,
+                sitting=session,
             )
 
     def _round(self) -> None:
         # A process is quick or slow for life, by the luck of its layout in memory. New ones for
         # each round turn that from a bias into noise that the rounds reveal.
         with ExitStack() as processes:
-            for seat in _shuffled(self._seats):
-                remote = Remote(seat.contender.revision, self._pulse)
-                seat.remote = processes.enter_context(closing(remote))
-            for seat in self._seats:
-                seat.greet(self._terms)
+            for run in _shuffled(self._runs):
+                client = TimekeeperClient(run.variant.revision, self._pulse)
+                run.client = processes.enter_context(closing(client))
+            for run in self._runs:
+                run.greet(self._parameters)
             self._share_a_core()
             for table in _shuffled(self._tables):
-                for seat in _shuffled(self._seats):
-                    seat.build(table)
+                for run in _shuffled(self._runs):
+                    run.build(table)
             for case in _shuffled(self._cases):
-                for seat in _shuffled(self._seats):
-                    seat.time(case, self._ids[case.instance])
+                for run in _shuffled(self._runs):
+                    run.time(case, self._ids[case.instance])
                 self._done += 1
 
     def _share_a_core(self) -> None:
         """Cores differ, by design or by what their neighbours are doing."""
         with suppress(AttributeError, psutil.Error):
             core = psutil.Process().cpu_num()
-            for seat in self._seats:
-                seat.remote.keep_to(core)
+            for run in self._runs:
+                run.client.pin_to(core)
 
     def _pulse(self) -> None:
         self._interruption.check()
-        for seat in self._seats:
-            seat.journal.add()
+        for run in self._runs:
+            run.journal.add()
         self._bar.show("Timing", self._done, self._total)
 
 
-class _Seat:
-    """One contender's part in a sitting."""
+class _VariantRun:
+    """One variant's part in a session."""
 
-    remote: Remote
+    client: TimekeeperClient
 
-    def __init__(self, contender: Contender, journal: Journal) -> None:
-        self.contender, self.journal = contender, journal
-        self._tables = contender.tables
+    def __init__(self, variant: Variant, journal: Journal) -> None:
+        self.variant, self.journal = variant, journal
+        self._tables = variant.tables
         self._builds: dict[str, list[float]] = defaultdict(list)
         self._unbuilt: dict[str | None, Status] = {}
 
-    def greet(self, terms: Terms) -> None:
-        self._timeout, self._unbuilt = terms.limits.seconds, {}
-        if self.remote.greet(terms)["run_hash"] != self.contender.run_hash:
+    def greet(self, parameters: Parameters) -> None:
+        self._timeout, self._unbuilt = parameters.limits.seconds, {}
+        if self.client.greet(parameters)["run_hash"] != self.variant.run_hash:
             raise CommandError("a plugin was edited during the benchmark")
 
     def build(self, table: str) -> None:
         if table not in self._tables:
             return
-        reply = self.remote.ask("build", instance=table)
+        reply = self.client.ask("build", instance=table)
         if reply["built"]:
             self._builds[table].append(reply["cpu_seconds"])
             self.journal.columns["table_builds"] = pack_builds(self._builds)
@@ -147,14 +147,14 @@ class _Seat:
             self._unbuilt[table] = Status.TIMEOUT if late else Status.OUT_OF_MEMORY
 
     def time(self, case: Case, instance_id: int) -> None:
-        if case not in self.contender.cases:
+        if case not in self.variant.cases:
             # An edit that puts an instance beyond an engine's reach has lost it.
-            if case.engine in self.contender.engines:
+            if case.engine in self.variant.engines:
                 self._refuse(case, instance_id, Status.INVALID, "does not suit this instance")
-        elif status := self._unbuilt.get(self.contender.cases[case]):
+        elif status := self._unbuilt.get(self.variant.cases[case]):
             self._refuse(case, instance_id, status, "could not build its table within the limits")
         else:
-            outcome = self.remote.time(instance_id, *case)
+            outcome = self.client.time(instance_id, *case)
             if case.engine != Engine.AUTO and outcome.engine not in (None, case.engine):
                 raise CommandError(
                     f"{outcome.engine} ran in place of {case.engine} on {case.instance}"
@@ -168,7 +168,7 @@ class _Seat:
             status=str(status),
             engine=case.engine,
             message=f"the {case.engine} engine {cause}",
-            host=storable(socket.gethostname()),
+            host=HOST,
         )
         self.journal.add([outcome])
 

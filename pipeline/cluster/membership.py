@@ -5,42 +5,42 @@ from concurrent.futures import Future
 from time import monotonic
 from uuid import uuid4
 
-from pipeline.cluster import remote
-from pipeline.cluster.link import Link, Worker, WorkerFailed, WorkerLost
-from pipeline.cluster.messages import Order, Readiness
+from pipeline.cluster import dask_tasks
+from pipeline.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
+from pipeline.cluster.messages import Readiness, RunSpec
 from pipeline.errors import CommandError
 from pipeline.pool.executor import Job, TablePlan
 from pipeline.terminal import say
 from solver.sources import solver_hash
 
 
-class Crew:
-    def __init__(self, link: Link, job: Job, plan: TablePlan) -> None:
+class Membership:
+    def __init__(self, connection: Connection, job: Job, plan: TablePlan) -> None:
         self.ready: dict[Worker, Readiness] = {}
-        self._link = link
-        self._order = Order(uuid4().hex, solver_hash(), job, plan, sharers=1)
-        self._enlisting: dict[Worker, Future[Readiness]] = {}
+        self._connection = connection
+        self._spec = RunSpec(uuid4().hex, solver_hash(), job, plan, host_threads=1)
+        self._joining: dict[Worker, Future[Readiness]] = {}
         self._refused: dict[Worker, str] = {}
         self._threads_by_host: Counter[str] = Counter()
-        self._alone_since: float | None = None
+        self._empty_since: float | None = None
 
-    def order_for(self, worker: Worker) -> Order:
-        return self._order._replace(sharers=self._threads_by_host[worker.host])
+    def spec_for(self, worker: Worker) -> RunSpec:
+        return self._spec._replace(host_threads=self._threads_by_host[worker.host])
 
-    def muster(self) -> None:
+    def refresh(self) -> None:
         """Catch up with the scheduler's list. Raises CommandError when waiting is of no use."""
-        listed = self._link.workers()
+        listed = self._connection.workers()
         self._threads_by_host.clear()
         for worker in listed:
             self._threads_by_host[worker.host] += worker.threads
-        for worker in {*self.ready, *self._enlisting, *self._refused} - listed:
+        for worker in {*self.ready, *self._joining, *self._refused} - listed:
             self._forget(worker)
-        for worker in listed - {*self.ready, *self._enlisting, *self._refused}:
-            key, order = f"enlist-{uuid4().hex}", self.order_for(worker)
-            self._enlisting[worker] = self._link.call(key, worker, remote.enlist, order)
-        for worker in [worker for worker, call in self._enlisting.items() if call.done()]:
+        for worker in listed - {*self.ready, *self._joining, *self._refused}:
+            key, spec = f"set_up-{uuid4().hex}", self.spec_for(worker)
+            self._joining[worker] = self._connection.call(key, worker, dask_tasks.set_up, spec)
+        for worker in [worker for worker, call in self._joining.items() if call.done()]:
             self._admit(worker)
-        self._require_somebody()
+        self._require_a_worker()
 
     def refuse(self, worker: Worker, cause: str) -> None:
         if worker not in self._refused:
@@ -51,12 +51,12 @@ class Crew:
     def _forget(self, worker: Worker) -> None:
         self.ready.pop(worker, None)
         self._refused.pop(worker, None)
-        if call := self._enlisting.pop(worker, None):
+        if call := self._joining.pop(worker, None):
             call.cancel()
 
     def _admit(self, worker: Worker) -> None:
         try:
-            self.ready[worker] = self._enlisting.pop(worker).result()
+            self.ready[worker] = self._joining.pop(worker).result()
         except WorkerFailed as error:
             self.refuse(worker, str(error))
         except WorkerLost:
@@ -65,14 +65,14 @@ class Crew:
             if problem := self.ready[worker].kernel_problem:
                 say(f"warning: the worker {worker} searches in plain Python: {problem}")
 
-    def _require_somebody(self) -> None:
-        address, patience = self._link.address, self._link.patience
-        if self.ready or self._enlisting:
-            self._alone_since = None
-        elif self._alone_since is None:
-            self._alone_since = monotonic()
-            say(f"Waiting up to {patience:g} s for a worker to join {address}.")
-        elif monotonic() - self._alone_since > patience:
+    def _require_a_worker(self) -> None:
+        address, wait_seconds = self._connection.address, self._connection.wait_seconds
+        if self.ready or self._joining:
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = monotonic()
+            say(f"Waiting up to {wait_seconds:g} s for a worker to join {address}.")
+        elif monotonic() - self._empty_since > wait_seconds:
             if self._refused:
                 names = ", ".join(sorted(worker.name for worker in self._refused))
                 raise CommandError(

@@ -1,4 +1,4 @@
-"""Timing whole processes, and taking the best of several rounds in which the rivals take turns."""
+"""Timing whole processes, and taking the best of several rounds in which they take turns."""
 
 import os
 import subprocess
@@ -47,7 +47,7 @@ def run(command: Sequence[str | Path], folder: Path, output: Path = Path(os.devn
     return Cost(seconds, max(sizes))
 
 
-def best_of(rounds: int, *rivals: Callable[[], Cost]) -> list[Cost]:
-    """Each rival's quickest round. Taking turns spreads the machine's moods over all of them."""
-    costs = [[rival() for rival in rivals] for _ in range(rounds)]
+def best_of(rounds: int, *programs: Callable[[], Cost]) -> list[Cost]:
+    """Each program's quickest round. Taking turns spreads the machine's noise over all of them."""
+    costs = [[program() for program in programs] for _ in range(rounds)]
     return [min(each) for each in zip(*costs, strict=True)]

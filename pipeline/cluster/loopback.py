@@ -15,7 +15,7 @@ _LOOPBACK = "127.0.0.1"
 _CLOSING_SECONDS = 10
 
 
-class TrialCluster:
+class LoopbackCluster:
     def __init__(self, workers: int) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-m", __name__, str(workers)],

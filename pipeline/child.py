@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 import multiprocess
 import psutil
 
-from pipeline.pool.handle import _signals_held
-from pipeline.pool.local import _start_method
-from pipeline.pool.worker import _leave_signals_to_parent
+from pipeline.workers.handle import _signals_held
+from pipeline.workers.local import _start_method
+from pipeline.workers.worker import _leave_signals_to_parent
 
 _POLL_SECONDS = 0.05
 

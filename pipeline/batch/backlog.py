@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from models.instances import texts_of
 from models.store import Store
-from pipeline.pool.executor import Job, TablePlan, Task
+from pipeline.workers.executor import Job, TablePlan, Task
 from solver import Engine, Limits
 from solver.distance_tables import worth_a_table
 from solver.puzzle import AnyPuzzle

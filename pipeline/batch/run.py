@@ -13,9 +13,9 @@ from pipeline.batch.tally import Tally, headline
 from pipeline.errors import CommandError, ExitCode
 from pipeline.files import Finder
 from pipeline.interruption import Interrupted, Interruption
-from pipeline.pool.executor import Executor, Job
 from pipeline.progress import ProgressBar
 from pipeline.terminal import counted
+from pipeline.workers.executor import Executor, Job
 from solver import Status
 from solver.reading import Context
 

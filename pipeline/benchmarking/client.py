@@ -16,7 +16,7 @@ from models.records import Outcome, pack_moves
 from pipeline.benchmarking.revisions import Revision
 from pipeline.benchmarking.timekeeper import MEASURES, Message
 from pipeline.errors import CommandError
-from pipeline.pool.attempt import HOST
+from pipeline.workers.attempt import HOST
 from solver import Limits
 
 

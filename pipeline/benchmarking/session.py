@@ -21,9 +21,9 @@ from pipeline.benchmarking.variants import Case, Variant
 from pipeline.conditions import observe
 from pipeline.errors import CommandError
 from pipeline.interruption import Interrupted, Interruption
-from pipeline.pool.attempt import HOST
 from pipeline.progress import ProgressBar
 from pipeline.terminal import say
+from pipeline.workers.attempt import HOST
 from solver import Engine, Status
 
 # With many cases the noise of each averages out, so each can be looped for less.

@@ -5,9 +5,9 @@ from pathlib import Path
 from time import perf_counter, thread_time
 from typing import Generic, NamedTuple, TypeVar
 
-from pipeline.pool.attempt import Attempter
-from pipeline.pool.executor import Job
-from pipeline.pool.gauge import Gauge
+from pipeline.workers.attempt import Attempter
+from pipeline.workers.executor import Job
+from pipeline.workers.gauge import Gauge
 from solver import Result
 from solver.puzzle import AnyPuzzle
 from solver.search import search

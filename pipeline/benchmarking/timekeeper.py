@@ -27,9 +27,9 @@ from models.records import unpack_moves
 from pipeline.benchmarking.stopwatch import Stopwatch, looped
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import load_rulebook
-from pipeline.pool.attempt import Attempter
-from pipeline.pool.executor import Job, TablePlan
-from pipeline.pool.local import LocalPool
+from pipeline.workers.attempt import Attempter
+from pipeline.workers.executor import Job, TablePlan
+from pipeline.workers.local import LocalPool
 from solver import Engine, InvalidInstance, Limits, kernels, parse
 from solver.distance_tables import build_table, cache_folder, save_table
 from solver.puzzle import AnyPuzzle

@@ -62,12 +62,12 @@ def solve(
     from pipeline.batch.intake import Policy
     from pipeline.batch.run import Batch
     from pipeline.batch.summary import summary_lines
-    from pipeline.cluster import LOCAL, open_cluster
     from pipeline.conditions import observe
     from pipeline.files import Finder
     from pipeline.plugins import load_rulebook
-    from pipeline.pool.executor import Executor, Job
-    from pipeline.pool.local import LocalPool
+    from pipeline.workers.cluster import LOCAL, open_cluster
+    from pipeline.workers.executor import Executor, Job
+    from pipeline.workers.local import LocalPool
 
     rulebook = load_rulebook(plugins)
     reading = options.reading_context(rulebook.catalog, puzzle, settings)

@@ -46,7 +46,8 @@ def pickles():
 
 def exchanges(cli):
     """For each timekeeper that a benchmark starts, its requests and replies."""
-    from pipeline.benchmarking.remote import Remote
+    from pipeline.benchmarking.remote import Remote  # As the release has it.
+
     from tests.released.support import run
     from tests.released.test_timekeeper import BENCH, INSTANCES
 

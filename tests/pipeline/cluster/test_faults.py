@@ -10,8 +10,8 @@ import sys
 import psutil
 import pytest
 
-from pipeline.cluster import open_cluster
 from pipeline.errors import CommandError
+from pipeline.workers.cluster import open_cluster
 from tests.pipeline.cluster.support import closed_port
 from tests.pipeline.faults.support import (
     SOLVE,

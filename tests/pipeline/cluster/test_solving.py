@@ -7,9 +7,9 @@ from contextlib import closing
 import psutil
 import pytest
 
-from pipeline.cluster import open_cluster
 from pipeline.plugins import load_rulebook
-from pipeline.pool.executor import Job, TablePlan
+from pipeline.workers.cluster import open_cluster
+from pipeline.workers.executor import Job, TablePlan
 from solver import Engine, Limits, kernels
 from tests.pipeline.cluster.support import Cluster, answers
 from tests.pipeline.faults.support import (
@@ -87,8 +87,8 @@ def test_troubles_spoil_their_own_instances_and_no_worker(cluster):
 def test_the_default_memory_is_the_workers_share(cluster):
     from distributed import Client
 
-    from pipeline.cluster.dask_tasks import _memory_share
     from pipeline.machine import memory_share
+    from pipeline.workers.cluster.dask_tasks import _memory_share
 
     with Client(cluster.address, set_as_default=False) as client:
         shares = client.gather(client.map(_memory_share, [1, 1000]))

@@ -89,7 +89,7 @@ def test_workers_notice_that_they_are_orphans_without_linuxs_help(cli, start_met
 from threading import Thread
 from pathlib import Path
 from pipeline.plugins import load_rulebook
-from pipeline.pool.local import Job, LocalPool
+from pipeline.workers.local import Job, LocalPool
 from solver import Engine, Limits
 
 rules = load_rulebook([Path({str(TROUBLE)!r})])

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from pipeline.plugins import load_rulebook
-from pipeline.pool.executor import Job
-from pipeline.pool.local import LocalPool
+from pipeline.workers.executor import Job
+from pipeline.workers.local import LocalPool
 from solver import Engine, Limits
 from tests.pipeline.faults.support import (
     SOLVE,
@@ -140,7 +140,7 @@ def test_a_worker_killed_while_idle_is_replaced_and_nobody_is_blamed(
 def test_a_worker_that_is_stopped_while_idle_does_not_stall_the_batch(
     pool_of, tmp_path, monkeypatch, line
 ):
-    monkeypatch.setattr("pipeline.pool.handle._STALL_SECONDS", 1)
+    monkeypatch.setattr("pipeline.workers.handle._STALL_SECONDS", 1)
     with pool_of(Limits(60)) as pool:
         worker = only_worker(pool, tmp_path)
         worker.suspend()

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from importlib.util import find_spec
 
 from pipeline.errors import CommandError
-from pipeline.pool.executor import Executor, Job
+from pipeline.workers.executor import Executor, Job
 
 LOCAL = "local"
 
@@ -27,13 +27,13 @@ def open_cluster(
         raise CommandError(
             "--cluster needs the dask extra: in the project's folder, run pip install '.[dask]'"
         )
-    from pipeline.cluster.loopback import LoopbackCluster
+    from pipeline.workers.cluster.loopback import LoopbackCluster
 
     with ExitStack() as stack:
         # Started first, so that the two processes import Dask side by side.
         loopback = address == LOCAL and stack.enter_context(closing(LoopbackCluster(workers or 1)))
-        from pipeline.cluster.connection import Connection
-        from pipeline.cluster.pool import ClusterPool
+        from pipeline.workers.cluster.connection import Connection
+        from pipeline.workers.cluster.pool import ClusterPool
 
         address = loopback.address() if loopback else address
         connection = stack.enter_context(closing(Connection(address, wait_seconds)))

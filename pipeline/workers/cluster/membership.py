@@ -5,12 +5,12 @@ from concurrent.futures import Future
 from time import monotonic
 from uuid import uuid4
 
-from pipeline.cluster import dask_tasks
-from pipeline.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
-from pipeline.cluster.messages import Readiness, RunSpec
 from pipeline.errors import CommandError
-from pipeline.pool.executor import Job, TablePlan
 from pipeline.terminal import say
+from pipeline.workers.cluster import dask_tasks
+from pipeline.workers.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
+from pipeline.workers.cluster.messages import Readiness, RunSpec
+from pipeline.workers.executor import Job, TablePlan
 from solver.sources import solver_hash
 
 

@@ -10,11 +10,11 @@ from typing import Any
 from distributed import Status, get_worker
 
 from pipeline import machine
-from pipeline.cluster.messages import REPORT_SECONDS, TOPIC, Readiness, Report, RunSpec
 from pipeline.errors import CommandError
 from pipeline.plugins import rulebook_of
-from pipeline.pool.executor import Task
-from pipeline.pool.local import LocalPool
+from pipeline.workers.cluster.messages import REPORT_SECONDS, TOPIC, Readiness, Report, RunSpec
+from pipeline.workers.executor import Task
+from pipeline.workers.local import LocalPool
 from solver import kernels
 from solver.sources import solver_hash
 

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from models.records import Outcome, storable
-from pipeline.cluster import dask_tasks
-from pipeline.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
-from pipeline.cluster.membership import Membership
-from pipeline.cluster.messages import REPORT_SECONDS, Report
-from pipeline.pool.attempt import failure
-from pipeline.pool.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
-from pipeline.pool.gauge import Snapshot
+from pipeline.workers.attempt import failure
+from pipeline.workers.cluster import dask_tasks
+from pipeline.workers.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
+from pipeline.workers.cluster.membership import Membership
+from pipeline.workers.cluster.messages import REPORT_SECONDS, Report
+from pipeline.workers.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
+from pipeline.workers.gauge import Snapshot
 from solver import Status
 
 _MOST_LOSSES = 3
@@ -77,7 +77,8 @@ class ClusterPool(Executor):
         ready = self._members.ready
         self.workers = self._capacity(ready)
         busy = Counter(chunk.worker for chunk in self._chunks.values())
-        for worker in [worker for worker in ready for _ in range(worker.threads - busy[worker])]:
+        free = [worker for worker in ready for _ in range(worker.threads - busy[worker])]
+        for worker in free:
             if not self._queue or len(self._chunks) >= self.workers:
                 return
             key, tasks = f"solve-{uuid4().hex}", self._next_chunk()

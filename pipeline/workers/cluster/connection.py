@@ -17,9 +17,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import distributed
 
-from pipeline.cluster.messages import TOPIC
 from pipeline.errors import CommandError
 from pipeline.terminal import say
+from pipeline.workers.cluster.messages import TOPIC
 
 _ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})/?")
 _LISTING_SECONDS = 0.5

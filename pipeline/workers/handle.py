@@ -17,10 +17,10 @@ import psutil
 
 from models.records import Outcome
 from pipeline.errors import CommandError
-from pipeline.pool.attempt import Attempter
-from pipeline.pool.executor import Task
-from pipeline.pool.gauge import Gauge, Snapshot
-from pipeline.pool.worker import serve
+from pipeline.workers.attempt import Attempter
+from pipeline.workers.executor import Task
+from pipeline.workers.gauge import Gauge, Snapshot
+from pipeline.workers.worker import serve
 
 _STALL_SECONDS = 5
 

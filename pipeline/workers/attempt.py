@@ -8,8 +8,8 @@ from pathlib import Path
 
 from models.records import Outcome, pack_moves, storable
 from pipeline.plugins import rulebook_of
-from pipeline.pool.executor import Job, Task
-from pipeline.pool.gauge import Gauge, Snapshot
+from pipeline.workers.executor import Job, Task
+from pipeline.workers.gauge import Gauge, Snapshot
 from solver import Result, Status, kernels, parse
 from solver.distance_tables import load_table
 from solver.puzzle import AnyPuzzle

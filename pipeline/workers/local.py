@@ -15,12 +15,12 @@ from multiprocess.connection import wait
 
 from models.records import Outcome
 from pipeline.errors import CommandError
-from pipeline.pool.attempt import Attempter, failure
-from pipeline.pool.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
-from pipeline.pool.gauge import Snapshot
-from pipeline.pool.handle import WorkerHandle
-from pipeline.pool.table_builder import TableBuilder
-from pipeline.pool.worker import DELIVERY_SECONDS
+from pipeline.workers.attempt import Attempter, failure
+from pipeline.workers.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
+from pipeline.workers.gauge import Snapshot
+from pipeline.workers.handle import WorkerHandle
+from pipeline.workers.table_builder import TableBuilder
+from pipeline.workers.worker import DELIVERY_SECONDS
 from solver import Status
 from solver.budget import limit_message
 

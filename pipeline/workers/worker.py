@@ -23,8 +23,8 @@ import multiprocess
 import psutil
 
 from models.records import Outcome
-from pipeline.pool.attempt import Attempter
-from pipeline.pool.executor import Task
+from pipeline.workers.attempt import Attempter
+from pipeline.workers.executor import Task
 
 DELIVERY_SECONDS = 0.1
 _GIVE_BACK_SECONDS = 0.25

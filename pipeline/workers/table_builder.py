@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import perf_counter
 
-from pipeline.pool.executor import TablePlan
+from pipeline.workers.executor import TablePlan
 from solver import Limits, parse
 from solver.distance_tables import prepare_tables, save_table
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from pipeline.pool.executor import Job, TablePlan
+from pipeline.workers.executor import Job, TablePlan
 
 TOPIC = "puzzle-pipeline"
 """For reports on unfinished chunks. All runs share it, since a scheduler never forgets a topic."""

@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, select
 
+from models.records import SETTLED
 from models.tables import attempts
-from models.timings import SETTLED
 
 
 def answers_given(

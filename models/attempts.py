@@ -3,21 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, literal_column, select
 
 from models.bulk import insert_rows, new_ids, select_among
 from models.errors import StoreError
-from models.records import Outcome, Standing, unpack_moves
+from models.ranking import RESULT_ID, rerank
+from models.records import SETTLED, Outcome, Standing, unpack_moves
 from models.tables import attempts, runs, solutions
 from solver import Status
 
-SHOWN_ATTEMPT = (
-    "(SELECT shown.id FROM attempts AS shown WHERE shown.instance_id = {} AND shown.standing > 0"
-    " ORDER BY shown.standing DESC, shown.id DESC LIMIT 1)"
-)
-"""SQL for the id of the attempt that is an instance's result. Format it with the instance's id."""
-
 _STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
+_IDS_A_STATEMENT = 900
 _MEASURED = Outcome._fields[:-1]
 
 
@@ -47,6 +43,9 @@ def record_outcomes(
             for id, number, outcome in zip(ids, numbers, outcomes, strict=True)
         ],
     )
+    failed = [outcome.instance_id for outcome in outcomes if outcome.status not in SETTLED]
+    for at in range(0, len(failed), _IDS_A_STATEMENT):
+        rerank(connection, attempts.c.instance_id.in_(failed[at : at + _IDS_A_STATEMENT]))
 
 
 def _store_solutions(connection: Connection, outcomes: Sequence[Outcome]) -> list[int | None]:
@@ -79,11 +78,23 @@ def earlier_results(connection: Connection, instance_ids: Sequence[int]) -> dict
     query = f"""
         SELECT i.id, a.status, a.plugin_hash, r.engine, r.timeout, r.memory, r.solver_hash
         FROM instances AS i
-        JOIN attempts AS a ON a.id = {SHOWN_ATTEMPT.format("i.id")}
+        JOIN attempts AS a ON a.id = {RESULT_ID.format("i.id")}
         JOIN runs AS r ON r.id = a.run_id
         WHERE i.id IN (?)
     """
     return {row[0]: Earlier._make(row[1:]) for row in select_among(connection, query, instance_ids)}
+
+
+def settled_by_rules(
+    connection: Connection, instance_ids: Sequence[int]
+) -> dict[tuple[int, str | None], str]:
+    """By instance and plugin hash, the status of the latest attempt that settled it."""
+    query = """
+        SELECT instance_id, plugin_hash, status FROM attempts
+        WHERE instance_id IN (?) AND standing > 0 ORDER BY instance_id, id
+    """
+    rows = select_among(connection, query, instance_ids)
+    return {(id, rules): status for id, rules, status in rows if status in SETTLED}
 
 
 def attempts_of(connection: Connection, instance_id: int) -> Sequence[Row[Any]]:
@@ -97,10 +108,13 @@ def result_of(
     connection: Connection, instance_id: int, run_id: int | None = None
 ) -> Row[Any] | None:
     """The attempt that is the instance's result, or its best within one run."""
-    scope = attempts.c.run_id == run_id if run_id else attempts.c.standing > int(Standing.BENCHMARK)
-    query = select(attempts).where(attempts.c.instance_id == instance_id, scope)
-    unsolved = attempts.c.solution_number.is_(None) if run_id else attempts.c.standing.desc()
-    return connection.execute(query.order_by(unsolved, attempts.c.id.desc()).limit(1)).first()
+    query = select(attempts).where(attempts.c.instance_id == instance_id)
+    if run_id:
+        best_first = attempts.c.solution_number.is_(None), attempts.c.id.desc()
+        query = query.filter_by(run_id=run_id).order_by(*best_first).limit(1)
+    else:
+        query = query.filter_by(id=literal_column(RESULT_ID.format(f"{instance_id:d}")))
+    return connection.execute(query).first()
 
 
 def moves_of(connection: Connection, instance_id: int, number: int) -> Iterator[str]:

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Executable, func, select
 
 from models.instances import digest
-from models.records import Standing
+from models.ranking import RULES_CHANGED_SINCE
+from models.records import SETTLED, Standing
 from models.tables import attempts, counters, instances, metadata, solutions
 from solver import Status
-
-_SETTLED = [str(status) for status in Status if status.settled]
 
 
 class Claim(NamedTuple):
@@ -56,7 +55,7 @@ def count_solutions(connection: Connection) -> int:
 
 def disputes(connection: Connection) -> Iterator[list[Answer]]:
     """For each instance that was settled in several ways under one set of rules, those ways."""
-    settled = attempts.c.status.in_(_SETTLED)
+    settled = attempts.c.status.in_(SETTLED)
     subject = attempts.c.instance_id, attempts.c.plugin_hash
     answers = func.count(func.coalesce(attempts.c.solution_number, 0).distinct())
     disputed = select(*subject).where(settled).group_by(*subject).having(answers > 1)
@@ -92,7 +91,8 @@ def _lagging_counters(connection: Connection) -> Iterator[tuple[None, str]]:
 def _malformed_attempts(connection: Connection) -> Iterator[tuple[int, str]]:
     status, standing = attempts.c.status, attempts.c.standing
     solved, has_path = status == str(Status.SOLVED), attempts.c.solution_number.is_not(None)
-    misranked = status.in_(_SETTLED) != (standing == int(Standing.SETTLED))
+    lowered = (standing == int(Standing.OPEN)) & RULES_CHANGED_SINCE
+    misranked = (status.in_(SETTLED) != (standing == int(Standing.SETTLED))) & ~lowered
     for fault, condition in (
         ("has an unknown status", status.not_in([str(known) for known in Status])),
         ("is solved but has no solution", solved & ~has_path),

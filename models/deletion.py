@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, or_, select
 
 from models.filters import source_pattern
+from models.ranking import rerank
 from models.records import storable
 from models.results import SOURCE_LABEL
 from models.tables import attempts, instances, runs, solutions, sources
@@ -48,6 +49,8 @@ def delete_doomed(connection: Connection, target: Target) -> Counts:
     counts = dict.fromkeys(Counts._fields, 0)
     for table, doomed in _steps(connection, target):
         counts[table.name] += connection.execute(delete(table).where(doomed)).rowcount
+    if target.run_ids:
+        rerank(connection)
     return Counts(**counts)
 
 

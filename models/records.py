@@ -6,6 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from models.errors import StoreError
+from solver import Status
+
+SETTLED = tuple(status.value for status in Status if status.settled)
+UNSETTLED = tuple(status.value for status in Status if not status.settled)
 
 _LONGEST_PLAIN_PATH = 500
 _MOVES_A_BLOCK = 50_000
@@ -13,11 +17,12 @@ _BYTES_A_BLOCK = 1 << 18
 
 
 class Standing(IntEnum):
-    """An instance's result is its attempt of the highest standing, and of those the latest."""
+    """An attempt's claim to be its instance's result. See `models.ranking`."""
 
     BENCHMARK = 0
     """Never the result."""
     OPEN = 1
+    """It did not settle the instance, or did so under rules that have since changed."""
     SETTLED = 2
 
 

@@ -21,9 +21,9 @@ from sqlalchemy import (
     union_all,
 )
 
-from models.attempts import SHOWN_ATTEMPT
 from models.bulk import AnyRow
 from models.filters import FIELDS, Filters, Order, source_pattern
+from models.ranking import RESULT_ID
 from models.records import Standing, storable
 from models.tables import attempts, instances, sources
 
@@ -32,6 +32,7 @@ _Fields = dict[str, ColumnElement[Any]]
 SOURCE_LABEL = case(
     (sources.c.line == 0, sources.c.path), else_=sources.c.path + ":" + cast(sources.c.line, Text)
 )
+_UNLISTED = ("solution_number", "plugin_hash")
 _MEASURES = ("status", "length", "seconds", "cpu_seconds", "states", "peak_memory", "engine")
 
 
@@ -45,7 +46,7 @@ def list_results(
 ) -> Iterator[AnyRow]:
     """Stream the rows. Each starts with `fields`, and ends with what it was sorted by.
 
-    Besides FIELDS there are `path`, `line` and `solution_number`.
+    Besides FIELDS there are `path`, `line`, `solution_number` and `plugin_hash`.
     """
     keys = ["path", "line"] if order.field == "source" else [order.field, "id", "path", "line"]
     query = _rows(filters, list(dict.fromkeys((*fields, *keys))))
@@ -93,7 +94,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
         "path": sources.c.path,
         "line": sources.c.line,
         "run": attempts.c.run_id,
-        **{name: attempts.c[name] for name in (*_MEASURES, "message", "solution_number")},
+        **{name: attempts.c[name] for name in (*_MEASURES, "message", *_UNLISTED)},
     }
     if filters.run is None:
         # The three ids are equal, but SQLite reads them in order only from the index it filters by.
@@ -101,7 +102,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
             fields["id"] = attempts.c.instance_id
         elif filters.puzzle is not None:
             fields["id"] = instances.c.id
-        shown = attempts.c.id == literal_column(SHOWN_ATTEMPT.format("instances.id"))
+        shown = attempts.c.id == literal_column(RESULT_ID.format("instances.id"))
         joined = sources.join(instances).join(attempts, attempts.c.instance_id == instances.c.id)
         return _filtered(fields, names, filters).select_from(joined).where(shown)
     fields["id"] = attempts.c.instance_id
@@ -113,7 +114,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
 
 
 def _unreadable(filters: Filters, names: Sequence[str]) -> Select[Any]:
-    fields: _Fields = {name: null() for name in (*FIELDS, "solution_number")}
+    fields: _Fields = {name: null() for name in (*FIELDS, *_UNLISTED)}
     fields |= {name: sources.c[name] for name in ("puzzle", "path", "line", "message")}
     fields |= {"source": SOURCE_LABEL, "status": literal("invalid"), "run": sources.c.run_id}
     query = _filtered(fields, names, filters._replace(min_length=None, max_length=None))

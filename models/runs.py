@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 
 from models.bulk import new_ids
 from models.errors import StoreError
+from models.ranking import rerank_failures
 from models.records import storable
 from models.tables import runs
 
@@ -57,10 +58,11 @@ class Run(NamedTuple):
 
 
 def start_run(connection: Connection, conditions: Conditions) -> int:
-    """Add a run, and mark as abandoned any earlier one that will never end."""
+    """Add a run, and tidy up after earlier ones: any that will never end is marked abandoned."""
     for row in connection.execute(select(runs).where(runs.c.status == "running")).all():
         if _is_dead(row):
             connection.execute(update(runs).filter_by(id=row.id).values(status="abandoned"))
+    rerank_failures(connection)
     (run_id,) = new_ids(connection, runs, 1)
     label = conditions.label and storable(conditions.label)
     connection.execute(

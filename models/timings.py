@@ -7,11 +7,9 @@ from typing import Any
 
 from sqlalchemy import Connection, exists, func, or_, select
 
+from models.records import SETTLED as SETTLED
 from models.records import storable
 from models.tables import attempts, instances, runs, sources
-from solver import Status
-
-SETTLED = tuple(status.value for status in Status if status.settled)
 
 
 def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:

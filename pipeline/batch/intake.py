@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from models import sources
 from models.attempts import Earlier, earlier_results
-from models.records import Source, source_label, storable
+from models.records import SETTLED, Source, source_label, storable
 from models.runs import Conditions
 from models.sources import LAST_LINE, SettledFile, Span
 from models.store import Store
@@ -34,7 +34,7 @@ class Policy(NamedTuple):
     def keeps(self, earlier: Earlier, puzzle: str) -> bool:
         if self.force or earlier.plugin_hash != self.plugin_hashes.get(puzzle):
             return False
-        if earlier.status in (Status.SOLVED, Status.UNSOLVABLE):
+        if earlier.status in SETTLED:
             return True
         # A limit that was reached would be reached again, unless something has changed.
         return earlier.status != Status.CRASHED and all(

@@ -1,9 +1,10 @@
 """A batch from start to end: read, prepare, solve."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from models.attempts import settled_by_rules
 from models.errors import StoreBusy
-from models.records import Outcome
+from models.records import SETTLED, Outcome
 from models.sources import labels_of
 from models.store import Store
 from pipeline.batch.backlog import Backlog
@@ -92,7 +93,7 @@ class Batch:
         for outcomes in self._executor.run(backlog.tasks(self._store), self._interruption.asked):
             self._journal.columns["workers"] = self._executor.workers
             self._journal.add(outcomes)
-            self._count(outcomes, backlog)
+            self._count(self._as_reported(outcomes), backlog)
             self._bar.show("Solving", self.tally.searched, len(backlog))
         if self.tally.searched < len(backlog):
             self._interruption.check()
@@ -101,6 +102,18 @@ class Batch:
         self._interruption.check()
         self._journal.add()
         self._bar.show(stage, done)
+
+    def _as_reported(self, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
+        """Once an edit to a plugin is undone, its old answers stand, even if a new search fails."""
+        failed = [o.instance_id for o in outcomes if o.plugin_hash and o.status not in SETTLED]
+        if self._policy.force or not failed:
+            return outcomes
+        with self._store.reading() as connection:
+            answers = settled_by_rules(connection, failed)
+        return [
+            o._replace(status=answers.get((o.instance_id, o.plugin_hash), o.status))
+            for o in outcomes
+        ]
 
     def _count(self, outcomes: Iterable[Outcome], backlog: Backlog) -> None:
         tally = self.tally

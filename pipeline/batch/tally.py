@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from solver import Status
+from models.records import SETTLED
 
 EXAMPLES_A_STATUS = 10
 
@@ -26,11 +26,11 @@ class Tally:
     first_solved: int | None = None
 
     def wants_example(self, status: str) -> bool:
-        return not Status(status).settled and len(self.examples[status]) < EXAMPLES_A_STATUS
+        return status not in SETTLED and len(self.examples[status]) < EXAMPLES_A_STATUS
 
     @property
     def all_settled(self) -> bool:
-        return self.statuses[Status.SOLVED] + self.statuses[Status.UNSOLVABLE] == self.sources
+        return sum(self.statuses[status] for status in SETTLED) == self.sources
 
 
 def headline(message: str) -> str:

@@ -3,8 +3,10 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from models.attempts import moves_of, result_of
 from models.filters import Filters, Order
@@ -17,8 +19,10 @@ from pipeline.errors import BadNews, CommandError
 from pipeline.output import write_text
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import Rulebook
+from pipeline.results.rules import under_other_rules, warn_of_other_rules
 from pipeline.terminal import counted, say
 from solver import IllegalMove, Status, Style, solution_text
+from solver.paths import check_path
 from solver.puzzle import AnyPuzzle
 
 _FILE_NAME = "solution.txt"
@@ -36,13 +40,13 @@ def export_one(
         if attempt is None:
             where = f"in run {run_id}" if run_id else "yet; `pipeline solve` its file"
             raise BadNews(f"No solution to write: instance {id} has not been attempted {where}.")
+        warn_of_other_rules(rulebook, line, attempt.plugin_hash)
         if attempt.status != Status.SOLVED:
             cause = headline(attempt.message or "")
             raise BadNews(f"No solution to write: instance {id} is {attempt.status} ({cause}).")
-        moves = moves_of(connection, id, attempt.solution_number)
+        text = _text(connection, rulebook, id, line, attempt, style)
         _refuse_any_source(connection, file)
         inputs = [*files_of(connection, id), *(plugin.path for plugin in rulebook.files)]
-    text = stored_solution_text(id, rulebook.parse_stored(line), moves, style)
     write_text(file, text, inputs=map(Path, inputs))
     return int(attempt.length)
 
@@ -54,15 +58,16 @@ def export_all(
     if filters.statuses and Status.SOLVED not in filters.statuses:
         return 0
     filters = filters._replace(statuses=(Status.SOLVED,))
-    fields = ("id", "instance", "solution_number", "path", "line")
+    fields = ("id", "instance", "solution_number", "plugin_hash", "path", "line")
     written, spoilt, previous = 0, 0, None
     with store.reading() as connection:
         # A first pass, so that a missing plugin stops the export before it has begun.
-        puzzles, paths = set(), set()
+        versions, paths = set(), set()
         for row in list_results(connection, filters, fields=fields):
-            if (name := row.instance.partition(" ")[0]) not in puzzles:
-                puzzles.add(name)
+            if (version := (row.instance.partition(" ")[0], row.plugin_hash)) not in versions:
+                versions.add(version)
                 rulebook.parse_stored(row.instance)
+                warn_of_other_rules(rulebook, row.instance, row.plugin_hash)
             if by_source:
                 paths.add(row.path)
         mirror = _Mirror(paths)
@@ -71,12 +76,9 @@ def export_all(
             if place != previous:
                 file = folder / place / _FILE_NAME
                 _refuse_any_source(connection, file)
-                moves = moves_of(connection, row.id, row.solution_number)
-                text = stored_solution_text(
-                    row.id, rulebook.parse_stored(row.instance), moves, style
-                )
                 file.parent.mkdir(parents=True, exist_ok=True)
                 try:
+                    text = _text(connection, rulebook, row.id, row.instance, row, style)
                     # Waiting for the disk after each of thousands of files would take minutes.
                     write_text(file, text, inputs=[Path(row.path)], durable=False)
                     written += 1
@@ -97,12 +99,29 @@ def _refuse_any_source(connection: Connection, file: Path) -> None:
         raise CommandError(f"{file} is an input; choose another file to write")
 
 
+def _text(
+    connection: Connection, rulebook: Rulebook, id: int, instance: str, attempt: Any, style: Style
+) -> Iterator[str]:
+    puzzle = rulebook.parse_stored(instance)
+    if under_other_rules(rulebook, instance, attempt.plugin_hash):
+        with _replaying(id, puzzle):  # Every move may still be legal, and the goal have moved.
+            check_path(puzzle, puzzle.start(), moves_of(connection, id, attempt.solution_number))
+    moves = moves_of(connection, id, attempt.solution_number)
+    return stored_solution_text(id, puzzle, moves, style)
+
+
 def stored_solution_text(
     id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style
 ) -> Iterator[str]:
+    with _replaying(id, puzzle):
+        yield from solution_text(puzzle, moves, style)
+
+
+@contextmanager
+def _replaying(id: int, puzzle: AnyPuzzle) -> Iterator[None]:
     with plugin_faults(type(puzzle)):
         try:
-            yield from solution_text(puzzle, moves, style)
+            yield
         except IllegalMove as fault:
             cause = f"the stored solution of instance {id} fails replay ({fault})"
             raise CommandError(f"{cause}; solve it with --force") from fault

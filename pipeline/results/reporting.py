@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from models.filters import FIELDS, Filters, Order
+from models.records import SETTLED
 from models.results import count_waiting, list_results
 from models.runs import RunStatus, list_runs
 from models.store import Store
@@ -70,7 +71,7 @@ def print_results(
 def _print_causes(rows: Sequence[Row]) -> None:
     """The table has no room for messages, so those that call for action follow it."""
     results = [dict(zip(FIELDS, row, strict=True)) for row in rows]
-    unsettled = [result for result in results if not Status(result["status"]).settled]
+    unsettled = [result for result in results if result["status"] not in SETTLED]
     if unsettled:
         print()
     for result in unsettled:
@@ -112,7 +113,7 @@ def _summary_rows(store: Store, filters: Filters) -> Iterator[Row]:
             statuses[puzzle or "unknown"][status] += 1
             if length is not None:
                 lengths[puzzle].append(length)
-            if status in (Status.SOLVED, Status.UNSOLVABLE):
+            if status in SETTLED:
                 times[puzzle].append(seconds)
     for puzzle, counts in sorted(statuses.items()):
         yield (

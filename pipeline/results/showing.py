@@ -11,6 +11,7 @@ from models.store import Store
 from pipeline.plugin_faults import plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.results.exporting import no_such_instance
+from pipeline.results.rules import warn_of_other_rules
 from pipeline.tabular import Column, table_lines
 from pipeline.terminal import counted, format_seconds, nearby
 from solver import Limits, Status, replay
@@ -43,6 +44,8 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         solved = result is not None and result.status == Status.SOLVED
         moves = moves_of(connection, id, result.solution_number) if result and solved else ()
     puzzle = rulebook.parse_stored(line)
+    if result:
+        warn_of_other_rules(rulebook, line, result.plugin_hash)
 
     yield f"Instance {id}: {line}"
     if result is None:

@@ -1,0 +1,18 @@
+"""Stored results that are not about the plugin that the user has now."""
+
+from pipeline.plugins import Rulebook
+from pipeline.terminal import say
+
+
+def under_other_rules(rulebook: Rulebook, instance: str, plugin_hash: str | None) -> bool:
+    """Whether the attempt with this hash followed another version of a loaded puzzle."""
+    name = instance.partition(" ")[0]
+    return name in rulebook.catalog and plugin_hash != rulebook.plugin_hashes.get(name)
+
+
+def warn_of_other_rules(rulebook: Rulebook, instance: str, plugin_hash: str | None) -> None:
+    if under_other_rules(rulebook, instance, plugin_hash):
+        say(
+            f"warning: another version of the plugin {instance.partition(' ')[0]} gave what is "
+            "stored, so it may no longer hold; `pipeline solve` searches again"
+        )

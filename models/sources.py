@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from models.bulk import execute_many, insert_rows, select_among
 from models.instances import identify
 from models.ranking import RESULT_ID
 from models.records import Source, Standing, source_label, storable
-from models.tables import sources
+from models.tables import instances, sources
 
 LAST_LINE = 2**31 - 1
 
@@ -108,6 +108,13 @@ def is_source(connection: Connection, path: str, *, readable: bool = False) -> b
     if readable:
         query = query.where(sources.c.instance_id.is_not(None))
     return connection.scalar(query) is not None
+
+
+def is_input(connection: Connection, path: str) -> bool:
+    """Whether any run has read the file. Benchmarks leave only origins, which have no index."""
+    origin, stored = instances.c.origin, storable(path)
+    read = (origin == stored) | origin.startswith(f"{stored}:", autoescape=True)
+    return is_source(connection, path) or bool(connection.scalar(select(exists().where(read))))
 
 
 def _under(folder: str) -> ColumnElement[bool]:

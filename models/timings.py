@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, exists, func, or_, select
+from sqlalchemy import Connection, func, select
 
 from models.records import SETTLED as SETTLED
-from models.records import storable
-from models.tables import attempts, instances, runs, sources
+from models.tables import attempts, instances, runs
 
 
 def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:
@@ -22,13 +21,6 @@ def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:
     mine = query.where(attempts.c.run_id == run_id).order_by(attempts.c.id)
     for rows in connection.execute(mine.execution_options(yield_per=2000)).partitions():
         yield from rows
-
-
-def is_input(connection: Connection, path: str) -> bool:
-    """Whether any run has read instances from this file. Benchmarks leave only origins."""
-    path, origin = storable(path), instances.c.origin
-    read = exists().where(or_(origin == path, origin.startswith(f"{path}:", autoescape=True)))
-    return bool(connection.scalar(select(or_(exists().where(sources.c.path == path), read))))
 
 
 def pack_builds(builds: Mapping[str, Sequence[float]]) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from pipeline.errors import CommandError
 from solver.atomic import replacing
 
 STANDARD_OUTPUT = "-"
+INSTANCE_FILE, SOLUTION_FILE = "initial_state.txt", "solution.txt"
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
 
@@ -38,7 +39,12 @@ def refuse_to_harm(path: Path, inputs: Iterable[Path] = ()) -> None:
     owners = [real.removesuffix(end) for end in _SQLITE_COMPANIONS if real.endswith(end)]
     if any(map(_is_database, (real, *owners))):
         raise CommandError(f"{path} is part of a store; choose another file to write")
-    if path.is_file() and any(source.exists() and path.samefile(source) for source in inputs):
+    refuse_input(path, lambda _: any(one.exists() and path.samefile(one) for one in inputs))
+
+
+def refuse_input(path: Path, is_input: Callable[[str], bool]) -> None:
+    """`is_input` is asked about the absolute path, with its links followed and not."""
+    if path.is_file() and any(map(is_input, {os.path.abspath(path), os.path.realpath(path)})):
         raise CommandError(f"{path} is an input; choose another file to write")
 
 

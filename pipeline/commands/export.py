@@ -6,6 +6,7 @@ import typer
 from models.filters import LARGEST_NUMBER
 from pipeline.commands import options, selection
 from pipeline.errors import BadNews, CommandError
+from pipeline.output import SOLUTION_FILE, STANDARD_OUTPUT
 from pipeline.terminal import counted, say
 from solver import Style
 
@@ -19,7 +20,7 @@ def export(
     ] = None,
     file: Annotated[
         Path, typer.Argument(metavar="[FILE]", help="Where to write; - for standard output.")
-    ] = Path("solution.txt"),
+    ] = Path(SOLUTION_FILE),
     style: options.StyleChoice = Style.MOVES,
     run: selection.RunFilter = None,
     folder: Annotated[
@@ -45,7 +46,6 @@ def export(
     """
     from models.filters import Filters
     from models.store import open_store
-    from pipeline.output import STANDARD_OUTPUT
     from pipeline.plugins import load_rulebook
     from pipeline.results.choosing import filters_of
     from pipeline.results.exporting import export_all, export_one

@@ -1,8 +1,8 @@
 """The options with which `compare` and `bench` present a comparison, and what they lead to."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import inf, isfinite
-from os.path import abspath, realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +10,7 @@ import typer
 
 from models.filters import Filters
 from pipeline.errors import BadNews, CommandError
-from pipeline.output import STANDARD_OUTPUT, refuse_to_harm, write_text
+from pipeline.output import STANDARD_OUTPUT, refuse_input, refuse_to_harm, write_text
 from pipeline.tabular import Format
 from pipeline.terminal import say
 from solver.errors import quote
@@ -65,17 +65,16 @@ def deliver(
 
 def vet_page(page: Path | None, store: "Store | None" = None, inputs: Iterable[Path] = ()) -> None:
     """Refuse before the work, not after it, a page that would replace a store or an instance."""
-    from models.timings import is_input
+    from models.sources import is_input
 
     if page is None or takes_standard_output(page):
         return
     if not page.absolute().parent.is_dir():
         raise CommandError(f"cannot write {page}: there is no folder {page.parent}")
+    refuse_to_harm(page, inputs)
     if store:
         with store.reading() as connection:
-            if any(is_input(connection, spell(page)) for spell in (abspath, realpath)):
-                inputs = [page]
-    refuse_to_harm(page, inputs)
+            refuse_input(page, partial(is_input, connection))
 
 
 def write_results_page(page: Path, store: "Store", filters: Filters) -> None:

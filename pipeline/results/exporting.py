@@ -1,10 +1,8 @@
 """Stored solutions as solution.txt files."""
 
-import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +14,15 @@ from models.sources import files_of, is_source
 from models.store import Connection, Store
 from pipeline.batch.tally import headline
 from pipeline.errors import BadNews, CommandError
-from pipeline.output import write_text
+from pipeline.output import SOLUTION_FILE, refuse_input, write_text
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import Rulebook
+from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.results.rules import under_other_rules, warn_of_other_rules
 from pipeline.terminal import counted, say
 from solver import IllegalMove, Status, Style, solution_text
 from solver.paths import check_path
 from solver.puzzle import AnyPuzzle
-
-_FILE_NAME = "solution.txt"
 
 
 def export_one(
@@ -62,19 +59,19 @@ def export_all(
     written, spoilt, previous = 0, 0, None
     with store.reading() as connection:
         # A first pass, so that a missing plugin stops the export before it has begun.
-        versions, paths = set(), set()
+        versions, sources = set(), set()
         for row in list_results(connection, filters, fields=fields):
             if (version := (row.instance.partition(" ")[0], row.plugin_hash)) not in versions:
                 versions.add(version)
                 rulebook.parse_stored(row.instance)
                 warn_of_other_rules(rulebook, row.instance, row.plugin_hash)
             if by_source:
-                paths.add(row.path)
-        mirror = _Mirror(paths)
+                sources.add(Mirrored(row.path, row.line, row.id))
+        places = mirror(sources)
         for row in list_results(connection, filters, Order("id"), fields=fields):
-            place = mirror.place(row.path, row.line) if by_source else str(row.id)
+            place = places[Mirrored(row.path, row.line, row.id)] if by_source else str(row.id)
             if place != previous:
-                file = folder / place / _FILE_NAME
+                file = folder / place / SOLUTION_FILE
                 _refuse_any_source(connection, file)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 try:
@@ -93,10 +90,7 @@ def export_all(
 
 def _refuse_any_source(connection: Connection, file: Path) -> None:
     # `solve *` reads an old solution.txt and finds it invalid, which does not make it an input.
-    readable = file.name == _FILE_NAME
-    paths = {os.path.abspath(file), os.path.realpath(file)} if file.is_file() else ()
-    if any(is_source(connection, path, readable=readable) for path in paths):
-        raise CommandError(f"{file} is an input; choose another file to write")
+    refuse_input(file, partial(is_source, connection, readable=file.name == SOLUTION_FILE))
 
 
 def _text(
@@ -129,26 +123,3 @@ def _replaying(id: int, puzzle: AnyPuzzle) -> Iterator[None]:
 
 def no_such_instance(store: Store, id: int) -> CommandError:
     return CommandError(f"{store.name} has no instance {id}; `pipeline report` lists the ids")
-
-
-class _Mirror:
-    """Where each source's solution goes in a tree that mirrors the inputs.
-
-    An initial_state.txt gets its solution beside it. Any other file becomes a folder of its name,
-    without the extension unless that is all that tells it from a neighbour.
-    """
-
-    def __init__(self, paths: set[str]) -> None:
-        self._root = os.path.commonpath([os.path.dirname(path) for path in paths]) if paths else ""
-        claims = Counter(place.casefold() for place in chain(map(self._short, paths), paths))
-        self._contested = {place for place, count in claims.items() if count > 1}
-
-    def place(self, path: str, line: int) -> str:
-        short = self._short(path)
-        place = os.path.relpath(path if short.casefold() in self._contested else short, self._root)
-        return os.path.join(place, f"line-{line}") if line else place
-
-    @staticmethod
-    def _short(path: str) -> str:
-        folder, name = os.path.split(path)
-        return folder if name.lower() == "initial_state.txt" else os.path.splitext(path)[0]

@@ -127,6 +127,15 @@ def test_export_all(cli):
     assert written(cli.folder / "tree") == ["ann", "board.chess", "board.txt", "jugs [old]/line-1"]
 
 
+def test_export_by_source_writes_both_of_two_that_want_one_place(cli):
+    cli.write("new/jugs.txt", "water 4 5 3\nwater 1 5 3\n")
+    cli.write("new/jugs/line-1.txt", "clock 15 2 14")
+    cli("solve", "new")
+    cli("export", "--all", "out", "--by-source", "--source", "new")
+    assert written(cli.folder / "out") == ["jugs.txt/line-1", "jugs/line-1.txt", "jugs/line-2"]
+    assert (cli.folder / "out/jugs/line-1.txt/solution.txt").read_text().startswith("2\n")
+
+
 def test_show_draws_the_solution_and_lists_files_and_attempts(solved):
     shown = solved("show", 2).stdout
     for expected in ("chess N4/1B1R1/P4/5", "Rd3xb3", ". B . R .", "in/board.chess", "random play"):

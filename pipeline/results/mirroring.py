@@ -1,0 +1,83 @@
+"""Where each source's solution goes in a tree that mirrors the inputs.
+
+An initial_state.txt gets its solution beside it. Any other file becomes a folder of its name,
+without the extension. Sources that would clash keep their whole name, and then take a number.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, count
+from typing import NamedTuple
+from unicodedata import normalize
+
+from pipeline.output import INSTANCE_FILE, SOLUTION_FILE
+
+
+class Mirrored(NamedTuple):
+    path: str
+    line: int
+    id: int
+    """In a run's attempts, several instances may have been read from one place over time."""
+
+
+def mirror(sources: Collection[Mirrored]) -> dict[Mirrored, str]:
+    """A folder for each source, below their common one, that is its own on any file system."""
+    paths = {source.path for source in sources}
+    root = os.path.commonpath([os.path.dirname(path) for path in paths]) if paths else ""
+    claims = Counter(name.casefold() for name in chain(map(_short, paths), paths))
+
+    def place(name: str, line: int) -> str:
+        folder = os.path.relpath(name, root)
+        return os.path.normpath(os.path.join(folder, f"line-{line}")) if line else folder
+
+    def usual(path: str) -> str:
+        return path if claims[_short(path).casefold()] > 1 else _short(path)
+
+    places = {source: place(usual(source.path), source.line) for source in sources}
+    tree = _Tree(places.values())
+    for source in [source for source in sorted(sources) if tree.clashes(places[source])]:
+        names = chain([source.path], (f"{source.path}~{number}" for number in count(2)))
+        places[source] = tree.take(place(name, source.line) for name in names)
+    return places
+
+
+class _Tree:
+    """The solution files to be written, as a file system that ignores case would see them."""
+
+    def __init__(self, places: Iterable[str]) -> None:
+        self._files = Counter(map(_file_in, places))
+        self._folders = {folder for file in self._files for folder in _namesakes_above(file)}
+
+    def clashes(self, place: str) -> bool:
+        """Where a file and a folder want one name, it is the file that gives way."""
+        file = _file_in(place)
+        return self._files[file] > 1 or file in self._folders
+
+    def take(self, places: Iterable[str]) -> str:
+        """The first of these that is free."""
+        place = next(place for place in places if self._is_free(_file_in(place)))
+        self._files[_file_in(place)] = 1
+        self._folders.update(_namesakes_above(_file_in(place)))
+        return place
+
+    def _is_free(self, file: str) -> bool:
+        new_folders = set(_namesakes_above(file)) - self._folders
+        blocked = self._files[file] == 1 or any(map(self._files.get, new_folders))
+        return not blocked and file not in self._folders
+
+
+def _short(path: str) -> str:
+    folder, name = os.path.split(path)
+    return folder if name.lower() == INSTANCE_FILE else os.path.splitext(path)[0]
+
+
+def _file_in(place: str) -> str:
+    file = os.path.normpath(os.path.join(place, SOLUTION_FILE))
+    return normalize("NFD", normalize("NFD", file).casefold())
+
+
+def _namesakes_above(file: str) -> Iterator[str]:
+    """The folders on its path that are themselves called solution.txt."""
+    names = file.split(os.sep)
+    return (os.sep.join(names[:n]) for n in range(1, len(names)) if names[n - 1] == SOLUTION_FILE)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, or_, select
 
-from models.filters import source_pattern
+from models.globs import source_pattern
 from models.ranking import rerank
 from models.records import storable
 from models.results import SOURCE_LABEL

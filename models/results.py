@@ -22,7 +22,8 @@ from sqlalchemy import (
 )
 
 from models.bulk import AnyRow
-from models.filters import FIELDS, Filters, Order, source_pattern
+from models.filters import FIELDS, Filters, Order
+from models.globs import source_pattern
 from models.ranking import RESULT_ID
 from models.records import Standing, storable
 from models.tables import attempts, instances, sources

@@ -5,11 +5,11 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from models.globs import file_pattern
 from pipeline.errors import BadNews, CommandError
 from solver import InvalidInstance
 from solver.limits import MAX_FILE_BYTES, format_bytes
@@ -58,7 +58,7 @@ class Finder:
         self.skipped = 0
         self.counts: dict[str, int] = {}
         """How many files came from each of the roots that is a folder."""
-        self._include, self._exclude = include or (), exclude or ()
+        self._include, self._exclude = _compiled(include), _compiled(exclude)
         self.leave_alone(())
         self._extensions = {"txt"}
         for kind in catalog.values():
@@ -152,12 +152,12 @@ def read_instance(path: Path, context: Context) -> AnyPuzzle:
         raise BadNews(error.located(str(path))) from error
 
 
-def _matches(path: str, globs: Sequence[str]) -> bool:
-    """Whether a glob matches the end of the path, from any folder down."""
-    return any(
-        fnmatch(path, os.path.join("*", os.path.normpath(glob).removeprefix("**" + os.sep)))
-        for glob in globs
-    )
+def _compiled(globs: Sequence[str] | None) -> list[re.Pattern[str]]:
+    return [re.compile(file_pattern(os.path.normcase(glob))) for glob in globs or ()]
+
+
+def _matches(path: str, patterns: Sequence[re.Pattern[str]]) -> bool:
+    return any(pattern.search(os.path.normcase(path)) for pattern in patterns)
 
 
 def _sorted_entries(folder: str) -> Iterator[str]:

@@ -14,7 +14,7 @@ from pipeline.errors import BadNews, CommandError
 from solver import InvalidInstance
 from solver.limits import MAX_FILE_BYTES, format_bytes
 from solver.puzzle import AnyPuzzle, Catalog
-from solver.reading import Context, read_one
+from solver.reading import Context, Entry, read_entries, read_one
 
 _NOT_AN_INSTANCE = re.compile(
     r"(readme|licen[cs]e|unlicense|copying)(?![a-z])|solution.*\.txt$", re.IGNORECASE
@@ -24,6 +24,25 @@ _NAMES_A_RUN = 50_000
 _FIRST_READ = 16 * 1024
 # Opening a FIFO would otherwise wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Loaded(NamedTuple):
+    """A file's bytes, or why they could not be read."""
+
+    path: str
+    data: bytes | InvalidInstance
+
+    def entries(self, context: Context) -> Iterator[Entry]:
+        """At least one. A file that could not be read is one entry, with the cause."""
+        if isinstance(self.data, InvalidInstance):
+            return iter([Entry(0, None, self.data, None)])
+        return read_entries(self.data, self.path, context)
+
+    def instance(self, context: Context) -> AnyPuzzle:
+        """The only one in the file, or InvalidInstance."""
+        if isinstance(self.data, InvalidInstance):
+            raise self.data
+        return read_one(self.data, self.path, context)
 
 
 class Found(NamedTuple):
@@ -42,6 +61,12 @@ class Found(NamedTuple):
             return _read_stream(self.path) if self.named else _read_regular(self.path)
         except OSError as error:
             raise InvalidInstance(f"cannot be read: {error.strerror}") from error
+
+    def load(self) -> Loaded:
+        try:
+            return Loaded(self.path, self.read())
+        except InvalidInstance as error:
+            return Loaded(self.path, error)
 
 
 class Finder:
@@ -143,11 +168,11 @@ def read_instance(path: Path, context: Context) -> AnyPuzzle:
     """The one instance in a file that the user named."""
     if require_path(path).is_dir():
         raise CommandError(f"{path} is a folder; name one instance file")
+    file = Found(os.path.abspath(path), named=True).load()
+    if isinstance(file.data, InvalidInstance) and isinstance(file.data.__cause__, OSError):
+        raise CommandError(f"cannot read {path}: {file.data.__cause__.strerror}")
     try:
-        absolute = os.path.abspath(path)
-        return read_one(_read_stream(absolute), absolute, context)
-    except OSError as error:
-        raise CommandError(f"cannot read {path}: {error.strerror}") from error
+        return file.instance(context)
     except InvalidInstance as error:
         raise BadNews(error.located(str(path))) from error
 

@@ -14,10 +14,10 @@ from models.sources import LAST_LINE, SettledFile, Span
 from models.store import Store
 from pipeline.batch.backlog import Backlog
 from pipeline.batch.tally import Tally
-from pipeline.files import Finder, Found
-from solver import InvalidInstance, Status
+from pipeline.files import Finder, Found, Loaded
+from solver import Status
 from solver.puzzle import AnyPuzzle
-from solver.reading import Context, Entry, read_entries
+from solver.reading import Context
 
 _ROWS_A_WRITE = 4000
 _MOST_ROWS_A_WRITE = 16_000
@@ -46,7 +46,7 @@ class Policy(NamedTuple):
 class _File(NamedTuple):
     path: str
     """As the store spells it."""
-    data: bytes | InvalidInstance
+    loaded: Loaded
     fingerprint: bytes | None
 
 
@@ -85,14 +85,12 @@ class Intake:
     def _load(self, found: Iterable[Found]) -> Iterator[list[_File]]:
         files, size = [], 0
         for file in found:
-            try:
-                data = file.read()
-            except InvalidInstance as error:
-                files.append(_File(storable(file.path), error, None))
-            else:
-                (fingerprinter := self._fingerprinter.copy()).update(data)
-                files.append(_File(storable(file.path), data, fingerprinter.digest()))
-                size += len(data)
+            loaded, fingerprint = file.load(), None
+            if isinstance(loaded.data, bytes):
+                (fingerprinter := self._fingerprinter.copy()).update(loaded.data)
+                fingerprint = fingerprinter.digest()
+                size += len(loaded.data)
+            files.append(_File(storable(file.path), loaded, fingerprint))
             if len(files) == _ROWS_A_WRITE or size > _BYTES_A_LOOKUP:
                 yield files
                 files, size = [], 0
@@ -117,12 +115,8 @@ class Intake:
         return rest
 
     def _parse(self, file: _File) -> None:
-        if isinstance(file.data, InvalidInstance):
-            entries: Iterable[Entry] = [Entry(0, None, file.data, None)]
-        else:
-            entries = read_entries(file.data, file.path, self._context)
         first = 0
-        for line, puzzle, error, name in entries:
+        for line, puzzle, error, name in file.loaded.entries(self._context):
             if error:
                 message = storable(error.located(file.path))
                 self._sources.append(Source(file.path, line, name, None, None, message))

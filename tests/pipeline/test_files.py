@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from models.globs import file_pattern
 from pipeline import files
-from pipeline.files import Finder
+from pipeline.files import Finder, Found
 from solver.puzzles import BUILT_IN
+from solver.reading import Context
 
 READ = ["a.TXT", "b/c.fen", "b/d", "b.water", "e.Chess", "licensed.txt"]
 LEFT = [".hidden.txt", "LICENCE", "README.txt", "b/Solution-2.txt", "notes.md", "solution.txt"]
@@ -55,3 +56,9 @@ def test_a_named_file_is_always_read(find):
 def test_overlapping_paths_read_each_file_once(find):
     assert sorted(find("b", ".", "a.TXT", "b/d", "b")[0]) == sorted(READ)
     assert sorted(find(".", "b")[0]) == sorted(READ)
+
+
+def test_a_file_that_cannot_be_read_is_one_entry_with_the_cause(tmp_path):
+    (entry,) = Found(str(tmp_path / "gone.txt")).load().entries(Context())
+    assert (entry.line, entry.puzzle) == (0, None)
+    assert "cannot be read: No such file" in str(entry.error)

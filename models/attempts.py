@@ -14,7 +14,7 @@ from solver import Status
 
 _STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
 _IDS_A_STATEMENT = 900
-_MEASURED = Outcome._fields[:-1]
+_COLUMNS = Outcome._fields[:-1]
 
 
 class Earlier(NamedTuple):
@@ -37,7 +37,7 @@ def record_outcomes(
     insert_rows(
         connection,
         attempts,
-        ("id", "run_id", "standing", "solution_number", *_MEASURED),
+        ("id", "run_id", "standing", "solution_number", *_COLUMNS),
         [
             (id, run_id, standings[outcome.status], number, *outcome[:-1])
             for id, number, outcome in zip(ids, numbers, outcomes, strict=True)

@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
+from models.records import MEASURES
+
 LARGEST_NUMBER = 2**63 - 1
 """The most that a store can be asked about."""
 
 FIELDS = (
-    *("id", "puzzle", "instance", "source", "status", "length", "seconds", "cpu_seconds"),
-    *("states", "peak_memory", "engine", "run", "message"),
+    *("id", "puzzle", "instance", "source", "status", "length"),
+    *MEASURES,
+    *("engine", "run", "message"),
 )
 
 

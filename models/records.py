@@ -1,12 +1,14 @@
 """The plain values that go into the store. Workers make them, so SQLAlchemy stays out."""
 
+import socket
 import zlib
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from models.errors import StoreError
-from solver import Status
+from solver import Result, Status
 
 SETTLED = tuple(status.value for status in Status if status.settled)
 UNSETTLED = tuple(status.value for status in Status if not status.settled)
@@ -14,6 +16,23 @@ UNSETTLED = tuple(status.value for status in Status if not status.settled)
 _LONGEST_PLAIN_PATH = 500
 _MOVES_A_BLOCK = 50_000
 _BYTES_A_BLOCK = 1 << 18
+
+
+def storable(text: str) -> str:
+    r"""Text that any database takes: NUL and bytes that are not UTF-8 are spelt out.
+
+    >>> print(storable("caf\udce9.txt"))
+    caf\xe9.txt
+    """
+    if not text.isascii():
+        try:
+            text = text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        except UnicodeEncodeError:
+            text = text.encode(errors="backslashreplace").decode()
+    return text.replace("\0", "\\x00")
+
+
+_HOST = storable(socket.gethostname())
 
 
 class Standing(IntEnum):
@@ -38,39 +57,44 @@ class Source(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One attempt at one instance, as it is stored."""
+    """One attempt at one instance, as it is stored. What is not known of it is None."""
 
     instance_id: int
     status: str
-    length: int | None
-    engine: str | None
-    seconds: float | None
-    cpu_seconds: float | None
-    states: int | None
-    peak_memory: int | None
-    message: str | None
-    host: str
-    plugin_hash: str | None
-    moves: str | bytes | None
+    length: int | None = None
+    engine: str | None = None
+    # The measures. Each is a field of `solver.Result` too, and a new one needs a migration.
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    states: int | None = None
+    peak_memory: int | None = None
+    # The end of the measures.
+    message: str | None = None
+    host: str = _HOST
+    plugin_hash: str | None = None
+    moves: str | bytes | None = None
     """From `pack_moves`, if solved."""
+
+
+MEASURES = Outcome._fields[Outcome._fields.index("engine") + 1 : Outcome._fields.index("message")]
+"""What a search cost. The table of attempts and the fields of a report follow from this."""
+
+_measures_of = attrgetter(*MEASURES)
+
+
+def outcome_of(instance_id: int, result: Result, plugin_hash: str | None) -> Outcome:
+    length = result.length
+    return Outcome._make(
+        (
+            *(instance_id, str(result.status), length, str(result.engine), *_measures_of(result)),
+            *(result.message and storable(result.message), _HOST, plugin_hash),
+            None if length is None else pack_moves(result.moves),
+        )
+    )
 
 
 def source_label(path: str, line: int) -> str:
     return f"{path}:{line}" if line else path
-
-
-def storable(text: str) -> str:
-    r"""Text that any database takes: NUL and bytes that are not UTF-8 are spelt out.
-
-    >>> print(storable("caf\udce9.txt"))
-    caf\xe9.txt
-    """
-    if not text.isascii():
-        try:
-            text = text.encode(errors="surrogateescape").decode(errors="backslashreplace")
-        except UnicodeEncodeError:
-            text = text.encode(errors="backslashreplace").decode()
-    return text.replace("\0", "\\x00")
 
 
 def pack_moves(moves: Sequence[str]) -> str | bytes:

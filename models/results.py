@@ -25,7 +25,7 @@ from models.bulk import AnyRow
 from models.filters import FIELDS, Filters, Order
 from models.globs import source_pattern
 from models.ranking import RESULT_ID
-from models.records import Standing, storable
+from models.records import MEASURES, Standing, storable
 from models.tables import attempts, instances, sources
 
 _Fields = dict[str, ColumnElement[Any]]
@@ -34,7 +34,7 @@ SOURCE_LABEL = case(
     (sources.c.line == 0, sources.c.path), else_=sources.c.path + ":" + cast(sources.c.line, Text)
 )
 _UNLISTED = ("solution_number", "plugin_hash")
-_MEASURES = ("status", "length", "seconds", "cpu_seconds", "states", "peak_memory", "engine")
+_OF_AN_ATTEMPT = ("status", "length", *MEASURES, "engine", "message", *_UNLISTED)
 
 
 def list_results(
@@ -95,7 +95,7 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
         "path": sources.c.path,
         "line": sources.c.line,
         "run": attempts.c.run_id,
-        **{name: attempts.c[name] for name in (*_MEASURES, "message", *_UNLISTED)},
+        **{name: attempts.c[name] for name in _OF_AN_ATTEMPT},
     }
     if filters.run is None:
         # The three ids are equal, but SQLite reads them in order only from the index it filters by.

@@ -1,5 +1,7 @@
 """The store's tables. docs/store.md describes them for people who query it."""
 
+from typing import Any
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -16,6 +18,9 @@ from sqlalchemy import (
     Table,
     Text,
 )
+from sqlalchemy.types import TypeEngine
+
+from models.records import MEASURES, Outcome
 
 REVISION = "0001"
 """The newest migration. Knowing it here spares an up-to-date store the import of Alembic."""
@@ -24,6 +29,7 @@ REVISION = "0001"
 _Id = BigInteger().with_variant(Integer(), "sqlite")
 # Byte order, so that a folder's files are one range of the index, and sort alike everywhere.
 _OrderedText = Text().with_variant(Text(collation="C"), "postgresql")
+_NUMBERS: dict[object, TypeEngine[Any]] = {int | None: BigInteger(), float | None: Double()}
 
 metadata = MetaData(
     naming_convention={
@@ -117,10 +123,7 @@ attempts = Table(
     Column("length", BigInteger),
     Column("solution_number", Integer),
     Column("engine", Text),
-    Column("seconds", Double),
-    Column("cpu_seconds", Double),
-    Column("states", BigInteger),
-    Column("peak_memory", BigInteger),
+    *(Column(name, _NUMBERS[Outcome.__annotations__[name]]) for name in MEASURES),
     Column("message", _OrderedText),
     Column("host", Text, nullable=False),
     Column("plugin_hash", Text),

@@ -3,10 +3,11 @@ import pytest
 from models.attempts import earlier_results, moves_of, result_of
 from models.filters import FIELDS, Filters, Order
 from models.instances import texts_of
-from models.records import storable
+from models.records import MEASURES, outcome_of, storable
 from models.results import count_results, count_waiting
 from models.runs import find_run
 from models.sources import files_under, retire
+from solver import Clock, solve
 from tests.models.support import add_files, add_outcomes, add_run, outcome, query, results
 
 
@@ -105,6 +106,17 @@ def test_a_path_is_stored_once_and_comes_back_whole(store, moves):
     assert query(store, "SELECT count(*) FROM solutions") == [(2,)]
     with store.reading() as connection:
         assert list(moves_of(connection, 1, result_of(connection, 1).solution_number)) == moves
+
+
+def test_every_measure_of_a_search_reaches_the_report_and_the_view(store):
+    result, run = solve(Clock(15, 2, 14)), add_run(store)
+    add_files(store, run, {"/a": "clock 15 2 14"})
+    add_outcomes(store, run, outcome_of(1, result, None))
+    fields = "status", "length", "engine", "message", *MEASURES
+    expected = [tuple(getattr(result, field) for field in fields)]
+    assert results(store, *fields) == expected
+    assert query(store, f"SELECT {', '.join(fields)} FROM results") == expected
+    assert set(result._fields) - {"moves"} <= set(FIELDS)
 
 
 def test_large_numbers_and_odd_text_survive(store):

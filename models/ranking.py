@@ -4,67 +4,68 @@ Only attempts under the instance's latest rules count: those with the `plugin_ha
 attempt. The result is the latest of them that settled it, or else the latest. A benchmark's
 attempts never count.
 
-The view `results` knows nothing of rules, and goes by `standing` alone. So when the latest rules
-leave an instance open, `rerank` lowers the answers under other rules. Our own queries do not rely
-on that, because version 1.0.0 did not do it, and its stores may be read-only.
+An index finds it by `standing` alone, and so does the view `results`. For that, when the latest
+rules leave an instance open, `rerank` lowers the answers under other rules. Version 1.0.0 did not.
+A run mends such a store as it starts, and until then readers take a slower way.
 """
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, select, true, update
+from sqlalchemy import ColumnElement, Connection, case, exists, func, select, update
 
 from models.records import SETTLED, UNSETTLED, Standing
-from models.tables import attempts
+from models.tables import attempts, runs
 
 _ITS_ATTEMPTS = "FROM attempts AS its WHERE its.instance_id = {0} AND its.standing > 0"
+_BEST = "ORDER BY its.standing DESC, its.id DESC LIMIT 1"
 _RULES = "coalesce(its.plugin_hash, '')"
+_LATEST_RULES = f"(SELECT {_RULES} {_ITS_ATTEMPTS} ORDER BY its.id DESC LIMIT 1)"
 
-RESULT_ID = f"""(
-    SELECT CASE WHEN min(its.standing) = max(its.standing) THEN max(its.id) ELSE (
-        SELECT its.id {_ITS_ATTEMPTS}
-        AND {_RULES} = (SELECT {_RULES} {_ITS_ATTEMPTS} ORDER BY its.id DESC LIMIT 1)
-        ORDER BY its.standing DESC, its.id DESC LIMIT 1
-    ) END {_ITS_ATTEMPTS}
-)"""
-"""SQL for the id of an instance's result. Format it with the instance's id.
+BY_STANDING = f"(SELECT its.id {_ITS_ATTEMPTS} {_BEST})"
+"""SQL for the id of an instance's result, once a run has started. Format it with the instance's."""
+BY_RULES = f"(SELECT its.id {_ITS_ATTEMPTS} AND {_RULES} = {_LATEST_RULES} {_BEST})"
+"""The same in any store, but slower."""
 
-Where all attempts stand alike, as nearly always, the index alone gives the answer.
-"""
-
-_later = attempts.alias("later")
+_its, _later, _failed = map(attempts.alias, ("its", "later", "failed"))
 _UNDER_OTHER_RULES = (
     _later.c.instance_id == attempts.c.instance_id,
     _later.c.standing > int(Standing.BENCHMARK),
     _later.c.plugin_hash.is_distinct_from(attempts.c.plugin_hash),
+)
+_LATEST = select(func.max(_its.c.id)).where(
+    _its.c.instance_id == _later.c.instance_id, _its.c.standing > int(Standing.BENCHMARK)
+)
+_IN_DOUBT = exists().where(
+    *_UNDER_OTHER_RULES, _later.c.id == _LATEST.scalar_subquery(), _later.c.status.not_in(SETTLED)
+)
+_RIGHT_STANDING = case((_IN_DOUBT, int(Standing.OPEN)), else_=int(Standing.SETTLED))
+_MISRANKED = (
+    attempts.c.plugin_hash.is_not(None),
+    attempts.c.standing > int(Standing.BENCHMARK),
+    attempts.c.status.not_in(UNSETTLED),  # With IN, SQLite would read every settled attempt.
+    attempts.c.standing != _RIGHT_STANDING,
+)
+_PLUGIN_FAILED = attempts.c.instance_id.in_(
+    select(_failed.c.instance_id).where(
+        _failed.c.status.in_(UNSETTLED), _failed.c.plugin_hash.is_not(None)
+    )
 )
 
 RULES_CHANGED_SINCE = exists().where(*_UNDER_OTHER_RULES, _later.c.id > attempts.c.id)
 """True of any attempt that `rerank` may have lowered."""
 
 
-def rerank(connection: Connection, which: ColumnElement[bool] | None = None) -> None:
+def rerank(connection: Connection, *which: ColumnElement[bool]) -> None:
     """Lower the answers that an edited plugin has put in doubt, and raise the others again."""
-    its = attempts.alias("its")
-    latest = select(func.max(its.c.id)).where(
-        its.c.instance_id == _later.c.instance_id, its.c.standing > int(Standing.BENCHMARK)
-    )
-    in_doubt = exists().where(
-        *_UNDER_OTHER_RULES,
-        _later.c.status.not_in(SETTLED),
-        _later.c.id == latest.scalar_subquery(),
-    )
-    standing = case((in_doubt, int(Standing.OPEN)), else_=int(Standing.SETTLED))
-    misranked = update(attempts).where(
-        true() if which is None else which,
-        attempts.c.plugin_hash.is_not(None),
-        attempts.c.standing > int(Standing.BENCHMARK),
-        attempts.c.status.not_in(UNSETTLED),
-        attempts.c.standing != standing,
-    )
-    connection.execute(misranked.values(standing=standing))
+    connection.execute(update(attempts).where(*which, *_MISRANKED).values(standing=_RIGHT_STANDING))
 
 
-def rerank_failures(connection: Connection) -> None:
-    """Mend what version 1.0.0 left, at the cost of reading only the attempts that failed."""
-    failed = select(_later.c.instance_id).where(
-        _later.c.status.in_(UNSETTLED), _later.c.plugin_hash.is_not(None)
-    )
-    rerank(connection, attempts.c.instance_id.in_(failed))
+def mend(connection: Connection) -> None:
+    if needs_mending(connection):
+        rerank(connection, _PLUGIN_FAILED)
+
+
+def needs_mending(connection: Connection) -> bool:
+    """Whether BY_STANDING may be wrong. A run's `solver_hash` covers its plugins."""
+    if connection.execute(select(func.count(runs.c.solver_hash.distinct()))).scalar_one() < 2:
+        return False
+    misranked = select(func.count()).select_from(attempts).where(_PLUGIN_FAILED, *_MISRANKED)
+    return bool(connection.scalar(misranked))

@@ -24,7 +24,7 @@ from sqlalchemy import (
 from models.bulk import AnyRow
 from models.filters import FIELDS, Filters, Order
 from models.globs import source_pattern
-from models.ranking import RESULT_ID
+from models.ranking import BY_RULES, BY_STANDING, needs_mending
 from models.records import MEASURES, Standing, storable
 from models.tables import attempts, instances, sources
 
@@ -50,7 +50,7 @@ def list_results(
     Besides FIELDS there are `path`, `line`, `solution_number` and `plugin_hash`.
     """
     keys = ["path", "line"] if order.field == "source" else [order.field, "id", "path", "line"]
-    query = _rows(filters, list(dict.fromkeys((*fields, *keys))))
+    query = _rows(connection, filters, list(dict.fromkeys((*fields, *keys))))
     for key in dict.fromkeys(keys):
         column: ColumnElement[Any] = query.selected_columns[key]
         if order.descending and (key == order.field or order.field == "source"):
@@ -63,7 +63,7 @@ def list_results(
 
 
 def count_results(connection: Connection, filters: Filters) -> int:
-    rows = _rows(filters, ["id"]).subquery()
+    rows = _rows(connection, filters, ["id"]).subquery()
     return connection.execute(select(func.count()).select_from(rows)).scalar_one()
 
 
@@ -82,11 +82,11 @@ def has_puzzle(connection: Connection, name: str) -> bool:
     return connection.scalar(query) is not None
 
 
-def _rows(filters: Filters, names: Sequence[str]) -> CompoundSelect[Any]:
-    return union_all(_attempted(filters, names), _unreadable(filters, names))
+def _rows(connection: Connection, filters: Filters, names: Sequence[str]) -> CompoundSelect[Any]:
+    return union_all(_attempted(connection, filters, names), _unreadable(filters, names))
 
 
-def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
+def _attempted(connection: Connection, filters: Filters, names: Sequence[str]) -> Select[Any]:
     fields: _Fields = {
         "id": sources.c.instance_id,
         "puzzle": instances.c.puzzle,
@@ -103,7 +103,8 @@ def _attempted(filters: Filters, names: Sequence[str]) -> Select[Any]:
             fields["id"] = attempts.c.instance_id
         elif filters.puzzle is not None:
             fields["id"] = instances.c.id
-        shown = attempts.c.id == literal_column(RESULT_ID.format("instances.id"))
+        result_id = BY_RULES if needs_mending(connection) else BY_STANDING
+        shown = attempts.c.id == literal_column(result_id.format("instances.id"))
         joined = sources.join(instances).join(attempts, attempts.c.instance_id == instances.c.id)
         return _filtered(fields, names, filters).select_from(joined).where(shown)
     fields["id"] = attempts.c.instance_id

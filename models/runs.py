@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 
 from models.bulk import new_ids
 from models.errors import StoreError
-from models.ranking import rerank_failures
+from models.ranking import mend
 from models.records import storable
 from models.tables import runs
 
@@ -62,7 +62,7 @@ def start_run(connection: Connection, conditions: Conditions) -> int:
     for row in connection.execute(select(runs).where(runs.c.status == "running")).all():
         if _is_dead(row):
             connection.execute(update(runs).filter_by(id=row.id).values(status="abandoned"))
-    rerank_failures(connection)
+    mend(connection)
     (run_id,) = new_ids(connection, runs, 1)
     label = conditions.label and storable(conditions.label)
     connection.execute(

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from models.bulk import execute_many, insert_rows, select_among
 from models.instances import identify
-from models.ranking import RESULT_ID
+from models.ranking import BY_STANDING
 from models.records import Source, Standing, source_label, storable
 from models.tables import instances, sources
 
@@ -34,7 +34,7 @@ def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, Set
     """Those of these files that hold one instance, which is settled."""
     query = f"""
         SELECT s.path, s.fingerprint, a.status, a.plugin_hash, r.solver_hash
-        FROM sources AS s JOIN attempts AS a ON a.id = {RESULT_ID.format("s.instance_id")}
+        FROM sources AS s JOIN attempts AS a ON a.id = {BY_STANDING.format("s.instance_id")}
         JOIN runs AS r ON r.id = a.run_id
         WHERE s.path IN (?) AND s.line = 0 AND a.standing = {Standing.SETTLED:d}
     """

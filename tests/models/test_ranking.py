@@ -18,9 +18,10 @@ def attempt(id, rules, status):
 def play(store, history):
     """One run for each attempt, such as `A:solved`, at one instance."""
     for each in history.split():
-        run = add_run(store)
+        rules, status = each.split(":")
+        run = add_run(store, solver_hash=rules)
         add_files(store, run, {"/a": "mine 1"})
-        add_outcomes(store, run, attempt(1, *each.split(":")))
+        add_outcomes(store, run, attempt(1, rules, status))
 
 
 def as_first_released(store):
@@ -44,8 +45,6 @@ def assert_result(store, status, run):
     assert results(store, "run", statuses=(status,)) == [run]
     with store.reading() as connection:
         assert result_of(connection, 1).run_id == run
-        assert earlier_results(connection, [1])[1].status == status
-        assert bool(settled_files(connection, ["/a"])) == (status in ("solved", "unsolvable"))
         assert list(inconsistencies(connection)) == []
 
 
@@ -69,6 +68,9 @@ def test_only_attempts_under_the_latest_rules_count(store, history, status, run)
     assert_result(store, status, run)
     add_run(store)
     assert viewed(store) == [(1, run)]
+    with store.reading() as connection:
+        assert earlier_results(connection, [1])[1].status == status
+        assert bool(settled_files(connection, ["/a"])) == (status != "timeout")
 
 
 def test_an_answer_that_was_lowered_under_unchanged_rules_is_damage(store):

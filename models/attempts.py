@@ -13,7 +13,6 @@ from models.tables import attempts, runs, solutions
 from solver import Status
 
 _STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
-_IDS_A_STATEMENT = 900
 _COLUMNS = Outcome._fields[:-1]
 
 
@@ -43,9 +42,8 @@ def record_outcomes(
             for id, number, outcome in zip(ids, numbers, outcomes, strict=True)
         ],
     )
-    failed = [outcome.instance_id for outcome in outcomes if outcome.status not in SETTLED]
-    for at in range(0, len(failed), _IDS_A_STATEMENT):
-        rerank(connection, attempts.c.instance_id.in_(failed[at : at + _IDS_A_STATEMENT]))
+    failed = [o.instance_id for o in outcomes if o.plugin_hash and o.status not in SETTLED]
+    rerank(connection, failed)
 
 
 def _store_solutions(connection: Connection, outcomes: Sequence[Outcome]) -> list[int | None]:

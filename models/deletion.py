@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, or_, select
 
 from models.globs import source_pattern
-from models.ranking import rerank
+from models.ranking import mend_after_deleting
 from models.records import storable
 from models.results import SOURCE_LABEL
 from models.tables import attempts, instances, runs, solutions, sources
@@ -50,7 +50,7 @@ def delete_doomed(connection: Connection, target: Target) -> Counts:
     for table, doomed in _steps(connection, target):
         counts[table.name] += connection.execute(delete(table).where(doomed)).rowcount
     if target.run_ids:
-        rerank(connection)
+        mend_after_deleting(connection)
     return Counts(**counts)
 
 

@@ -9,8 +9,12 @@ rules leave an instance open, `rerank` lowers the answers under other rules. Ver
 A run mends such a store as it starts, and until then readers take a slower way.
 """
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, select, update
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
+from sqlalchemy import Connection, exists, func, select
+
+from models.bulk import execute_many, select_among
 from models.records import SETTLED, UNSETTLED, Standing
 from models.tables import attempts, runs
 
@@ -24,48 +28,64 @@ BY_STANDING = f"(SELECT its.id {_ITS_ATTEMPTS} {_BEST})"
 BY_RULES = f"(SELECT its.id {_ITS_ATTEMPTS} AND {_RULES} = {_LATEST_RULES} {_BEST})"
 """The same in any store, but slower."""
 
-_its, _later, _failed = map(attempts.alias, ("its", "later", "failed"))
-_UNDER_OTHER_RULES = (
-    _later.c.instance_id == attempts.c.instance_id,
+_later = attempts.alias("later")
+_SINCE = _later.c.instance_id == attempts.c.instance_id, _later.c.id > attempts.c.id
+
+RULES_CHANGED_SINCE = exists().where(
+    *_SINCE,
     _later.c.standing > int(Standing.BENCHMARK),
     _later.c.plugin_hash.is_distinct_from(attempts.c.plugin_hash),
 )
-_LATEST = select(func.max(_its.c.id)).where(
-    _its.c.instance_id == _later.c.instance_id, _its.c.standing > int(Standing.BENCHMARK)
-)
-_IN_DOUBT = exists().where(
-    *_UNDER_OTHER_RULES, _later.c.id == _LATEST.scalar_subquery(), _later.c.status.not_in(SETTLED)
-)
-_RIGHT_STANDING = case((_IN_DOUBT, int(Standing.OPEN)), else_=int(Standing.SETTLED))
-_MISRANKED = (
-    attempts.c.plugin_hash.is_not(None),
-    attempts.c.standing > int(Standing.BENCHMARK),
-    attempts.c.status.not_in(UNSETTLED),  # With IN, SQLite would read every settled attempt.
-    attempts.c.standing != _RIGHT_STANDING,
-)
-_PLUGIN_FAILED = attempts.c.instance_id.in_(
-    select(_failed.c.instance_id).where(
-        _failed.c.status.in_(UNSETTLED), _failed.c.plugin_hash.is_not(None)
-    )
-)
-
-RULES_CHANGED_SINCE = exists().where(*_UNDER_OTHER_RULES, _later.c.id > attempts.c.id)
 """True of any attempt that `rerank` may have lowered."""
 
 
-def rerank(connection: Connection, *which: ColumnElement[bool]) -> None:
+def rerank(connection: Connection, instance_ids: Sequence[int]) -> None:
     """Lower the answers that an edited plugin has put in doubt, and raise the others again."""
-    connection.execute(update(attempts).where(*which, *_MISRANKED).values(standing=_RIGHT_STANDING))
+    changes = list(_misranked(connection, instance_ids))
+    execute_many(connection, "UPDATE attempts SET standing = ? WHERE id = ?", changes)
 
 
 def mend(connection: Connection) -> None:
-    if needs_mending(connection):
-        rerank(connection, _PLUGIN_FAILED)
+    rerank(connection, _suspects(connection))
 
 
 def needs_mending(connection: Connection) -> bool:
-    """Whether BY_STANDING may be wrong. A run's `solver_hash` covers its plugins."""
+    """Whether BY_STANDING may be wrong."""
+    return any(_misranked(connection, _suspects(connection)))
+
+
+def mend_after_deleting(connection: Connection) -> None:
+    lowered = select(attempts.c.instance_id).where(
+        attempts.c.standing == int(Standing.OPEN), attempts.c.status.not_in(UNSETTLED)
+    )
+    rerank(connection, connection.scalars(lowered.distinct()).all())
+    mend(connection)
+
+
+def _suspects(connection: Connection) -> Sequence[int]:
+    """Plugins' instances with a failure after an answer."""
+    # A run's hash covers its plugins, so with only one there has been no edit.
     if connection.execute(select(func.count(runs.c.solver_hash.distinct()))).scalar_one() < 2:
-        return False
-    misranked = select(func.count()).select_from(attempts).where(_PLUGIN_FAILED, *_MISRANKED)
-    return bool(connection.scalar(misranked))
+        return ()
+    query = select(attempts.c.instance_id).where(
+        *_SINCE,
+        _later.c.status.in_(UNSETTLED),
+        attempts.c.standing == int(Standing.SETTLED),
+        attempts.c.plugin_hash.is_not(None),
+    )
+    return connection.scalars(query.distinct()).all()
+
+
+def _misranked(connection: Connection, instance_ids: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The right standing and the id of each answer that has another."""
+    query = """
+        SELECT id, instance_id, standing, status, plugin_hash FROM attempts
+        WHERE instance_id IN (?) AND standing > 0 ORDER BY instance_id, id DESC
+    """
+    rows = select_among(connection, query, instance_ids)
+    for _, (latest, *earlier) in groupby(rows, lambda row: row.instance_id):
+        for one in latest, *earlier:
+            in_doubt = latest.status not in SETTLED and one.plugin_hash != latest.plugin_hash
+            standing = int(Standing.OPEN if in_doubt else Standing.SETTLED)
+            if one.status in SETTLED and one.standing != standing:
+                yield standing, one.id

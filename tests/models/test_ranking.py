@@ -101,7 +101,7 @@ def test_random_histories_agree_with_the_rule_as_runs_come_and_go(store):
             statuses = "solved", "unsolvable", "timeout", "timeout"
             some = rng.sample(ids, 60)
             made = {id: attempt(id, rng.choice("ABC"), rng.choice(statuses)) for id in some}
-            run = add_run(store, kind=step)
+            run = add_run(store, kind=step, solver_hash=str(rng.random()))
             add_outcomes(store, run, *made.values(), benchmark=step == "bench")
             history |= {} if step == "bench" else {run: made}
         assert results(store, "id", "run") == viewed(store) == list(expected())

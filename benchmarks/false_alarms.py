@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from models.store import Access, Store, open_store
+from models.database import Access, Store, open_store
 from pipeline.benchmarking.client import Parameters
 from pipeline.benchmarking.revisions import Revision, hash_of, running_code
 from pipeline.benchmarking.session import Session

@@ -23,9 +23,9 @@ from typing import Any
 import psutil
 
 from benchmarks import witness
+from models.database import open_store
 from models.errors import StoreError
-from models.runs import RunStatus, list_runs
-from models.store import open_store
+from models.queries.runs import RunStatus, list_runs
 
 WORKER, PARENT, CTRL_C, SIGTERM = "worker killed", "parent killed", "Ctrl-C", "SIGTERM"
 STOPPING, ORPHANED, LOST = "from a signal to the exit", "that workers outlived", "of results lost"

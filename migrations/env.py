@@ -1,4 +1,4 @@
-"""Alembic's entry point. `models.upgrade` hands it a connection with a transaction open."""
+"""Alembic's entry point. `models.database.upgrade` hands it a connection in a transaction."""
 
 from alembic import context
 

@@ -36,7 +36,7 @@ _HOST = storable(socket.gethostname())
 
 
 class Standing(IntEnum):
-    """An attempt's claim to be its instance's result. See `models.ranking`."""
+    """An attempt's claim to be its instance's result. See `models.queries.ranking`."""
 
     BENCHMARK = 0
     """Never the result."""

@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 
 import solver
+from models.queries.runs import Conditions
 from models.records import storable
-from models.runs import Conditions
 from solver import Engine, Limits
 
 

@@ -7,7 +7,7 @@ from time import monotonic
 from types import FrameType
 from typing import Any, Self
 
-_PATIENCE_SECONDS = 0.8
+_SECONDS_TO_STOP = 0.8
 
 
 class Interrupted(BaseException):
@@ -37,7 +37,7 @@ class Interruption:
 
     def patient(self) -> bool:
         """Whether there is still time to wait for something, such as a busy store."""
-        return self._asked_at is None or monotonic() - self._asked_at < _PATIENCE_SECONDS
+        return self._asked_at is None or monotonic() - self._asked_at < _SECONDS_TO_STOP
 
     def check(self) -> None:
         if self.asked():
@@ -63,6 +63,6 @@ class Interruption:
         if self._asked_at is None:
             self._asked_at = monotonic()
             if self._abrupt:
-                signal.setitimer(signal.ITIMER_REAL, _PATIENCE_SECONDS / 2)
-        elif monotonic() - self._asked_at > 2 * _PATIENCE_SECONDS:
+                signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_STOP / 2)
+        elif monotonic() - self._asked_at > 2 * _SECONDS_TO_STOP:
             raise Interrupted  # Asked again, and we seem to be stuck.

@@ -45,3 +45,8 @@ def format_seconds(seconds: float) -> str:
 def nearby(path: str) -> str:
     """An absolute path as seen from the current folder, if it lies inside it."""
     return path.removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def headline(message: str) -> str:
+    """A message in one line. For a traceback that is its last."""
+    return message.rpartition("\n")[2]

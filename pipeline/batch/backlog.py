@@ -4,8 +4,8 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 
-from models.instances import texts_of
-from models.store import Store
+from models.database import Store
+from models.queries.instances import texts_of
 from pipeline.workers.executor import Job, TablePlan, Task
 from solver import Engine, Limits
 from solver.distance_tables import worth_a_table

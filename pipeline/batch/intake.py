@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from models import sources
-from models.attempts import Earlier, earlier_results
+from models.database import Store
+from models.queries import source_rows
+from models.queries.attempts import Earlier, earlier_results
+from models.queries.runs import Conditions
+from models.queries.source_rows import LAST_LINE, SettledFile, Span
 from models.records import SETTLED, Source, source_label, storable
-from models.runs import Conditions
-from models.sources import LAST_LINE, SettledFile, Span
-from models.store import Store
 from pipeline.batch.backlog import Backlog
 from pipeline.batch.tally import Tally
 from pipeline.files import Finder, Found, Loaded
@@ -101,7 +101,7 @@ class Intake:
         if self._policy.force:
             return files
         with self._store.reading() as connection:
-            settled = sources.settled_files(connection, [file.path for file in files])
+            settled = source_rows.settled_files(connection, [file.path for file in files])
         rules = {None, *self._policy.plugin_hashes.values()}
         rest, kept = [], []
         for file in files:
@@ -136,7 +136,7 @@ class Intake:
         if not self._spans:
             return
         with self._store.writing() as connection:
-            ids, fresh = sources.replace_sources(
+            ids, fresh = source_rows.replace_sources(
                 connection, self._spans, self._sources, self._run_id
             )
             earlier = earlier_results(connection, [id for id in ids.values() if id not in fresh])
@@ -174,12 +174,12 @@ class Intake:
     def _retire_missing(self, folder: str, files_read: int) -> None:
         """A file that was only left out, as by --exclude, is still there and keeps its rows."""
         with self._store.reading() as connection:
-            if sources.count_files(connection, folder) == files_read:
+            if source_rows.count_files(connection, folder) == files_read:
                 return
-            gone = [path for path in sources.files_under(connection, folder) if _is_gone(path)]
+            gone = [path for path in source_rows.files_under(connection, folder) if _is_gone(path)]
         for at in range(0, len(gone), _ROWS_A_WRITE):
             with self._store.writing() as connection:
-                sources.retire(connection, gone[at : at + _ROWS_A_WRITE])
+                source_rows.retire(connection, gone[at : at + _ROWS_A_WRITE])
             self._pulse()
         self._tally.retired_files += len(gone)
 

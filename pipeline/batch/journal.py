@@ -6,12 +6,12 @@ from time import monotonic
 from types import TracebackType
 from typing import Any, Self
 
-from models.attempts import record_outcomes
+from models.database import Store
 from models.errors import StoreBusy, StoreError
-from models.instances import texts_of
+from models.queries.attempts import record_outcomes
+from models.queries.instances import texts_of
+from models.queries.runs import HEARTBEAT_SECONDS, Conditions, RunStatus, start_run, update_run
 from models.records import Outcome
-from models.runs import HEARTBEAT_SECONDS, Conditions, RunStatus, start_run, update_run
-from models.store import Store
 from pipeline.interruption import Interrupted
 
 _SECONDS_A_WRITE = 0.4

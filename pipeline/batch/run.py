@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
-from models.attempts import settled_by_rules
+from models.database import Store
 from models.errors import StoreBusy
+from models.queries.attempts import settled_by_rules
+from models.queries.source_rows import labels_of
 from models.records import SETTLED, Outcome
-from models.sources import labels_of
-from models.store import Store
 from pipeline.batch.backlog import Backlog
 from pipeline.batch.intake import Intake, Policy
 from pipeline.batch.journal import Journal
-from pipeline.batch.tally import Tally, headline
+from pipeline.batch.tally import Tally
 from pipeline.errors import CommandError, ExitCode
 from pipeline.files import Finder
 from pipeline.interruption import Interrupted, Interruption
 from pipeline.progress import ProgressBar
-from pipeline.terminal import counted
+from pipeline.terminal import counted, headline
 from pipeline.workers.executor import Executor, Job
 from solver import Status
 from solver.reading import Context

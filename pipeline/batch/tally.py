@@ -31,8 +31,3 @@ class Tally:
     @property
     def all_settled(self) -> bool:
         return sum(self.statuses[status] for status in SETTLED) == self.sources
-
-
-def headline(message: str) -> str:
-    """A message in one line. For a traceback that is its last."""
-    return message.rpartition("\n")[2]

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import psutil
 
-from models.instances import identify
+from models.database import Store
+from models.queries.instances import identify
+from models.queries.runs import Conditions
+from models.queries.timings import pack_builds
 from models.records import Outcome
-from models.runs import Conditions
-from models.store import Store
-from models.timings import pack_builds
 from pipeline.batch.journal import Journal
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.variants import Case, Variant

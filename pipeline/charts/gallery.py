@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from models.answers import answers_given
+from models.database import Store
 from models.filters import Filters
-from models.results import list_results
-from models.store import Store
-from models.timings import SETTLED, shared_times
+from models.queries.answers import answers_given
+from models.queries.results import list_results
+from models.queries.timings import shared_times
+from models.records import SETTLED
 from pipeline.charts import figures
 from pipeline.charts.canvas import Chart
 from pipeline.comparing.comparison import Comparison

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
+from models.database import Store
 from models.filters import Filters
-from models.store import Store
 from pipeline.charts import gallery
 from pipeline.charts.canvas import Chart
 from pipeline.comparing.comparison import Comparison

@@ -61,8 +61,8 @@ def bench(
 
     Example: `pipeline bench benchmarks/suite --against main`
     """
+    from models.database import Access, open_store
     from models.filters import Filters
-    from models.store import Access, open_store
     from pipeline.benchmarking import summary
     from pipeline.benchmarking.client import Parameters
     from pipeline.benchmarking.session import Session

@@ -20,7 +20,7 @@ def check(
 
     Example: `pipeline check`
     """
-    from models.store import open_store
+    from models.database import open_store
     from pipeline.plugins import load_rulebook
     from pipeline.results.checking import Audit, Finding
 

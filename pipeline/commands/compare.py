@@ -23,7 +23,7 @@ def compare(
     """
     import gc
 
-    from models.store import open_store
+    from models.database import open_store
     from pipeline.comparing.comparison import Comparison
     from pipeline.comparing.samples import load_run
 

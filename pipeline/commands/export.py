@@ -44,8 +44,8 @@ def export(
 
     Example: `pipeline export 42 solution.txt`
     """
+    from models.database import open_store
     from models.filters import Filters
-    from models.store import open_store
     from pipeline.plugins import load_rulebook
     from pipeline.results.choosing import filters_of
     from pipeline.results.exporting import export_all, export_one

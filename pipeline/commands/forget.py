@@ -66,7 +66,7 @@ def forget(
 
     Example: `pipeline forget --before 30d --dry-run`
     """
-    from models.store import Access, open_store
+    from models.database import Access, open_store
     from pipeline.results import forgetting
 
     if sum(map(bool, (runs, sources, before))) != 1:

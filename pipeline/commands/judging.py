@@ -16,7 +16,7 @@ from pipeline.terminal import say
 from solver.errors import quote
 
 if TYPE_CHECKING:
-    from models.store import Store
+    from models.database import Store
     from pipeline.comparing.comparison import Comparison
 
 
@@ -65,7 +65,7 @@ def deliver(
 
 def vet_page(page: Path | None, store: "Store | None" = None, inputs: Iterable[Path] = ()) -> None:
     """Refuse before the work, not after it, a page that would replace a store or an instance."""
-    from models.sources import is_input
+    from models.queries.source_rows import is_input
 
     if page is None or takes_standard_output(page):
         return

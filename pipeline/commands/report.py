@@ -35,7 +35,7 @@ def report(
 
     Example: `pipeline report --puzzle water --sort -length --limit 10`
     """
-    from models.store import open_store
+    from models.database import open_store
     from pipeline.results import reporting
     from pipeline.results.choosing import filters_of, order_of
 

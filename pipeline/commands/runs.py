@@ -20,7 +20,7 @@ def runs(
 
     Example: `pipeline runs --format json`
     """
-    from models.store import open_store
+    from models.database import open_store
     from pipeline.comparing.history import print_runs
 
     with open_store(db) as store:

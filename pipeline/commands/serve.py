@@ -18,7 +18,7 @@ def serve(
 
     Example: `pipeline serve --db results.db`
     """
-    from models.store import open_store
+    from models.database import open_store
     from pipeline.plugins import load_rulebook
     from pipeline.web.app import create_app
     from pipeline.web.cards import own_deck

@@ -30,7 +30,7 @@ def show(
 
     Example: `pipeline show 42`
     """
-    from models.store import open_store
+    from models.database import open_store
     from pipeline.plugins import load_rulebook
     from pipeline.results.showing import instance_lines
 

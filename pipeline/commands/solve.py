@@ -58,7 +58,7 @@ def solve(
     Example: `pipeline solve instances/`
     """
     started = perf_counter()
-    from models.store import Access, open_store
+    from models.database import Access, open_store
     from pipeline.batch.intake import Policy
     from pipeline.batch.run import Batch
     from pipeline.batch.summary import summary_lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from models.runs import Conditions, RunStatus
+from models.queries.runs import Conditions, RunStatus
 from pipeline.comparing.comparison import Comparison, Group
 from pipeline.comparing.statistics import DRIFT, Verdict
 from pipeline.terminal import counted

@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from models.runs import Conditions, Run, list_runs
-from models.store import Store
-from models.timings import counts_by_run
+from models.database import Store
+from models.queries.runs import Conditions, Run, list_runs
+from models.queries.timings import counts_by_run
 from pipeline.tabular import Column, Format, write_rows
 from pipeline.terminal import say
 

@@ -6,12 +6,12 @@ from enum import IntEnum
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from models.runs import Run, find_run
-from models.store import Store
-from models.timings import SETTLED, attempts_in, table_builds
-from pipeline.batch.tally import headline
+from models.database import Store
+from models.queries.runs import Run, find_run
+from models.queries.timings import attempts_in, table_builds
+from models.records import SETTLED
 from pipeline.comparing.statistics import SHORTEST_TIME
-from pipeline.terminal import counted
+from pipeline.terminal import counted, headline
 from solver import Status
 
 _FAILS_REPLAY = "path fails replay"

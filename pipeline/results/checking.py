@@ -6,11 +6,11 @@ from contextlib import ExitStack, suppress
 from hashlib import blake2b
 from typing import NamedTuple
 
-from models import audit
-from models.attempts import moves_of
+from models.database import Connection, Store
 from models.errors import StoreError
+from models.queries import audit
+from models.queries.attempts import moves_of
 from models.records import unpack_moves
-from models.store import Connection, Store
 from pipeline.plugins import Rulebook
 from pipeline.progress import ProgressBar
 from pipeline.terminal import counted

@@ -1,9 +1,9 @@
 """What a user asks for, on the command line or in a page, as filters and an order."""
 
+from models.database import Store
 from models.filters import FIELDS, Filters, Order
-from models.results import has_puzzle
-from models.runs import find_run
-from models.store import Store
+from models.queries.results import has_puzzle
+from models.queries.runs import find_run
 from pipeline.errors import CommandError
 from solver import Status
 from solver.errors import quote

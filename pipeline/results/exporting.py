@@ -6,20 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from models.attempts import moves_of, result_of
+from models.database import Connection, Store
 from models.filters import Filters, Order
-from models.instances import text_of
-from models.results import list_results
-from models.sources import files_of, is_source
-from models.store import Connection, Store
-from pipeline.batch.tally import headline
+from models.queries.attempts import moves_of, result_of
+from models.queries.instances import text_of
+from models.queries.results import list_results
+from models.queries.source_rows import files_of, is_source
 from pipeline.errors import BadNews, CommandError
 from pipeline.output import SOLUTION_FILE, refuse_input, write_text
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.results.rules import under_other_rules, warn_of_other_rules
-from pipeline.terminal import counted, say
+from pipeline.terminal import counted, headline, say
 from solver import IllegalMove, Status, Style, solution_text
 from solver.paths import check_path
 from solver.puzzle import AnyPuzzle

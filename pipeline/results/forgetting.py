@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from operator import gt
 from typing import NamedTuple
 
-from models.deletion import Counts, Target, count_doomed, delete_doomed, doomed_sources
-from models.runs import Run, RunStatus, find_run, list_runs
-from models.store import Store
+from models.database import Store
+from models.queries.deletion import Counts, Target, count_doomed, delete_doomed, doomed_sources
+from models.queries.runs import Run, RunStatus, find_run, list_runs
 from pipeline.errors import CommandError
 from pipeline.terminal import counted, nearby
 

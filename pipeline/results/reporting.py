@@ -8,14 +8,13 @@ from math import ceil
 from operator import itemgetter
 from typing import Any
 
+from models.database import Store
 from models.filters import FIELDS, Filters, Order
+from models.queries.results import count_waiting, list_results
+from models.queries.runs import RunStatus, list_runs
 from models.records import SETTLED
-from models.results import count_waiting, list_results
-from models.runs import RunStatus, list_runs
-from models.store import Store
-from pipeline.batch.tally import headline
 from pipeline.tabular import Column, Format, Row, write_rows
-from pipeline.terminal import counted, format_seconds, nearby, printable, say
+from pipeline.terminal import counted, format_seconds, headline, nearby, printable, say
 from solver import Status
 
 TABLE_ROWS = 200

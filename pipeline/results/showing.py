@@ -4,10 +4,10 @@ import shutil
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee, zip_longest
 
-from models.attempts import attempts_of, moves_of, result_of
-from models.instances import text_of
-from models.sources import labels_of
-from models.store import Store
+from models.database import Store
+from models.queries.attempts import attempts_of, moves_of, result_of
+from models.queries.instances import text_of
+from models.queries.source_rows import labels_of
 from pipeline.plugin_faults import plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.results.exporting import no_such_instance

@@ -12,11 +12,11 @@ from typing import Annotated, Any, NamedTuple
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 
-from models.attempts import attempts_of, moves_of, result_of
+from models.database import Store
 from models.filters import LARGEST_NUMBER
-from models.instances import text_of
-from models.sources import labels_of
-from models.store import Store
+from models.queries.attempts import attempts_of, moves_of, result_of
+from models.queries.instances import text_of
+from models.queries.source_rows import labels_of
 from pipeline.errors import CommandError
 from pipeline.plugin_faults import plugin_faults
 from pipeline.results.exporting import no_such_instance, stored_solution_text

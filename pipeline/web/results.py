@@ -8,12 +8,12 @@ from zlib import crc32
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field, model_validator
 
-from models.changes import extent_of
+from models.database import Store
 from models.errors import StoreError
 from models.filters import LARGEST_NUMBER
-from models.results import count_results, list_results
-from models.runs import Run, RunStatus, list_runs
-from models.store import Store
+from models.queries.changes import extent_of
+from models.queries.results import count_results, list_results
+from models.queries.runs import Run, RunStatus, list_runs
 from pipeline.errors import CommandError
 from pipeline.results.choosing import filters_of, order_of
 from pipeline.web.pages import render

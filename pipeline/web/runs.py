@@ -4,10 +4,10 @@ from http import HTTPStatus
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from models.database import Store
 from models.errors import StoreError
 from models.filters import Filters
-from models.runs import find_run
-from models.store import Store
+from models.queries.runs import find_run
 from pipeline.comparing.history import describe_runs
 from pipeline.web.pages import render
 from pipeline.web.site import ThisArchive

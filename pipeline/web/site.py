@@ -13,7 +13,7 @@ from pipeline.web.cards import Deck
 from solver import Limits
 
 if TYPE_CHECKING:
-    from models.store import Store
+    from models.database import Store
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
-from models.store import Access, open_store
+from models.database import Access, open_store
 from tests.support import unavailable
 
 

@@ -1,11 +1,11 @@
 """Filling a store without solving anything."""
 
-from models.attempts import record_outcomes
 from models.filters import Filters, Order
+from models.queries.attempts import record_outcomes
+from models.queries.results import list_results
+from models.queries.runs import Conditions, start_run
+from models.queries.source_rows import Span, replace_sources
 from models.records import Outcome, Source, pack_moves
-from models.results import list_results
-from models.runs import Conditions, start_run
-from models.sources import Span, replace_sources
 
 CONDITIONS = Conditions(
     "solve", None, "auto", 60.0, 2**40, 2, "hash", None, None, "CPython", "cpu", 0.5, "far away", 1

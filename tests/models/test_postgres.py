@@ -7,9 +7,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from sqlalchemy import make_url
 
+from models.database import Access, open_store
 from models.errors import StoreError
-from models.sources import retire
-from models.store import Access, open_store
+from models.queries.source_rows import retire
 from tests.models.support import add_files, add_run, query, results
 from tests.pipeline.cluster.support import closed_port
 

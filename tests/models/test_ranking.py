@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from models.attempts import earlier_results, result_of
-from models.audit import inconsistencies
-from models.deletion import Target, delete_doomed
-from models.sources import settled_files
+from models.queries.attempts import earlier_results, result_of
+from models.queries.audit import inconsistencies
+from models.queries.deletion import Target, delete_doomed
+from models.queries.source_rows import settled_files
 from tests.models.support import add_files, add_outcomes, add_run, outcome, query, results
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from models.attempts import earlier_results, moves_of, result_of
 from models.filters import FIELDS, Filters, Order
-from models.instances import texts_of
+from models.queries.attempts import earlier_results, moves_of, result_of
+from models.queries.instances import texts_of
+from models.queries.results import count_results, count_waiting
+from models.queries.runs import find_run
+from models.queries.source_rows import files_under, retire
 from models.records import MEASURES, outcome_of, storable
-from models.results import count_results, count_waiting
-from models.runs import find_run
-from models.sources import files_under, retire
 from solver import Clock, solve
 from tests.models.support import add_files, add_outcomes, add_run, outcome, query, results
 

@@ -6,8 +6,8 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Column, Integer, MetaData
 
+from models.database import Access, open_store
 from models.errors import StoreError
-from models.store import Access, open_store
 from models.tables import REVISION, metadata
 from tests.models.support import add_outcomes, add_run, outcome, query
 

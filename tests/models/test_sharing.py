@@ -2,8 +2,8 @@
 
 import pytest
 
+from models.database import Access, open_store
 from models.errors import StoreError
-from models.store import Access, open_store
 from tests.models.support import add_run, query, results
 
 

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from models.database import Access, open_store
+from models.database.upgrade import upgrade
 from models.errors import StoreError
-from models.store import Access, open_store
 from models.tables import REVISION
-from models.upgrade import upgrade
 from tests.support import DATA, ROOT
 
 FIRST = DATA / "store-0001.db"

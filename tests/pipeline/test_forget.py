@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from models.deletion import Counts
-from models.store import Access, open_store
+from models.database import Access, open_store
+from models.queries.deletion import Counts
 from pipeline.errors import CommandError
 from pipeline.plugins import load_rulebook
 from pipeline.results import forgetting

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
+from models.database import open_store
 from models.filters import FIELDS, Filters, Order
-from models.results import list_results
-from models.store import open_store
+from models.queries.results import list_results
 from tests.support import Cli
 
 FILES = {

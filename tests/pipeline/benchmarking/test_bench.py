@@ -4,10 +4,10 @@ from collections import Counter
 import psutil
 import pytest
 
+from models.database import open_store
 from models.filters import Filters
-from models.results import count_results, list_results
-from models.runs import list_runs
-from models.store import open_store
+from models.queries.results import count_results, list_results
+from models.queries.runs import list_runs
 from pipeline.benchmarking.variants import read_instances
 from pipeline.files import Finder
 from solver.puzzles import BUILT_IN

@@ -1,6 +1,6 @@
 import pytest
 
-from models.store import Access, open_store
+from models.database import Access, open_store
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """Runs with chosen timings, written to a real store."""
 
-from models.attempts import record_outcomes
-from models.instances import identify
+from models.queries.attempts import record_outcomes
+from models.queries.instances import identify
+from models.queries.runs import Conditions, RunStatus, start_run, update_run
+from models.queries.timings import pack_builds
 from models.records import Outcome
-from models.runs import Conditions, RunStatus, start_run, update_run
-from models.timings import pack_builds
 from pipeline.comparing.comparison import Comparison
 from pipeline.comparing.samples import load_run
 

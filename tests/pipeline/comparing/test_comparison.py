@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from models.runs import RunStatus
+from models.queries.runs import RunStatus
 from pipeline.charts import gallery
 from pipeline.comparing import caveats
 from pipeline.comparing.printing import as_json, objections, print_comparisons

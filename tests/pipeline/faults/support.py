@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from models.runs import list_runs
-from models.store import open_store
+from models.database import open_store
+from models.queries.runs import list_runs
 from tests.support import wait_for
 
 TROUBLE = Path(__file__).with_name("trouble.py")

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from sqlalchemy import event
 
-from models.store import Access, open_store
+from models.database import Access, open_store
 from pipeline.interruption import Interrupted
 from tests.pipeline.faults.support import (
     SOLVE,

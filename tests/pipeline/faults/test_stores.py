@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from models.database import Access, open_store
 from models.errors import StoreError
-from models.store import Access, open_store
 from tests.pipeline.faults.support import (
     SOLVE,
     await_trouble,

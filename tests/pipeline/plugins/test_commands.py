@@ -4,7 +4,7 @@ import multiprocess
 import pytest
 from fastapi.testclient import TestClient
 
-from models.store import open_store
+from models.database import open_store
 from pipeline.plugins import load_rulebook
 from pipeline.web.app import create_app
 from pipeline.web.cards import own_deck

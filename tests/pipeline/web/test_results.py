@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from models.store import open_store
+from models.database import open_store
 from pipeline.plugins import load_rulebook
 from pipeline.web import results
 from pipeline.web.cards import own_deck

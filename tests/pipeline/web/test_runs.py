@@ -4,8 +4,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from models.runs import RunStatus
-from models.store import Access, open_store
+from models.database import Access, open_store
+from models.queries.runs import RunStatus
 from pipeline.plugins import load_rulebook
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
-from models.bulk import execute_many, insert_rows, select_among
-from models.instances import identify
-from models.ranking import BY_STANDING
+from models.database.bulk import execute_many, insert_rows, select_among
+from models.queries.instances import identify
+from models.queries.ranking import BY_STANDING
 from models.records import Source, Standing, source_label, storable
 from models.tables import instances, sources
 

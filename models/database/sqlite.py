@@ -13,9 +13,9 @@ from typing import Any
 from sqlalchemy import Connection, QueuePool, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
-from models.backend import Access, Backend
+from models.database.backend import Access, Backend
+from models.database.mounts import on_network
 from models.errors import StoreError
-from models.mounts import on_network
 
 _SECONDS_A_TRY = 0.1
 _HEADER_BYTES = 100

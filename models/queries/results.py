@@ -21,10 +21,10 @@ from sqlalchemy import (
     union_all,
 )
 
-from models.bulk import AnyRow
+from models.database.bulk import AnyRow
 from models.filters import FIELDS, Filters, Order
 from models.globs import source_pattern
-from models.ranking import BY_RULES, BY_STANDING, needs_mending
+from models.queries.ranking import BY_RULES, BY_STANDING, needs_mending
 from models.records import MEASURES, Standing, storable
 from models.tables import attempts, instances, sources
 

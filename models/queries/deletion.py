@@ -10,9 +10,9 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, or_, select
 
 from models.globs import source_pattern
-from models.ranking import mend_after_deleting
+from models.queries.ranking import mend_after_deleting
+from models.queries.results import SOURCE_LABEL
 from models.records import storable
-from models.results import SOURCE_LABEL
 from models.tables import attempts, instances, runs, solutions, sources
 
 _IDS_A_STATEMENT = 900

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine
 
-from models.patience import start_waiting
+from models.database.waiting import start_waiting
 
 
 class Access(Enum):

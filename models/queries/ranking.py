@@ -14,7 +14,7 @@ from itertools import groupby
 
 from sqlalchemy import Connection, exists, func, select
 
-from models.bulk import execute_many, select_among
+from models.database.bulk import execute_many, select_among
 from models.records import SETTLED, UNSETTLED, Standing
 from models.tables import attempts, runs
 

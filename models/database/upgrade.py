@@ -8,8 +8,8 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
+from models.database.store import Store
 from models.errors import StoreError
-from models.store import Store
 
 
 def upgrade(store: Store, history: str | None = None) -> None:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Executable, func, select
 
-from models.instances import digest
-from models.ranking import RULES_CHANGED_SINCE
+from models.queries.instances import digest
+from models.queries.ranking import RULES_CHANGED_SINCE
 from models.records import SETTLED, Standing
 from models.tables import attempts, counters, instances, metadata, solutions
 from solver import Status

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from models.records import SETTLED as SETTLED
+from models.records import SETTLED
 from models.tables import attempts, instances, runs
 
 

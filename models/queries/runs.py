@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, insert, select, update
 
-from models.bulk import new_ids
+from models.database.bulk import new_ids
 from models.errors import StoreError
-from models.ranking import mend
+from models.queries.ranking import mend
 from models.records import storable
 from models.tables import runs
 

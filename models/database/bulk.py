@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Table, select, update
 
-from models import postgres
+from models.database.postgres import copy_rows, look_up
 from models.tables import counters
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -20,7 +20,7 @@ def insert_rows(
 ) -> None:
     names = ", ".join(table.c[column].name for column in columns)
     if connection.dialect.name == "postgresql":
-        postgres.copy_rows(connection, f"{table.name} ({names})", rows)
+        copy_rows(connection, f"{table.name} ({names})", rows)
         return
     # Many rows to a statement are quicker than `executemany`.
     marks = f"({','.join('?' * len(columns))})"
@@ -38,7 +38,7 @@ def execute_many(connection: Connection, sql: str, rows: Sequence[tuple[Any, ...
 def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Iterator[AnyRow]:
     """The rows of a query whose `IN (?)` stands for all these values."""
     if connection.dialect.name == "postgresql":
-        yield from postgres.look_up(connection, sql.replace("IN (?)", "= ANY(%s)"), values)
+        yield from look_up(connection, sql.replace("IN (?)", "= ANY(%s)"), values)
         return
     for at in range(0, len(values), _VALUES_A_QUERY):
         some = tuple(values[at : at + _VALUES_A_QUERY])

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Row, create_engine
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
-from models.backend import Backend
+from models.database.backend import Backend
 from models.errors import StoreError
 
 _WRITERS_LOCK = int.from_bytes(b"pipeline")

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, select
 
-from models.bulk import insert_rows, new_ids, select_among
+from models.database.bulk import insert_rows, new_ids, select_among
 from models.tables import instances
 
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, literal_column, select
 
-from models.bulk import insert_rows, new_ids, select_among
+from models.database.bulk import insert_rows, new_ids, select_among
 from models.errors import StoreError
-from models.ranking import BY_RULES, BY_STANDING, rerank
+from models.queries.ranking import BY_RULES, BY_STANDING, rerank
 from models.records import SETTLED, Outcome, Standing, unpack_moves
 from models.tables import attempts, runs, solutions
 from solver import Status

@@ -1,0 +1,9 @@
+"""Reaching a store: opening it, SQLite and PostgreSQL, transactions and upgrades."""
+
+from sqlalchemy import Connection
+
+from models.database.backend import Access
+from models.database.opening import open_store
+from models.database.store import Store
+
+__all__ = ["Access", "Connection", "Store", "open_store"]

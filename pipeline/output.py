@@ -10,7 +10,6 @@ from pipeline.errors import CommandError
 from solver.atomic import replacing
 
 STANDARD_OUTPUT = "-"
-INSTANCE_FILE, SOLUTION_FILE = "initial_state.txt", "solution.txt"
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
 

@@ -6,7 +6,8 @@ import typer
 from models.filters import LARGEST_NUMBER
 from pipeline.commands import options, selection
 from pipeline.errors import BadNews, CommandError
-from pipeline.output import SOLUTION_FILE, STANDARD_OUTPUT
+from pipeline.filenames import SOLUTION_FILE
+from pipeline.output import STANDARD_OUTPUT
 from pipeline.terminal import counted, say
 from solver import Style
 

@@ -13,7 +13,8 @@ from models.queries.instances import text_of
 from models.queries.results import list_results
 from models.queries.source_rows import files_of, is_source
 from pipeline.errors import BadNews, CommandError
-from pipeline.output import SOLUTION_FILE, refuse_input, write_text
+from pipeline.filenames import SOLUTION_FILE
+from pipeline.output import refuse_input, write_text
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.results.mirroring import Mirrored, mirror

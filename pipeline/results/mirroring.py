@@ -11,7 +11,7 @@ from itertools import chain, count
 from typing import NamedTuple
 from unicodedata import normalize
 
-from pipeline.output import INSTANCE_FILE, SOLUTION_FILE
+from pipeline.filenames import INSTANCE_FILE, SOLUTION_FILE
 
 
 class Mirrored(NamedTuple):

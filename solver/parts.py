@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 class Parts(NamedTuple):
     """Each is a class, or its name as `module:Class`, which is imported when it is first needed."""
 
-    reader: type | str = "solver.reading.reader:Reader"
+    reader: type | str = "solver.reading.words:WordReader"
     """Reads instance files."""
     notation: type | str = "solver.marking.notation:Notation"
     """Reads moves and states in solution files."""

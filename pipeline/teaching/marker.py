@@ -67,9 +67,8 @@ class Marker:
             return Mark(Verdict.MISSING, None, best.length, _NO_SUCH_FILE)
         except OSError as error:
             return Mark(Verdict.UNREADABLE, None, best.length, _unreadable(error))
-        except (
-            PluginFault
-        ) as fault:  # A file may lead a plugin to states that the search never met.
+        # A file may be no text, or may lead a plugin to states that the search never met.
+        except (InvalidInstance, PluginFault) as fault:
             return Mark(Verdict.UNREADABLE, None, best.length, str(fault))
 
 

@@ -24,7 +24,7 @@ def list_elements(text: str) -> list[str]:
     (['(0, 0)', '5 0'], [])
     """
     text = text.strip()
-    if text[:1] + text[-1:] not in ("[]", "()"):
+    if text[:1] + text[-1:] not in ("[]", "()", "{}"):
         return []
     inside, elements, depth, start = text[1:-1] + ",", [], 0, 0
     for mark in re.finditer(r"[\[\](){},]", inside):

@@ -1,42 +1,38 @@
 """From a file's text and the solver's own result to a mark."""
 
 import re
-from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from solver.marking.boards import BoardNotation
-from solver.marking.notation import Notation
-from solver.marking.numbers import ClockNotation, WaterNotation
+from solver.marking.cutting import cut_line
+from solver.marking.notation import Notation, unexpected
 from solver.marking.opening import skip_opening
 from solver.marking.replay import Claim, Layout, Replay
 from solver.marking.script import Script
-from solver.marking.towers import TowerNotation
 from solver.marking.verdicts import Fault, Mark, Verdict
+from solver.marking.wording import crash_line
+from solver.parts import part
 from solver.puzzle import AnyPuzzle
-from solver.puzzles import Chess, Clock, Fruitcake, Water
 from solver.result import Result, Status
 
-_CONTROL = re.compile(r"[\x00-\x07\x0e-\x19]")
+_CONTROL = re.compile(r"[\x00-\x06\x0e-\x19]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
-_NOTATIONS: Mapping[type[AnyPuzzle], type[Notation[Any]]] = {
-    Clock: ClockNotation,
-    Water: WaterNotation,
-    Fruitcake: TowerNotation,
-    Chess: BoardNotation,
-}
+_MOST_RECAPS = 2
 
 
 def mark(puzzle: AnyPuzzle, text: str, best: Result) -> Mark:
     """Judge a solution file's text. `best` is the puzzle's own search, however that ended."""
-    notation = _NOTATIONS.get(type(puzzle), Notation)(puzzle)
+    notation = part(type(puzzle), "notation")(puzzle, best.moves)
     try:
-        outcome = _replay(text, notation)
+        if len(_CONTROL.findall(text[:1000])) > 2:
+            raise Fault(Verdict.UNREADABLE, 0, "not a plain text file")
+        outcome = _replay(_COLOUR.sub("", text), notation, _MOST_RECAPS)
     except Fault as fault:
         return Mark(fault.verdict, fault.length, best.length, str(fault))
     if isinstance(outcome, Claim):
-        return _mark_claim(outcome, best, notation)
+        return _mark_claim(outcome, text, best, notation)
     if best.length is None:
         return Mark(Verdict.LEGAL, outcome, None, f"the shortest is unknown: {best.message}")
     if outcome > best.length:
@@ -44,24 +40,35 @@ def mark(puzzle: AnyPuzzle, text: str, best: Result) -> Mark:
     return Mark(Verdict.SHORTEST, outcome, best.length)
 
 
-def _replay(text: str, notation: Notation[Any]) -> int | Claim:
+def _replay(text: str, notation: Notation[Any], recaps: int) -> int | Claim:
     """Try each layout. A wrong one soon fails, so the furthest fault is the file's own."""
-    if len(_CONTROL.findall(text[:1000])) > 2:
-        raise Fault(Verdict.UNREADABLE, 0, "not a plain text file")
-    text = _COLOUR.sub("", text)
-    script = Script(text, lru_cache(maxsize=256)(notation.cut))  # Moves recur.
-    skip_opening(script, notation)
+
+    def length_from(line: int) -> int | Claim | None:
+        with suppress(Fault):
+            return _replay(text.split("\n", line - 1)[-1], fresh, recaps - 1) if recaps else None
+        return None
+
+    fresh, notation = notation, copy(notation)  # A notation may learn the file's habits.
+    script = Script(text, lru_cache(maxsize=256)(partial(cut_line, fresh)))  # Moves recur.
+    stray = skip_opening(script, notation)
     faults = {}
     for layout in Layout:
-        replay = Replay(script.fork(), copy(notation), layout)
+        replay = Replay(script.fork(), copy(notation), layout, length_from)
         try:
+            if stray and layout is Layout.MOVES:
+                raise unexpected(script, stray, "a move", Verdict.UNREADABLE)
             return replay.run()
         except Fault as fault:
-            faults[fault] = fault.length is not None, fault.line, replay.apt
+            # A stray line is blamed unless the file proves to show states.
+            is_telling = fault.verdict is Verdict.ILLEGAL or fault.line == (stray and stray.line)
+            faults[fault] = replay.taken + is_telling
     raise max(faults, key=faults.__getitem__)
 
 
-def _mark_claim(claim: Claim, best: Result, notation: Notation[Any]) -> Mark:
+def _mark_claim(claim: Claim, text: str, best: Result, notation: Notation[Any]) -> Mark:
+    if line := crash_line(text):
+        cause = f"line {line}: the program crashed, which is no claim that there is no solution"
+        return Mark(Verdict.UNREADABLE, None, best.length, cause)
     if best.status is Status.UNSOLVABLE:
         return Mark(Verdict.SHORTEST, message="rightly says that there is no solution")
     if best.status is Status.SOLVED or notation.proves_solvable:

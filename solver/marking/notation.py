@@ -5,68 +5,81 @@ against those, so nothing can be read into a file that the rules would not allow
 """
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from itertools import islice
+from typing import Any, ClassVar, Generic
 
 from solver.errors import IllegalMove, quote
-from solver.marking.containers import list_elements
-from solver.marking.script import Item, Script
+from solver.marking.looks import Looks
+from solver.marking.script import Cut, Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.puzzle import AnyPuzzle
-from solver.reading.page import tokens
-from solver.reading.text import plain
+from solver.puzzle import Kind
+from solver.reading.text import plain, tokens
 
-Kind = TypeVar("Kind", bound=AnyPuzzle)
-States = list[Hashable]
-"""Where play may stand. More than one only if a drawing hides something, such as captures left."""
+States = list[Any]
+"""Where play may stand. More than one only if the file leaves something open."""
 
 _WIDTH = 80
-_ARROW = re.compile(r"(?<!-)-++>|=>|\N{RIGHTWARDS ARROW}")
+_MOVES_LISTED = 6
 
 
 class Notation(Generic[Kind]):
+    move: ClassVar[re.Pattern[str] | None] = None
+    """What a move looks like, legal or not. By default that is learnt from the puzzle's own."""
     proves_solvable: ClassVar[bool] = False
     """Whether there is a solution whenever `why_unsolvable` finds no reason against."""
 
-    def __init__(self, puzzle: Kind) -> None:
-        self.puzzle = puzzle
+    def __init__(self, puzzle: Kind, answer: Sequence[str] = ()) -> None:
+        self.puzzle, self._answer = puzzle, answer
 
-    def cut(self, text: str) -> list[str] | None:
-        return [text] if self.is_move(text) or self.resembles_state(text) else None
+    # Moves.
+
+    def meant(self, move: re.Match[str], state: Any) -> list[str]:
+        """The puzzle's own names for a match of `move`: several if it could mean any of them."""
+        return ["".join(move[0].split())]
+
+    def play(self, state: Any, item: Item) -> States:
+        """Where the item's move leads, or IllegalMove."""
+        # Not `apply`, which may take for granted that its move is legal.
+        legal = {"".join(move.split()): after for move, after in self.puzzle.moves(state)}
+        match = self.move_pattern.fullmatch(item.text.strip())
+        names = self.meant(match, state) if match else ["".join(item.text.split())]
+        if not (match or item.worded):
+            names.insert(0, item.raw.strip())  # The move may look like a label.
+        if reached := [legal[name] for name in names if name in legal]:
+            return reached
+        raise self.illegal(item.text, state)
+
+    def illegal(self, text: str, state: Any) -> IllegalMove:
+        legal = [move for move, _ in islice(self.puzzle.moves(state), _MOVES_LISTED + 1)]
+        if not legal:
+            return IllegalMove(f"no move is possible here, got {quote(text.strip())}")
+        some = ", ".join(legal[:_MOVES_LISTED] + ["..."] * (len(legal) > _MOVES_LISTED))
+        return IllegalMove(f"expected a legal move ({some}), got {quote(text.strip())}")
 
     def is_move(self, text: str) -> bool:
-        """Whether this could be the first move."""
-        return "".join(text.split()) in self._first_moves
+        return bool(self.move_pattern.fullmatch(text.strip()))
 
-    def play(self, state: Hashable, item: Item) -> Hashable:
-        """The state after the move that the item names, or IllegalMove."""
-        # Not `apply`, which may take for granted that its move is legal.
-        legal = self._moves(state)
-        for text in (item.raw, item.text):
-            if (move := "".join(text.split())) in legal:
-                return legal[move]
-        raise IllegalMove(expected_move(list(legal), item.text))
+    @cached_property
+    def move_pattern(self) -> re.Pattern[str]:
+        return self.move or self._looks.move_pattern()
 
-    def successors(self, state: Hashable) -> States:
-        return [after for _, after in self.puzzle.moves(state)]
+    @cached_property
+    def verbs(self) -> Collection[str]:
+        """The words that moves begin with, by which a damaged one is told from a title."""
+        starts = (re.match("[a-z]{3,}", move.lower()) for move in self._looks.moves)
+        return {start[0] for start in starts if start}
+
+    # States.
 
     def resembles_state(self, text: str) -> bool:
-        """Whether this is too like a state, or a row of one, to be passed over as chatter."""
-        word_counts, marks = self._look_of_states
-        fits = len(text.split()) in word_counts and marks.issuperset(text.strip())
-        return fits and any(map(str.isalnum, text))
+        """Whether this is a state, or a row of one, be it the right one or not."""
+        return self._looks.is_like_a_state(text)
 
     def begins_state(self, script: Script) -> bool:
-        """Whether some state of the puzzle comes next, be it the right one or not."""
+        """Whether a whole state comes next, be it the right one or not."""
         return any(self.resembles_state(item.text) for item in script.window(1))
-
-    def names_a_step(self, name: str) -> bool:
-        """Whether the start or a first move is written with this word."""
-        start = self.puzzle.start()
-        texts = [self.puzzle.format_state(start), *self.rows(start), *self._first_moves]
-        return name.lower() in re.findall("[a-z]+", " ".join(texts).lower())
 
     def is_only_a_row(self, text: str) -> bool:
         """Whether a text that resembles a state is surely not the whole of one."""
@@ -76,10 +89,20 @@ class Notation(Generic[Kind]):
         """Whether this line can stand among a state's rows without being one."""
         return False
 
-    def rows(self, state: Hashable) -> list[str]:
+    def state_in(self, text: str, numbered: bool) -> Cut:
+        """The state that stands after a label or a prompt, or before a remark in brackets."""
+        bare = re.sub(r"^[^:>]*+[:>]\s*+|\s++(?:\([^\W\d]|<-|//).*", "", text)
+        is_telling = numbered or ">" in text or not (bare.isdigit() or self.is_only_a_row(bare))
+        return Cut([bare] if is_telling and self.resembles_state(bare) else [], worded=True)
+
+    def successors(self, state: Any, script: Script) -> States:
+        """The states one move on. Those that the script plainly does not show may be left out."""
+        return [after for _, after in self.puzzle.moves(state)]
+
+    def rows(self, state: Any) -> list[str]:
         return self.puzzle.draw_state(state).split("\n")
 
-    def shows_line(self, text: str, state: Hashable) -> bool:
+    def shows_line(self, text: str, state: Any) -> bool:
         return _alike(text, self.puzzle.format_state(state))
 
     def shows_row(self, item: Item, row: str, index: int) -> bool:
@@ -119,81 +142,41 @@ class Notation(Generic[Kind]):
             expected = f"the state {self.quoted(state)}"
             if index:
                 expected = f"{quote(rows[index], _WIDTH)} in {expected}"
-        raise unexpected(script, item, expected)
+        is_wrong = item and self.resembles_state(item.text)
+        raise unexpected(
+            script, item, expected, Verdict.ILLEGAL if is_wrong else Verdict.UNREADABLE
+        )
 
     def quoted(self, state: Hashable) -> str:
         return quote(self.puzzle.format_state(state), _WIDTH)
 
-    def _moves(self, state: Hashable) -> dict[str, Hashable]:
-        legal: dict[str, Hashable] = {}
-        for move, after in self.puzzle.moves(state):
-            legal.setdefault("".join(move.split()), after)
-        return legal
+    def clean(self, text: str) -> str:
+        """A line as the patterns expect it."""
+        return text
 
     @cached_property
-    def _first_moves(self) -> dict[str, Hashable]:
-        return self._moves(self.puzzle.start())
-
-    @cached_property
-    def _look_of_states(self) -> tuple[set[int], set[str]]:
-        start = self.puzzle.start()
-        lines = [self.puzzle.format_state(start), *self.rows(start)]
-        return {len(line.split()) for line in lines}, set("".join(lines) + "0123456789")
+    def _looks(self) -> Looks:
+        return Looks(self.puzzle, self._answer)
 
 
-class KnownNotation(Notation[Kind], ABC):
-    """For a built-in puzzle, whose moves can be told by their look wherever they stand."""
+class CheckedNotation(Notation[Kind]):
+    """For a puzzle whose `apply` refuses every illegal move, so that `moves` need not be asked."""
 
-    move: ClassVar[re.Pattern[str]]
+    def play(self, state: Any, item: Item) -> States:
+        match = self.move_pattern.fullmatch(item.text.strip())
+        if not (match and (names := self.meant(match, state))):
+            raise self.illegal(item.text, state)
+        return [self.puzzle.apply(state, name) for name in names]
 
-    def cut(self, text: str) -> list[str] | None:
-        text = plain(text).partition(" #")[0]
-        parts, end = [], 0
-        for move in self.move.finditer(text):
-            parts += [*_states_in(text[end : move.start()]), move[0]]
-            end = move.end()
-        parts += _states_in(text[end:]) if parts or _ARROW.search(text) else [text]
-        known = all(self.is_move(part) or self.resembles_state(part) for part in parts)
-        return parts if parts and known else self._cut_path(text)
-
-    def _cut_path(self, text: str) -> list[str] | None:
-        """The states of a path that is printed as one list."""
-        states = list_elements(text)
-        is_echo = states == self.puzzle.arguments().split()
-        whole = all(self.resembles_state(s) and not self.is_only_a_row(s) for s in states)
-        return states if states and whole and not is_echo else None
-
-    def is_move(self, text: str) -> bool:
-        return bool(self.move.fullmatch(text))
-
-    def play(self, state: Hashable, item: Item) -> Hashable:
-        if not (match := self.move.fullmatch(item.text)):
-            raise IllegalMove(expected_move(list(self._moves(state)), item.text))
-        after: Hashable = self.puzzle.apply(state, self.spelt(match, state))
-        return after
-
-    @abstractmethod
-    def spelt(self, move: re.Match[str], state: Hashable) -> str:
-        """The move as the puzzle spells it."""
+    def clean(self, text: str) -> str:
+        return plain(text).partition(" #")[0]
 
 
-def unexpected(script: Script, item: Item | None, expected: str) -> Fault:
+def unexpected(script: Script, item: Item | None, expected: str, verdict: Verdict) -> Fault:
     if item is None:
         return Fault(Verdict.INCOMPLETE, script.lines_read + 1, f"the file ends before {expected}")
-    got = quote(item.text.strip() or item.raw.strip(), _WIDTH)
-    return Fault(Verdict.ILLEGAL, item.line, f"expected {expected}, got {got}")
-
-
-def expected_move(legal: Sequence[str], text: str) -> str:
-    if not legal:
-        return f"no move is possible here, got {quote(text.strip())}"
-    some = ", ".join(legal[:6]) + (", ..." if len(legal) > 6 else "")
-    return f"expected a legal move ({some}), got {quote(text.strip())}"
-
-
-def _states_in(text: str) -> list[str]:
-    """What stands between moves, without the punctuation that joins them."""
-    return [part.strip(" \t:=") for part in _ARROW.split(text) if any(map(str.isalnum, part))]
+    got = quote((item.raw if item.worded else item.text).strip() or item.raw.strip(), _WIDTH)
+    return Fault(verdict, item.line, f"expected {expected}, got {got}")
 
 
 def _alike(text: str, drawn: str) -> bool:

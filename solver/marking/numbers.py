@@ -1,58 +1,63 @@
-"""Clock and Water as programs print them: `2`, `5 0`, `[5, 0]`, `fill(1)`, `pour 1 into 2`."""
+"""States that are a few numbers: `2`, `5 0`, `[5, 0]`, `Hour 3`, `State[a=5, b=0]`."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any, ClassVar
 
 from solver.marking.containers import record_fields
-from solver.marking.notation import Kind, KnownNotation, States
-from solver.marking.script import Item
-from solver.puzzles import Clock, Water
+from solver.marking.notation import CheckedNotation
+from solver.marking.script import Cut, Item
+from solver.puzzle import Kind
 
-_NUMBERS = re.compile(r"[\s\[({<]*+(-?[0-9]++(?:[\s,;|]++-?[0-9]++)*+)[\s,;.>})\]]*+")
-_JUG = r"(?:(?:jug|bucket) ?)?([0-9]{1,9})"
+_RUN = r"-?[0-9]++(?:[\s,;|]++-?[0-9]++)*+"
+_NUMBERS = re.compile(rf"[\s\[({{<]*+({_RUN})[\s,;.>}})\]]*+")
+_WITHIN_WORDS = re.compile(rf"(?:[^\W\d]++ \d++:)?[^\d-]*+({_RUN})(?![.:/-]\d)(.*)")
+_STATE_WORDS = "state|position|now|current|final|new|next|at|is|the|to|goal"
+_FEW = 16
 
 
-class NumberNotation(KnownNotation[Kind]):
+class NumberNotation(CheckedNotation[Kind]):
+    words: ClassVar[str]
+    """A pattern for the words that may stand beside a state's numbers."""
     proves_solvable = True
 
-    def __init__(self, puzzle: Kind) -> None:
-        super().__init__(puzzle)
+    def __init__(self, puzzle: Kind, answer: Sequence[str] = ()) -> None:
+        super().__init__(puzzle, answer)
         self._count = len(puzzle.format_state(puzzle.start()).split())
 
-    def resembles_state(self, text: str) -> bool:
-        return len(_numbers(text)) == self._count
+    @property
+    def has_few_moves(self) -> bool:
+        return self._count <= _FEW
 
-    def shows_line(self, text: str, state: Hashable) -> bool:
-        return _numbers(text) == self.puzzle.format_state(state).split()
+    def resembles_state(self, text: str) -> bool:
+        return len(numbers_in(text)) == self._count
+
+    def state_in(self, text: str, numbered: bool) -> Cut:
+        word = rf"(?:{_STATE_WORDS}|{self.words})"
+        bare = re.sub(rf"(?i)\b(?:{word} ?\w?|[a-z]\d?) ?[:=]|(?<![a-z]){word}\b", " ", text)
+        if self.resembles_state(bare):
+            # `Jugs: 5 3` may only repeat the instance.
+            is_echo = f" {' '.join(numbers_in(bare))} " in f"{self.puzzle} " and not numbered
+            return Cut([bare], worded=is_echo)
+        found = _WITHIN_WORDS.fullmatch(text)
+        if not found or re.search(r"\d,\d{3}\b", text) or not self.resembles_state(found[1]):
+            return Cut([], worded=True)
+        # One number among strange words is a state only if its place says so.
+        is_remarked = text.startswith(found[1]) and re.match(r"\s*+(?:[(\[<]|//)", found[2])
+        is_step = (numbered or re.match(r"\w++ \d++:|.*>", text)) and not found[2].strip(". ")
+        return Cut([found[1]] if self._count > 1 or is_remarked or is_step else [], worded=True)
+
+    def shows_line(self, text: str, state: Any) -> bool:
+        return numbers_in(text) == self.puzzle.format_state(state).split()
 
     def shows_row(self, item: Item, row: str, index: int) -> bool:
         return False  # A state is one line, and that has been tried.
 
 
-class ClockNotation(NumberNotation[Clock]):
-    move = re.compile(r"(?i)\b(?:move )?(forward|backward)s?\b")
-
-    def spelt(self, move: re.Match[str], state: Hashable) -> str:
-        return move[1].lower()
-
-
-class WaterNotation(NumberNotation[Water]):
-    move = re.compile(
-        rf"(?i)\b(?:(fill|empty)(?: ?\( ?{_JUG} ?\)| {_JUG}\b)"
-        rf"|pour(?: ?\( ?{_JUG}[ ,]++{_JUG} ?\)| (?:from )?{_JUG} ?(?:,|->|to|into| ) ?{_JUG}\b))"
-    )
-
-    def spelt(self, move: re.Match[str], state: Hashable) -> str:
-        return f"{(move[1] or 'pour').lower()}({','.join(filter(None, move.groups()[1:]))})"
-
-    def successors(self, state: Hashable) -> States:
-        """Some jug is always empty or full, so there is always a move that changes nothing."""
-        return [*super().successors(state), state]
-
-
 @lru_cache(maxsize=4)  # One line is held against each state that could come next.
-def _numbers(text: str) -> list[str]:
+def numbers_in(text: str) -> list[str]:
+    """The numbers of a text that holds nothing else."""
     if fields := record_fields(text):
         text = re.sub(r"\b[a-zA-Z]\w*+=", "", fields)
     match = _NUMBERS.fullmatch(text)

@@ -9,38 +9,67 @@ from solver.errors import quote
 from solver.marking.notation import Notation
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import Label, claims_no_solution, is_aside, is_mere_label
+from solver.marking.wording import (
+    Label,
+    claims_no_solution,
+    is_decoration,
+    is_remark,
+    is_title,
+    split_label,
+)
 
 _LOOK_AHEAD = 200
 
 
-def skip_opening(script: Script, notation: Notation[Any]) -> None:
-    """Drop the chatter and the start, if it is shown. Raises a Fault if it is another state."""
+def skip_opening(script: Script, notation: Notation[Any]) -> Item | None:
+    """Drop the chatter and the start, if it is shown. Raises a Fault if it is another state.
+
+    If no start is shown, returns the first line dropped that could be a damaged move.
+    """
     _skip_to_step_zero(script, notation)
     doubt: Fault | None = None  # At a line that is a damaged start, unless the real one follows.
+    stray: Item | None = None
     announced = echoed = False
     while item := script.peek():
         announced |= item.label is Label.START
         mismatch = _take_start(script, notation)
+        is_state = notation.resembles_state(item.text) and (item.numbered or not item.worded)
         if mismatch is None:
             # A start that is announced may be an echo of the input, with the solution to follow.
             if not announced:
-                return
-            announced, echoed, doubt = False, True, None
-        elif item.label is Label.END and not notation.is_move(item.raw):
+                return None
+            announced, echoed, doubt, stray = False, True, None, None
+        elif item.label is Label.END:
             _skip_goal(script, notation)
         elif _is_step(item, notation) or (echoed and notation.resembles_state(item.text)):
             break
         else:
-            if notation.resembles_state(item.text):
-                if doubt or not notation.is_only_a_row(item.text):
-                    raise doubt or mismatch
-                doubt = mismatch
-            elif not echoed and _may_be_damaged_start(item, notation):
+            if is_state and (doubt or not notation.is_only_a_row(item.text)):
+                raise doubt or mismatch
+            if (
+                is_state
+                or notation.is_move(item.text)
+                or (not echoed and _is_damaged(item, notation))
+            ):
                 doubt = doubt or mismatch
-            script.drop()
+            if not is_above_moves(item, notation):
+                stray = stray or item
+            _drop_line(script, item)
     if doubt or not (item or echoed):
         raise doubt or _nothing_found(script, notation)
+    return stray
+
+
+def is_aside(item: Item, notation: Notation[Any]) -> bool:
+    """Whether a line is understood, and is plainly no move."""
+    text = item.text
+    return is_decoration(text) or notation.is_frame(text) or is_remark(text, notation.verbs)
+
+
+def is_above_moves(item: Item, notation: Notation[Any]) -> bool:
+    """Whether a line may stand above the first move of a file that shows no states."""
+    is_heading = is_title(item.text, notation.verbs) or notation.puzzle.name in item.text.lower()
+    return is_aside(item, notation) or (is_heading and not item.numbered)
 
 
 def _take_start(script: Script, notation: Notation[Any]) -> Fault | None:
@@ -52,10 +81,17 @@ def _take_start(script: Script, notation: Notation[Any]) -> Fault | None:
     return None
 
 
+def _drop_line(script: Script, first: Item) -> None:
+    while (item := script.peek()) and item.line == first.line:
+        script.drop()
+
+
 def _skip_to_step_zero(script: Script, notation: Notation[Any]) -> None:
     """Whatever stands above `Step 0` is chatter, however much it looks like a state."""
     for index, item in enumerate(script.fork().window(_LOOK_AHEAD)):
-        if item.label is Label.STEP or (not item.label and _is_step(item, notation)):
+        if item.label is Label.STEP or (
+            item.label is not Label.STEP_ZERO and _is_step(item, notation)
+        ):
             return
         if item.label is Label.STEP_ZERO:
             script.peek(index)
@@ -64,18 +100,23 @@ def _skip_to_step_zero(script: Script, notation: Notation[Any]) -> None:
 
 
 def _is_step(item: Item, notation: Notation[Any]) -> bool:
-    return claims_no_solution(item.text) or any(map(notation.is_move, (item.text, item.raw)))
+    """Above the start, a move in the middle of a sentence is only spoken of."""
+    if item.worded and notation.is_move(item.text):
+        return item.numbered or bool(notation.move_pattern.match(split_label(item.raw)[1].strip()))
+    return claims_no_solution(item.text) or notation.is_move(item.text)
 
 
-def _may_be_damaged_start(item: Item, notation: Notation[Any]) -> bool:
+def _is_damaged(item: Item, notation: Notation[Any]) -> bool:
+    """Whether this may be what is left of the start."""
     text = item.text.strip()
     if item.numbered or item.label is Label.START:
         return bool(text)
-    if is_aside(text) or notation.is_frame(text) or re.match("[A-Z][a-z]", text):
+    if is_aside(item, notation) or re.match(r"\W*+[A-Z][a-z]", item.raw):
         return False
     start = notation.puzzle.start()
     lines = [notation.puzzle.format_state(start), *notation.rows(start)]
-    return (len(text) < 3 and not text.isdigit()) or bool(get_close_matches(text[:200], lines))
+    is_close = get_close_matches(text[:200], [line[:200] for line in lines])
+    return (len(text) < 3 and not text.isdigit()) or bool(is_close)
 
 
 def _skip_goal(script: Script, notation: Notation[Any]) -> None:
@@ -90,7 +131,12 @@ def _nothing_found(script: Script, notation: Notation[Any]) -> Fault:
     lines = [pair for pair in enumerate(script.text.split("\n"), 1) if pair[1].strip()]
     if not lines:
         return Fault(Verdict.UNREADABLE, 0, "the file is empty")
-    line, text = next((pair for pair in lines if not is_mere_label(pair[1])), lines[0])
+    line, text = next((pair for pair in lines if not _is_heading(pair[1])), lines[0])
     start = notation.quoted(notation.puzzle.start())
     cause = f"expected the state {start} or a move, here or below, got {quote(text.strip())}"
     return Fault(Verdict.UNREADABLE, line, cause)
+
+
+def _is_heading(text: str) -> bool:
+    rest = split_label(text)[1].rstrip()
+    return rest.endswith(":") or not any(map(str.isalnum, rest))

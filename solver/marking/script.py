@@ -8,8 +8,12 @@ from typing import NamedTuple, Self
 
 from solver.marking.wording import Label, split_label
 
-Cutter = Callable[[str], list[str] | None]
-"""Gives the moves and states that a text is made of, or None if it holds anything else."""
+
+class Cut(NamedTuple):
+    parts: list[str]
+    """The moves and states in a line."""
+    worded: bool = False
+    """Whether it holds other words too, which may change what those mean."""
 
 
 class Item(NamedTuple):
@@ -20,6 +24,9 @@ class Item(NamedTuple):
     """The whole line."""
     blanks: int
     """The blank lines just above it."""
+    worded: bool
+    leads: bool
+    """Whether it is the first of several on its line."""
 
     @property
     def numbered(self) -> bool:
@@ -29,7 +36,7 @@ class Item(NamedTuple):
 class Script:
     """Reads no further than it is asked to, so a file of millions of moves is only ever text."""
 
-    def __init__(self, text: str, cut: Cutter) -> None:
+    def __init__(self, text: str, cut: Callable[[str, bool], Cut]) -> None:
         self.text = text
         self.offset = self.lines_read = 0
         self.ahead: deque[Item] = deque()
@@ -69,9 +76,13 @@ class Script:
             self.last_blanks += 1
             return
         label, rest = split_label(raw)
-        parts = self._cut(rest)
-        if parts is None and label is Label.OTHER and rest.strip():
+        if label and not rest and self._cut(raw, False).parts == [raw]:
+            label, rest = None, raw  # A puzzle's own move or state may look like a label.
+        parts, worded = self._cut(rest, label is Label.STEP or label is Label.STEP_ZERO)
+        if not parts and label in (Label.PATH, Label.OTHER) and rest.strip():
             label, rest = None, raw
+        leads = len(parts) > 1
         for part in parts or [rest]:
-            self.ahead.append(Item(self.lines_read, part, label, raw, self.last_blanks))
-            label, self.last_blanks = None, 0
+            item = Item(self.lines_read, part, label, raw, self.last_blanks, worded, leads)
+            self.ahead.append(item)
+            label, self.last_blanks, leads = None, 0, False

@@ -1,7 +1,11 @@
 """The words that programs print round their moves and states."""
 
 import re
+from collections.abc import Collection
+from difflib import get_close_matches
 from enum import Enum, auto
+
+from solver.reading.text import has_word
 
 
 class Label(Enum):
@@ -9,25 +13,35 @@ class Label(Enum):
     STEP = auto()
     START = auto()
     END = auto()
+    PATH = auto()
+    """For the whole solution."""
     OTHER = auto()
 
 
 _NOUN = r"(?:\ (?:state|position|board|config(?:uration)?|towers))"
 _LABEL = re.compile(
     rf"""(?ix) \s*+ (?:[-=*]{{2,}}+\s*+)? (?:
-        (?: (?:after\ )?(?:step|move|state)\ ?\#?(?:(?P<STEP_ZERO>0)|(?P<STEP>\d{{1,12}}))
+        (?: (?:after\ )?(?:step:(?=\ ?\d++\s*+$)|step|move|state)\ ?\#?
+            (?:(?P<STEP_ZERO>0)|(?P<STEP>\d{{1,12}}))
           | (?P<START>start(?:ing)?|initial){_NOUN}?
           | (?P<END>final|end|goal|target){_NOUN}?
-          | (?:current\ |next\ |new\ )?(?:move|state|board|path|solution|moves(?=:\s*+\D))
+          | (?:(?:shortest|optimal|solution)\ )?(?P<PATH>path|solution|moves(?=:\s*+(?:\D|$)))
+            (?:\ found)?
+          | (?:current\ |next\ |new\ )?(?:move|action|state|board)
         ) (?: \ *+:\s?  |  \s*+[-=*]*+\s*+$  |  (?<=\d)(?:[.)]|\ ->|\ -(?=\ \d))?\s(?!to\ ) )
       | \d{{1,12}}[.):]\s
     )"""
 )
 _CLAIM = re.compile(
     r"(?i)(?:\w++[:,] |there (?:is|are|was) |(?:the |this )?(?:puzzle |board )?(?:has |is ))?"
-    r"(?:no (?:valid |possible )?(?:solution|path)s?|unsolvable|not solvable|impossible"
-    r"|cannot be solved|solution not found|(?:could not|couldn't|cannot) find (?:a|any) solution)"
-    r"(?!.*\b(?:yet|so far|depth|within|if)\b)(?:\W.*)?"
+    r"(?:no (?:valid |possible )?solutions?|unsolvable|not solvable|cannot be solved"
+    r"|(?:no (?:valid |possible )?paths?|impossible)(?= (?:found|exists|to|from|was)\b|\W*+$|[:;(])"
+    r"|solution not found|(?:could not|couldn't|cannot) find (?:a|any) solution)"
+    r"(?!.*\b(?:yet|so far|depth|within|if|file)\b)(?:\W.*)?"
+)
+_CRASH = re.compile(
+    r"(?m)^(?:Traceback \(most recent|Exception in thread|\s++at \S++ ?\(|thread '.*' panicked"
+    r"|panic: |terminate called|Segmentation fault|[\w.]*(?:\wError|Exception)\b)"
 )
 _REMARK = re.compile(
     r"(?i)\b(?:solv(?:ed|ing)|solution|done|finished|completed?|success|found|reached|congrat\w*+"
@@ -35,12 +49,7 @@ _REMARK = re.compile(
     r"|runtime|seconds|memory|depth|queue|frontier|explored|visited|expanded"
     r"|pieces? left|you (?:win|won)|goal(?=!)|(?:good)?bye|the end|press any key)\b"
 )
-_STATISTIC = re.compile(
-    r"(?i)\s*+([a-z][a-z _.()/'-]*+)[:=]\s*+(\d++(?:,\d{3})*+(?:\.\d++)?)(?: ?(?:%|[a-z]++))?\s*+"
-)
-_STEP_WORD = re.compile(
-    r"(?i)\b(?:step|move|state|position|hour|jug|tower|fill|empty|pour|forward|backward)\s*+$"
-)
+_STATISTIC = re.compile(r"(?i)[a-z][a-z _.()/'-]*+[:=]\s*+\d[\d,.]*+(?: ?(?:%|[a-z]++))?")
 
 
 def split_label(text: str) -> tuple[Label | None, str]:
@@ -54,30 +63,41 @@ def split_label(text: str) -> tuple[Label | None, str]:
     return None, text
 
 
-def is_mere_label(text: str) -> bool:
-    """Whether this is a heading or a ruled line, such as `Step 0:`."""
-    rest = split_label(text)[1].rstrip()
-    return rest.endswith(":") or not any(map(str.isalnum, rest))
-
-
-def split_statistic(text: str) -> tuple[str, str] | None:
-    """The name and the number of a line such as `Peak size: 40`, but not of `Final hour: 9`."""
-    match = _STATISTIC.fullmatch(text)
-    return (match[1].strip(), match[2]) if match and not _STEP_WORD.search(match[1]) else None
-
-
 def claims_no_solution(text: str) -> bool:
     return bool(_CLAIM.fullmatch(" ".join(text.strip(" \t.!*=-").split())))
 
 
-def is_aside(text: str) -> bool:
-    """Whether this is a comment, a ruled line, or a remark such as `Solved in 6 moves`.
+def crash_line(text: str) -> int | None:
+    """The number of the line where a stack trace begins, if the file has one."""
+    crash = _CRASH.search(text)
+    return text.count("\n", 0, crash.start()) + 1 if crash else None
 
-    Only familiar remarks count, since any other line may be what is left of a move or a state.
-    """
+
+def is_decoration(text: str) -> bool:
+    """Whether this is blank, a comment or a ruled line."""
     text = text.strip()
-    if not text or re.match(r"#++\s|#\w|//|```", text):
-        return True
-    if len(text) > 1 and not text.strip("-=~*_>."):
-        return True
-    return bool(_REMARK.search(text)) and not claims_no_solution(text)
+    is_ruled = len(text) > 1 and not text.strip("-=~*_>.")
+    return not text or is_ruled or bool(re.match(r"#++\s|#\w|//|```", text))
+
+
+def is_remark(text: str, verbs: Collection[str]) -> bool:
+    """Whether this is like `Solved in 6 moves` or `Iterations: 40`, and cannot be a lost move."""
+    is_familiar = _REMARK.search(text) or _STATISTIC.fullmatch(text.strip())
+    return bool(is_familiar) and not _starts_like_a_move(text, verbs)
+
+
+def is_title(text: str, verbs: Collection[str]) -> bool:
+    """Whether this may stand above the first move: a heading, a name, a count or a command."""
+    text = text.strip()
+    is_heading = (
+        has_word(text)
+        and (not text[0].islower() or ":" in text)
+        and not re.match(r"\w++\(|\w\b", text)
+    )
+    return text.isdecimal() or (is_heading and not _starts_like_a_move(text, verbs))
+
+
+def _starts_like_a_move(text: str, verbs: Collection[str]) -> bool:
+    first, *rest = re.findall("[a-z]++", text[:100].lower()) or [""]
+    is_noun = first == "moves" or rest[:1] in (["count"], ["list"])
+    return not is_noun and bool(get_close_matches(first, verbs, 1, 0.75))

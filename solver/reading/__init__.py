@@ -3,8 +3,12 @@
 >>> print(read_one(b"Level 1\\r\\nA: k r f\\r\\nB: UICT\\r\\nC: ae\\r\\n", "", Context()))
 fruitcake krf uict ae
 
-Each reader turns untidy text into the words of the one-line form and leaves the puzzle to judge
-them. Where text could mean two things it is refused, with the line and the fix.
+A puzzle's `Reader` turns untidy text into the words of the one-line form, and leaves the puzzle to
+judge them. All readers keep two rules:
+
+- Account for everything. Each number, cell and labelled value is used, or is known to mean nothing,
+  or the file is refused with that thing named.
+- Text that could be read in two ways is refused, with both ways and the fix.
 """
 
 from collections.abc import Iterator
@@ -12,18 +16,19 @@ from itertools import islice
 
 from solver.errors import InvalidInstance
 from solver.puzzle import AnyPuzzle
-from solver.reading.entries import Context, Entry
-from solver.reading.shortcuts import read_tidy
+from solver.reading.entries import Context, Draft, Entry
+from solver.reading.fast_path import read_tidy
+from solver.reading.page import Page
+from solver.reading.reader import Claim, Reader
 
-__all__ = ["Context", "Entry", "read_entries", "read_one"]
+__all__ = ["Claim", "Context", "Draft", "Entry", "Page", "Reader", "read_entries", "read_one"]
 
 
 def read_entries(data: bytes, path: str, context: Context) -> Iterator[Entry]:
     """At least one entry, in the order of the lines. The path only hints at the puzzle."""
-    if puzzle := read_tidy(data, path, context):
-        return iter((Entry(0, puzzle, None, puzzle.name),))
-    # Most runs never meet an untidy file, so they need not load its readers.
-    from solver.reading.files import read_file
+    if entries := read_tidy(data, path, context):
+        return iter(entries)
+    from solver.reading.files import read_file  # Most runs never meet an untidy file.
 
     return iter(read_file(data, path, context))
 

@@ -1,6 +1,7 @@
 """What reading takes and gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance, quote
@@ -12,12 +13,28 @@ from solver.puzzles import BUILT_IN
 TOO_LONG = f"past the limit of {format_bytes(MAX_INSTANCE_BYTES)} an instance"
 
 
+class TooSlow(InvalidInstance):
+    """A plugin's code passed its time limit, so no other reading of the text is worth trying."""
+
+
 class Context(NamedTuple):
     catalog: Catalog = BUILT_IN
     puzzle: str | None = None
     """`--puzzle`: the puzzle of the files that do not say."""
     options: Mapping[str, str] = NO_OPTIONS
     """`--set`: each applies only to the puzzles that declare it."""
+    time_limit: Callable[[], AbstractContextManager[object]] = nullcontext
+    """Entered round each call of a plugin's code. It may raise TooSlow."""
+
+
+class Draft(NamedTuple):
+    """One instance of a file, not yet judged by its puzzle."""
+
+    line: int
+    """Where it starts."""
+    words: Sequence[str] | InvalidInstance
+    """What `Puzzle.parse` takes, or why there are none."""
+    options: Mapping[str, str] = NO_OPTIONS
 
 
 class Entry(NamedTuple):
@@ -31,27 +48,40 @@ class Entry(NamedTuple):
     """The puzzle's name where it is known, even if the instance is invalid."""
 
 
-def is_built_in(kind: type[AnyPuzzle]) -> bool:
-    return BUILT_IN.get(kind.name) is kind
+def failure(line: int, error: InvalidInstance, kind: type[AnyPuzzle] | None, near: int) -> Entry:
+    """An invalid entry, whose error is placed `near` unless it knows its own line.
+
+    The error is a new one: a million tracebacks would keep a million frames alive.
+    """
+    located = InvalidInstance(error.cause, error.line or near or None)
+    return Entry(line, None, located, kind.name if kind else None)
+
+
+def is_plugin(kind: type[AnyPuzzle]) -> bool:
+    return BUILT_IN.get(kind.name) is not kind
 
 
 def build_checked(
-    kind: type[AnyPuzzle], words: Sequence[str], options: Mapping[str, str]
+    kind: type[AnyPuzzle], words: Sequence[str], options: Mapping[str, str], context: Context
 ) -> AnyPuzzle:
     """Like `build`, but a plugin's instance must also survive being printed and read again.
 
     Workers and the store know an instance only by its one-line form.
     """
-    puzzle = build(kind, words, options)
-    if not is_built_in(kind):
+    if not is_plugin(kind):
+        return build(kind, words, options)
+    with context.time_limit():
+        puzzle = build(kind, words, options)
         line = _printed(kind, puzzle)
+        if line.split() == [kind.name, *words] and not options and "=" not in line:
+            return puzzle
         try:
             again = _printed(kind, parse(line, {kind.name: kind}))
         except InvalidInstance as error:
             cause = f"{kind.name} cannot read its own one-line form {quote(line)}: {error}"
             raise InvalidInstance(cause) from error
-        if again != line:
-            raise InvalidInstance(f"{kind.name} reads its own {quote(line)} as {quote(again)}")
+    if again != line:
+        raise InvalidInstance(f"{kind.name} reads its own {quote(line)} as {quote(again)}")
     return puzzle
 
 

@@ -1,123 +1,204 @@
-"""Numbers that say what they are: under a header row, or after a label as in `Jugs: 5 3`.
+"""Numbers that say what they are: under a heading, or after a label as in `Amount: 4`.
 
-A label's `role` is the part that its number plays in Clock or Water, or None if it is unknown.
+A label's `role` is the part that its number plays in the one-line form.
 """
 
-import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from solver.errors import InvalidInstance
-from solver.reading.page import has_word, mostly_numbers, tokens
-from solver.reading.text import Line
+from solver.errors import InvalidInstance, quote
+from solver.reading.notes import SPELT, label_words, means_nothing
+from solver.reading.text import has_word, tokens
 
-_ROLES = {
-    word: role
-    for role, words in {
-        "hours": "hours dial",
-        "start": "start starting begin from initial",
-        "goal": "goal target end finish final stop to",
-        "amount": "amount desired",
-        "jug": "jug jugs capacity capacities bucket buckets cap",
-        "note": "id name note notes comment label level puzzle no",
-    }.items()
-    for word in words.split()
-}
-SEPARATOR = "[,;|\t]"
-_FIELD = r"([A-Za-z][A-Za-z _]*+(?:\d++\s*+(?=[:=]))?)[:=]?([^A-Za-z]*+)"
+NOTE, COUNT = "note", "count"
+_COUNTING = frozenset({"number", "num", "no", "n", "count", "how", "many"})
+_FILLERS = frozenset({"the", "of", "in", "on", "to", "at", "value", "size", "sizes", *_COUNTING})
+_FIELD = r"([A-Za-z][A-Za-z _.]*+(?:\([A-Za-z ]++\)\s*+)?(?:\d++\s*+(?=[:=]))?)[:=]?([^A-Za-z]*+)"
+_THOUSANDS = r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)"
 
 
 class Field(NamedTuple):
     role: str | None
+    """None if the label is unknown."""
     label: str
     text: str
 
-    @property
-    def place(self) -> tuple[int, str]:
-        """Sorts `jug 2` before `jug 10`, and `jug A` before `jug B`."""
-        mark = re.search(r"\d++|\b[a-z]\b(?!\))", self.label.lower())
-        return (len(mark[0]), mark[0]) if mark and self.role == "jug" else (0, "")
 
+class Vocabulary(NamedTuple):
+    """What a puzzle's numbers may be called."""
 
-class Header(NamedTuple):
-    line: int
-    labels: Sequence[str]
-    roles: Sequence[str | None]
-    is_separated: bool
-    """Whether more than spaces stand between its columns."""
+    roles: Mapping[str, str]
+    """In the order of the one-line form, each role with the words that name it."""
+    telling: str
+    """The words that no other puzzle's labels have."""
+    units: str = ""
+    """Words that may stand in any label."""
+    repeated: str | None = None
+    """The last role, if it takes one number or more."""
+    fixed: Mapping[str, tuple[str, str]] = {}
+    """For a role that the rules do not let an instance set, its words and its only value."""
 
-    def fields(self, row: str) -> list[Field]:
-        """The row's cells with their roles. One column of jugs may spread over several cells."""
-        values, columns = cells(row), list(zip(self.roles, self.labels, strict=True))
-        if self.roles.count("jug") == 1:
-            jugs = self.roles.index("jug")
-            columns[jugs:jugs] = [columns[jugs]] * (len(values) - len(columns))
-        if len(values) > len(columns) or set(self.roles[len(values) :]) - {"jug", "note", None}:
-            raise InvalidInstance(
-                f"the header has {len(columns)} columns, but this row has {len(values)}"
+    def role(self, label: str) -> str | None:
+        words = label_words(label)
+        names = {**self.roles, **{role: said for role, (said, _) in self.fixed.items()}}
+        roles = {role for role in names if not set(words).isdisjoint(names[role].split())}
+        if len(roles) != 1:
+            return NOTE if not roles and means_nothing(label) else None
+        (role,) = roles
+        known = {*names[role].split(), *self.units.split(), *_FILLERS}
+        others = [word for word in words if word not in known and not _mark(word)]
+        if role == self.repeated and _COUNTING.intersection(words) and not words[-1].isdigit():
+            return None if others else COUNT
+        # Any word may tell one of several apart, as in `red jug`.
+        return role if not others or (role == words[-1] == self.repeated) else None
+
+    def mentions(self, verbs: str) -> str:
+        """A pattern for words that give one of the roles a number, as `Start with 2` does."""
+        said = [*self.roles.values(), *(words for words, _ in self.fixed.values()), verbs]
+        word = "|".join(sorted(set(" ".join(said).split()) - {"to", "from"}))
+        number = rf"\d|\b(?:{'|'.join(SPELT[2:])})\b"
+        return rf"\b(?:{word})s?\b.*(?:{number}|[:=]\W*+\w++$)|(?:{number}).*\b(?:{word})s?\b"
+
+    def fields(self, text: str) -> list[Field]:
+        """The fields of a line that is nothing but labelled numbers, with a role among them."""
+        pairs = re.findall(_FIELD, text) if text.lstrip('"')[:1].isalpha() else []
+        fields = [Field(self.role(label), label.strip(), value) for label, value in pairs]
+        has_role = any(field.role not in (None, NOTE) for field in fields)
+        is_sentence = (
+            len(fields) == 1 and " " in fields[0].label and not re.search("[:=,;\t]", text)
+        )
+        are_numbers = all(re.search(r"\d", field.text) for field in fields)
+        return fields if has_role and are_numbers and not is_sentence else []
+
+    def words(self, fields: Iterable[Field]) -> list[str]:
+        """The numbers in the one-line form's order. A field that is no note is used or refused."""
+        by_role: dict[str | None, list[Field]] = {}
+        for field in fields:
+            if field.role != NOTE and field.text.strip('\t ,;"'):
+                by_role.setdefault(field.role, []).append(field)
+        self._place_unknown(by_role)
+        for role, (_, only) in self.fixed.items():
+            for field in by_role.get(role, ()):
+                if set(split_numbers(field.text)) != {only}:
+                    raise InvalidInstance(f"{_shown(field)} cannot be used: the {role} is {only}")
+        words = []
+        for role in self.roles:
+            if role not in by_role:
+                raise InvalidInstance(f"no number is labelled {role}")
+            is_repeated = role == self.repeated
+            words += (
+                _several(by_role[role], by_role.get(COUNT, []))
+                if is_repeated
+                else [_single(by_role[role], role)]
             )
-        filled = zip(columns, values, strict=False)
-        return [Field(role, label, text) for (role, label), text in filled if role != "note"]
+        return words
+
+    def _place_unknown(self, by_role: dict[str | None, list[Field]]) -> None:
+        """Unknown labels take the roles left over, in order. Only a series can be repeated."""
+        unknown = by_role.pop(None, [])
+        missing = [role for role in self.roles if role not in by_role]
+        if len(unknown) > len(missing) or self.repeated in missing:
+            unknown = [field for field in unknown if not _is_name(field.text)]
+        singles = [role for role in missing if role != self.repeated]
+        spare = unknown[len(singles) :]
+        if spare and not (self.repeated in missing and _is_series(spare)):
+            if self.repeated:
+                cause = f"may or may not be a {self.repeated}; label it {self.repeated} or {NOTE}"
+            else:
+                cause = f"has no place in the instance; take it out, or label it {NOTE}"
+            raise InvalidInstance(f"{_shown(spare[0])} {cause}")
+        by_role |= {role: [field] for role, field in zip(singles, unknown, strict=False)}
+        if spare:
+            by_role[self.repeated] = spare
 
 
-def find_header(lines: Sequence[Line]) -> Header | None:
-    """The row of labels above the first row of numbers."""
-    for (number, text), (_, below) in pairwise([*lines[:20], Line(0, "")]):
-        if mostly_numbers(tokens(text)) and not has_word(text):
-            return None
-        labels = cells(text)
-        roles = [_role(label) for label in labels]
-        known = sum(role not in (None, "note") for role in roles)
-        if is_separated := bool(re.search(SEPARATOR, text)):
-            fits = len(labels) == len(cells(below)) > 1 and all(map(str.isalpha, labels))
-            is_header = known > 1 or (fits and mostly_numbers(cells(below)))
-        else:
-            is_header = known > 1 and None not in roles
-        if is_header and not labelled(text):
-            return Header(number, labels, roles, is_separated)
-    return None
+def split_numbers(text: str) -> list[str]:
+    """The words of a row of numbers, unchecked.
 
-
-def labelled(text: str) -> list[Field]:
-    """The fields of a line that is nothing but labelled numbers.
-
-    >>> labelled("Buckets: 5 3"), labelled("Level 4")
-    ([Field(role='jug', label='Buckets', text=' 5 3')], [])
+    >>> split_numbers("4; [5, 3]")
+    ['4', '5', '3']
     """
-    fields: list[Field] = []
-    for label, value in re.findall(_FIELD, text) if text[:1].isalpha() else ():
-        role = _role(label)
-        is_sentence = len(label.split()) > 1 and not re.search("[:=]", text)
-        if role in (None, "note") or is_sentence or not re.search(r"\d", value):
-            return _damaged(text)
-        fields.append(Field(role, label, value))
-    return fields
+    # A comma inside a number is told from a separator by the other separators on the line.
+    groups = re.findall(r"[\w.+-]++(?:,[\w.+-]++)*+", text) if "," in text else []
+    is_decimal = re.search(r';|\d\t|"\d++,\d++"|^\d++,\d++ \d++(?: |$)', text)
+    for number in groups if len(groups) > 1 else ():
+        if re.search(_THOUSANDS, number) or (is_decimal and re.fullmatch(r"\d++,\d++", number)):
+            raise _doubtful_comma(number)
+    if odd := re.search(r"""(?<!\d)\d++['"]\d++|^\d++\)""", text):
+        raise InvalidInstance(f"expected whole numbers, got {quote(odd[0])}")
+    text = text.strip(",;\t ")
+    if re.search(r"[,;]\s*+(?:\"\"\s*+)?[,;]|\d\t\t\d++\t\d|\d\t\d++\t\t\d", text):
+        raise InvalidInstance("a number is missing between two separators")
+    return tokens(text)
 
 
-def cells(text: str) -> list[str]:
-    separator = next((mark for mark in ";\t|," if mark in text), None)
-    if separator is None:
-        return tokens(text)
-    row = text.strip("|")[: csv.field_size_limit() - 1]
-    values = next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])
-    while values and not values[-1].strip():
-        values.pop()
-    return [value.strip() for value in values]
+def _single(fields: Sequence[Field], role: str) -> str:
+    if re.search(r"\d,\d", fields[0].text):
+        raise _doubtful_comma(fields[0].text.strip(", "))
+    numbers = [number for field in fields for number in split_numbers(field.text)]
+    if len(numbers) != 1:
+        given = " and ".join(map(_shown, fields[:3]))
+        raise InvalidInstance(f"the {role} must be one number, got {given}")
+    return numbers[0]
 
 
-def _role(label: str) -> str | None:
-    words = re.findall("[a-z]+", label.lower())
-    roles = [_ROLES[word] for word in words if word in _ROLES]
-    if not roles or len(words) > 3:
-        return None
-    return "amount" if "amount" in roles else roles[0]
+def _several(fields: list[Field], counts: list[Field]) -> list[str]:
+    """The numbers of the repeated role. A plural label beside other labels gives their count."""
+    if len({field.label for field in fields}) > 1:
+        plural = [field for field in fields if field.label.lower().endswith("s")]
+        if counted := [field for field in plural if len(split_numbers(field.text)) == 1][:1]:
+            fields, counts = (
+                [field for field in fields if field is not counted[0]],
+                counts + counted,
+            )
+    for field in fields:
+        if re.search(_THOUSANDS, field.text):
+            raise _doubtful_comma(field.text.strip(", "))
+    rows = [split_numbers(field.text) for field in sorted(fields, key=_place)]
+    if len(rows) > 1 and max(map(len, rows)) > 1:
+        # In `Jug 1,5` the label's own number has passed for a value.
+        if [row[:-1] for row in rows] != [[str(place + 1)] for place in range(len(rows))]:
+            longest = max(fields, key=lambda field: len(split_numbers(field.text)))
+            cause = f"{_shown(longest)} has several numbers, and is not the only label of its kind"
+            raise InvalidInstance(f"{cause}; write them all after one label, or one after each")
+        rows = [row[1:] for row in rows]
+    numbers = [number for row in rows for number in row]
+    for count in counts:
+        if split_numbers(count.text) != [str(len(numbers))]:
+            raise InvalidInstance(f"{_shown(count)} disagrees with the {len(numbers)} given")
+    return numbers
 
 
-def _damaged(text: str) -> list[Field]:
-    """`Amount: 4 litres` is a field with a bad value, not a title."""
-    label, _, value = text.replace("=", ":").partition(":")
-    role = _ROLES.get(label.strip().lower(), "note")
-    is_number = re.match(r"\s*+[-+]?\d", value) or (value and not has_word(value))
-    return [Field(role, label, value)] if role != "note" and is_number else []
+def _mark(word: str) -> int:
+    """The place that a number or a single letter gives, as in `jug 2` and `jug B`. Else 0."""
+    if word.isdecimal() and len(word) < 9:
+        return int(word) + 1
+    return ord(word) if len(word) == 1 else 0
+
+
+def _place(field: Field) -> int:
+    return next(filter(None, map(_mark, label_words(re.sub(r"\(.*", "", field.label)))), 0)
+
+
+def _is_series(fields: Sequence[Field]) -> bool:
+    """Whether the labels only count, as `a, b, c` and `j1, j2` do."""
+    labels = [label_words(field.label) or [""] for field in fields]
+    steps = {(a[:-1] == b[:-1], _mark(b[-1]) - _mark(a[-1])) for a, b in pairwise(labels)}
+    return steps == {(True, 1)}
+
+
+def _is_name(text: str) -> bool:
+    return not re.match(r"\W*+\d", text) and (has_word(text) or text.isalnum())
+
+
+def _shown(field: Field) -> str:
+    return quote(f"{field.label}: {field.text.strip(' ,;')}")
+
+
+def _doubtful_comma(number: str) -> InvalidInstance:
+    return InvalidInstance(
+        f"{quote(number)} could be one number or several; "
+        "write whole numbers without commas, and put spaces between them"
+    )

@@ -1,52 +1,71 @@
-"""A file of many instances, one a line."""
+"""Lines that are an instance each, of any puzzle."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator
 
-from solver.errors import InvalidInstance
-from solver.oneline import option_values
+from solver.errors import InvalidInstance, quote
+from solver.oneline import unknown_puzzle
 from solver.puzzle import AnyPuzzle
-from solver.puzzles import BUILT_IN
-from solver.reading.entries import Entry
-from solver.reading.lines import LineReader, failure
-from solver.reading.text import content_lines
+from solver.reading.entries import Entry, TooSlow, build_checked, failure
+from solver.reading.naming import find_name
+from solver.reading.notes import COMMENT_ADVICE
+from solver.reading.page import is_wrapping
+from solver.reading.readers import Readers
+from solver.reading.text import Line, plain, tokens, without_comment
 
-_SHORT = 1000
+_PLAIN_WORDS = re.compile(r"[a-zA-Z0-9/ -]{1,1000}")
 
 
-def read_list(data: bytes, reader: LineReader, after: int = 0) -> Iterator[Entry]:
-    """An entry for each line below `after` that is not an option."""
-    # An option holds for the lines above it too.
-    if b"=" in data or b":" in data:
-        for number, text in content_lines(data):
-            if "=" in text or ":" in text:
-                reader.options.take(number, text)
-    shortcuts = dict(_shortcuts(reader))
-    for number, text in content_lines(data):
-        if number <= after or text.isspace():
-            continue
-        name, *words = text.split()
-        if name in shortcuts and len(text) < _SHORT and text.isascii() and "=" not in text:
-            kind, values = shortcuts[name]
-            try:
-                yield Entry(number, kind.parse(words, values), None, name)
+def read_list(lines: Iterable[tuple[int, str]], readers: Readers) -> Iterator[Entry]:
+    catalog, options, context = readers.catalog, readers.page.options, readers.page.context
+    is_plain = _PLAIN_WORDS.fullmatch
+    for number, text in lines:
+        name, _, rest = text.partition(" ")
+        if (kind := catalog.get(name)) and is_plain(rest):
+            try:  # Nearly every line is a one-line form, which needs no reader.
+                puzzle = build_checked(kind, rest.split(), options.for_puzzle(kind), context)
+                yield Entry(number, puzzle, None, name)
+                continue
+            except TooSlow as error:
+                yield failure(number, error, kind, number)
                 continue
             except InvalidInstance:
                 pass  # It may only be untidy.
-        if options := reader.options.on_line(text):
+        if number in options.lines:
             try:
-                reader.options.check(options)
+                options.check(options.lines[number])
             except InvalidInstance as error:
                 yield failure(number, error, None, number)
-        elif text.strip("\t ,;"):
-            yield reader.entry(number, text)
+        elif without_comment(text).strip("\t ,;") and not is_wrapping(text):
+            yield read_line(Line(number, text), readers)
 
 
-def _shortcuts(
-    reader: LineReader,
-) -> Iterator[tuple[str, tuple[type[AnyPuzzle], Mapping[str, str]]]]:
-    """The puzzles whose tidy lines can go straight to `parse`, with their options' values."""
-    for name, kind in BUILT_IN.items():
-        try:
-            yield name, (kind, option_values(kind, reader.options.for_puzzle(kind)))
-        except InvalidInstance:
-            continue
+def read_line(line: Line, readers: Readers) -> Entry:
+    """The instance on a line that still has its comment."""
+    number, raw = line
+    text, kind = without_comment(raw).rstrip(), None
+    try:
+        if named := find_name(text.lstrip(), readers.catalog):
+            kind, raw = named.kind, named.arguments + raw[len(text) :]
+        else:
+            kind = _kind_of_unnamed(Line(number, plain(text).lstrip()), readers)
+        draft = readers.ask(kind, lambda reader: reader.draft(Line(number, raw)))
+    except InvalidInstance as error:
+        return failure(number, error, kind, number)
+    return readers.entry(kind, draft)
+
+
+def _kind_of_unnamed(line: Line, readers: Readers) -> type[AnyPuzzle]:
+    number, text = line
+    if setting := re.fullmatch(r"([A-Za-z][\w-]*+)\s*+[:=]\s*+[^\s/]*+", text):
+        raise InvalidInstance(f"unknown option {quote(setting[1])}; {COMMENT_ADVICE}")
+    if len(kinds := readers.claimants_of_line(text)) > 1:
+        raise readers.tie(kinds, number)
+    if kinds:
+        return kinds[0]
+    if (first := (tokens(text) or [text])[0])[:1].isalpha():
+        raise unknown_puzzle(first, readers.catalog)
+    raise InvalidInstance(
+        f"{quote(text)} is not an instance; in a list, each line starts with a puzzle's name, "
+        "and notes start with #"
+    )

@@ -1,163 +1,191 @@
-"""Clock and Water as people write them: `4, 5, 3`, a number a line, or with labels."""
+"""A puzzle that is a few whole numbers: `4, 5, 3`, a number a line, with labels, or in a table."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import ClassVar
 
 from solver.errors import InvalidInstance, quote
-from solver.puzzle import AnyPuzzle
-from solver.puzzles import Clock, Water
-from solver.reading.labels import SEPARATOR, Field, Header, cells, labelled
-from solver.reading.page import COMMENT_ADVICE, Page, mostly_numbers, stray, tokens
-from solver.reading.text import Line
+from solver.reading.entries import Draft
+from solver.reading.labels import NOTE, Vocabulary, split_numbers
+from solver.reading.notes import SPELT, is_printed_step, is_prose, label_words, mostly_numbers
+from solver.reading.reader import Claim, Reader
+from solver.reading.sheets import Header, Totals, find_header
+from solver.reading.text import Line, plain, tokens, without_comment
 
-_THOUSANDS = r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)"
-_SPELT = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-
-
-def read_line(kind: type[AnyPuzzle], text: str, header: Header | None = None) -> list[str]:
-    """The words of the one-line form, unchecked.
-
-    >>> read_line(Water, "4; [5, 3]"), read_line(Water, "jugs=5,3 amount=4")
-    (['4', '5', '3'], ['4', '5', '3'])
-    """
-    if header:
-        return _in_order(kind, header.fields(text))
-    return _in_order(kind, fields) if (fields := labelled(text)) else _split(text)
+_FIRST_LINES = 50
 
 
-def read_page(kind: type[AnyPuzzle], page: Page, header: Header | None) -> list[str]:
-    """One row, or labelled lines, or the first number and then the rest on lines below."""
-    lines = rows(page, header)
-    if not lines:
-        raise InvalidInstance("there are no numbers here")
-    _check_title(kind, page)
-    if len(lines) == 1:
-        return read_line(kind, lines[0].text, header)
-    for line in lines:
-        if not (labelled(line.text) or re.match(r"\W*+\d", line.text)):
-            raise stray(line, "numbers")
-    if any(labelled(line.text) for line in lines):
-        return _in_order(kind, [field for line in lines for field in _fields(line)])
-    numbers = [_split(line.text) for line in lines]
-    gaps = {lower.number - upper.number for upper, lower in pairwise(lines[1:])}
-    if len(numbers[0]) > 1 or (len(lines) > 2 and max(map(len, numbers)) > 1) or len(gaps) > 1:
-        raise InvalidInstance(
-            "these lines could be one instance or several; write each instance on one line",
-            lines[1].number,
-        )
-    return [number for row in numbers for number in row]
+class NumberReader(Reader):
+    vocabulary: ClassVar[Vocabulary]
+    may_hold_hash = False
+
+    @staticmethod
+    def tidy(lines: list[str]) -> Sequence[str] | None:
+        return lines[0].split(" ") if len(lines) == 1 and lines[0][:1].isdigit() else None
+
+    def claim(self) -> Claim:
+        """Bare numbers fit any such puzzle, but labels or its name above them may tell."""
+        texts = [without_comment(text).strip() for _, text in self._first]
+        labels = [field.label for text in texts for field in self.vocabulary.fields(text)]
+        labels += self._header.labels if self._header else ()
+        said = {word for label in labels for word in label_words(label)}
+        if not said.isdisjoint(self.vocabulary.telling.split()):
+            return Claim.CERTAINLY
+        data = [text for text in texts if text.strip(",;|-+: ") and not is_prose(text)]
+        is_misnamed = len(data) == 1 and re.match(r"[A-Za-z][a-z-]{2,}+ \d", data[0])
+        if not labels and (is_misnamed or sum(map(_is_numbers, data)) * 2 <= len(data)):
+            return Claim.NO
+        is_named = next(filter(None, texts), "").lower().rstrip(":") == self.kind.name
+        return Claim.CERTAINLY if is_named else Claim.POSSIBLY
+
+    def claims_line(self, text: str) -> bool:
+        return mostly_numbers(tokens(text)) and not (text[:1].isalpha() or is_prose(text))
+
+    def words(self, text: str) -> list[str]:
+        text = plain(text)
+        fields = self.vocabulary.fields(text)
+        return self.vocabulary.words(fields) if fields else split_numbers(text)
+
+    def read(self) -> Iterable[Draft]:
+        rows = [line for line in self._first if self._is_row(line)]
+        if self._is_table(rows):
+            return self._each_row()
+        self.page.only_instance()
+        lines = list(self._lines())
+        if not (rows := [line for line in lines if self._is_row(line)]):
+            self.check_notes(self._notes(lines))
+            raise InvalidInstance("there are no numbers here")
+        self._check_between(rows, self._notes(lines))
+        draft = self._row(rows[0]) if len(rows) == 1 else self._spread(rows)
+        if not isinstance(draft.words, InvalidInstance):
+            self.check_notes(self._notes(lines), draft.words)
+        return [draft]
+
+    def check_notes(self, lines: Iterable[Line], words: Sequence[str] = ()) -> None:
+        """A pasted run may repeat the instance with labels, and add its own figures."""
+        lines = list(lines)
+        if any(is_printed_step(text) or text.lower() == "no solution" for _, text in lines):
+            lines = [
+                line
+                for line in lines
+                if not re.fullmatch(r"\w++ \w++: \d++", line.text)
+                or self.vocabulary.fields(line.text)
+            ]
+        super().check_notes([line for line in lines if not self._repeats(line, words)], words)
+
+    def counts(self, words: Sequence[str]) -> Mapping[str, int]:
+        roles, repeated = self.vocabulary.roles, self.vocabulary.repeated
+        return {repeated: len(words) - len(roles) + 1} if repeated else {}
+
+    @cached_property
+    def _first(self) -> list[Line]:
+        return list(islice(self._lines(), _FIRST_LINES))
+
+    @cached_property
+    def _header(self) -> Header | None:
+        return find_header(self._first, self.vocabulary)
+
+    def _lines(self) -> Iterator[Line]:
+        """With their comments, since only the header tells which `#` starts one."""
+        for number, raw in self.page.raw_lines():
+            text = plain(raw).strip(" ")
+            if "#" in text:
+                text = re.sub(r"(?<=[A-Za-z]) ?#(?=\d++\s*+(?:[:=,;|\t]|$))", " ", text)
+            if text.strip("\t ,;|-+:=") and not re.match(r"\s*+#(?![\d,;|\t])", text):
+                yield Line(number, text)
+
+    def _is_row(self, line: Line) -> bool:
+        """Whether a line holds the instance's numbers, or should."""
+        if header := self._header:
+            if line.number <= header.line:
+                return False
+            if header.is_row(line.text):
+                return True
+        text = without_comment(line.text).strip()
+        is_spelt = text.lower() in SPELT or re.fullmatch(r"\d++ ?\w++", text)
+        return bool(text and (is_spelt or not is_prose(text) or self.vocabulary.fields(text)))
+
+    def _notes(self, lines: Iterable[Line]) -> list[Line]:
+        heading = self._header and self._header.line
+        notes = (line for line in lines if line.number != heading and not self._is_row(line))
+        return [Line(number, without_comment(text)) for number, text in notes]
+
+    def _is_table(self, rows: Sequence[Line]) -> bool:
+        """Whether every row is an instance of its own."""
+        if self._header:
+            return len(rows) > 1
+        texts = [without_comment(text).strip() for _, text in rows]
+        whole = sum(self.claims_line(text) or self._is_labelled_instance(text) for text in texts)
+        return whole > 1 and not texts[0].isalnum()
+
+    def _is_labelled_instance(self, text: str) -> bool:
+        return {field.role for field in self.vocabulary.fields(text)} >= set(self.vocabulary.roles)
+
+    def _each_row(self) -> Iterator[Draft]:
+        # What stands above the rows speaks of them all.
+        first = next(filter(self._is_row, self._first))
+        self.check_notes(self._notes(line for line in self._first if line < first))
+        totals = Totals()
+        for line in self._lines():
+            if self._is_row(line):
+                draft = self._row(line)
+                yield totals.checked(draft, self._header.name(line.text)) if self._header else draft
+            elif line > first:
+                try:
+                    self.check_notes(self._notes([line]))
+                except InvalidInstance as error:
+                    yield Draft(line.number, error)
+
+    def _row(self, line: Line) -> Draft:
+        if not self._header:
+            return self.draft(line)
+        try:
+            return Draft(line.number, self.vocabulary.words(self._header.fields(line.text)))
+        except InvalidInstance as error:
+            return Draft(line.number, error)
+
+    def _check_between(self, rows: Sequence[Line], notes: Sequence[Line]) -> None:
+        """Among bare numbers, words may be what is left of one."""
+        for number, text in notes:
+            if text.strip() and rows[0].number < number < rows[-1].number and ":" not in text:
+                raise InvalidInstance(
+                    f"{quote(text)} stands among the numbers; take it out", number
+                )
+
+    def _spread(self, rows: Sequence[Line]) -> Draft:
+        """Labelled lines, or a number a line, or the first number above the rest."""
+        lines = [Line(number, without_comment(text).strip()) for number, text in rows]
+        fields = [self.vocabulary.fields(text) for _, text in lines]
+        for (number, text), labelled in zip(lines, fields, strict=True):
+            if not (labelled or re.match(r"\W*+\d", text)):
+                raise InvalidInstance(f"{quote(text)} is neither numbers nor a caption", number)
+            if any(fields) and not labelled:
+                cause = f"{quote(text)} has no label, but other numbers do"
+                raise InvalidInstance(f"{cause}; label all of them or none", number)
+        # A message about all the numbers points at the first that is plainly wrong.
+        wrong = (number for number, text in lines if re.search(r"-\d|\d[.a-z]|\b0++\b", text))
+        place = next(wrong, lines[0].number)
+        if any(fields):
+            return Draft(place, self.vocabulary.words(each for line in fields for each in line))
+        numbers = [split_numbers(text) for _, text in lines]
+        gaps = {lower.number - upper.number for upper, lower in pairwise(lines[1:])}
+        if len(numbers[0]) > 1 or (len(lines) > 2 and max(map(len, numbers)) > 1) or len(gaps) > 1:
+            cause = "these lines could be one instance or several; write each instance on one line"
+            raise InvalidInstance(cause, lines[1].number)
+        return Draft(place, [number for row in numbers for number in row])
+
+    def _repeats(self, line: Line, words: Sequence[str]) -> bool:
+        """Whether a line only gives the instance's own numbers again, with labels."""
+        roles = list(self.vocabulary.roles)
+        fields = [field for field in self.vocabulary.fields(line.text) if field.role != NOTE]
+        own = {role: list(words[at : at + 1]) for at, role in enumerate(roles)}
+        if self.vocabulary.repeated:
+            own[roles[-1]] = list(words[len(roles) - 1 :])
+        return bool(fields) and all(own.get(f.role or "") == tokens(f.text) for f in fields)
 
 
-def rows(page: Page, header: Header | None) -> list[Line]:
-    """From the first line that holds the instance's numbers to the last."""
-    below = header.line if header else 0
-    lines = [line for line in page.lines if line.number > below and line.text.strip(",;|-+: ")]
-    held = [
-        index
-        for index, (number, text) in enumerate(lines)
-        if number not in page.prose
-        or labelled(text)
-        or re.fullmatch(rf"(?i)\d++ ?\w++|{_SPELT}", text)
-        or (header and _fills_columns(text, header))
-    ]
-    return lines[held[0] : held[-1] + 1] if held else []
-
-
-def first_line(lines: Sequence[Line]) -> int:
-    """Where to point a message: at the first number that is plainly wrong, else at the start."""
-    wrong = (line for line in lines if re.search(r"-\d|\d[.a-z]|\b0++\b", line.text))
-    return next(wrong, lines[0]).number
-
-
-def is_table(lines: Sequence[Line], header: Header | None) -> bool:
-    """Whether every row is an instance of its own."""
-    if header:
-        return len(lines) > 1
-    whole = sum(mostly_numbers(tokens(text)) and not text[0].isalpha() for _, text in lines)
-    partial = any(len(labelled(text)) == 1 or text.isdigit() for _, text in lines)
-    return whole > 1 and not (partial and lines[0].text.isalnum())
-
-
-def named_kind(page: Page, header: Header | None) -> type[AnyPuzzle] | None:
-    """The puzzle that the labels describe, or whose name stands alone above the numbers."""
-    roles = set(header.roles if header else ())
-    roles |= {field.role for line in page.lines for field in labelled(line.text)}
-    if ("hours" in roles) != bool(roles & {"amount", "jug"}):
-        return Clock if "hours" in roles else Water
-    first = page.lines[0].text.lower().rstrip(":")
-    return Clock if first == Clock.name else Water if first == Water.name else None
-
-
-def _fills_columns(text: str, header: Header) -> bool:
-    """Whether a line with words in it is a row all the same. `Die Hard 3` is not, under `a;b;c`."""
-    is_cut_alike = bool(re.search(SEPARATOR, text)) or not header.is_separated
-    return is_cut_alike and len(cells(text)) == len(header.roles) and bool(re.search(r"\d", text))
-
-
-def _split(text: str) -> list[str]:
-    if "," in text:
-        _check_commas(text)
-    if odd := re.search(r"""(?<!\d)\d++['"]\d++|^\d++\)""", text):
-        raise InvalidInstance(f"expected whole numbers, got {quote(odd[0])}")
-    text = text.strip(",;\t ")
-    if re.search(r"[,;]\s*+(?:\"\"\s*+)?[,;]|\d\t\t\d++\t\d|\d\t\d++\t\t\d", text):
-        raise InvalidInstance("a number is missing between two separators")
-    return tokens(text)
-
-
-def _check_commas(text: str) -> None:
-    """A comma inside a number is told from a separator by the other separators on the line."""
-    groups = re.findall(r"[\w.+-]++(?:,[\w.+-]++)*+", text)
-    decimal = re.search(r';|\d\t|"\d++,\d++"', text)
-    for number in groups if len(groups) > 1 else ():
-        if re.search(_THOUSANDS, number) or (decimal and re.fullmatch(r"\d++,\d++", number)):
-            raise _doubtful_comma(number)
-
-
-def _doubtful_comma(number: str) -> InvalidInstance:
-    return InvalidInstance(
-        f"{quote(number)} could be one number or several; "
-        "write whole numbers without commas, and put spaces between them"
-    )
-
-
-def _check_title(kind: type[AnyPuzzle], page: Page) -> None:
-    number, text = page.lines[0]
-    if kind is Water and number in page.prose and re.fullmatch(r"(?i)water:? \d++", text):
-        raise InvalidInstance(
-            f"{quote(text)} could be a title or the amount; "
-            f"write the instance on one line, or {COMMENT_ADVICE}",
-            number,
-        )
-
-
-def _fields(line: Line) -> list[Field]:
-    if fields := labelled(line.text):
-        return fields
-    raise InvalidInstance(
-        f"{quote(line.text)} has no label, but other numbers do; label all of them or none",
-        line.number,
-    )
-
-
-def _in_order(kind: type[AnyPuzzle], fields: Iterable[Field]) -> list[str]:
-    """The numbers as the one-line form has them. Unknown labels take the roles left over."""
-    needed = ("amount", "jug") if kind is Water else ("hours", "start", "goal")
-    values: dict[str | None, list[str]] = {}
-    for role, _, text in sorted(fields, key=lambda field: field.place):
-        role = "amount" if kind is Water and role == "goal" else role
-        if role and re.search(_THOUSANDS if role == "jug" else r"\d,\d", text):
-            raise _doubtful_comma(text.strip(", "))
-        values.setdefault(role, []).extend(_split(text) if role else [text])
-    spare, missing = values.pop(None, []), [role for role in needed if role not in values]
-    if len(spare) == len(missing) or (len(spare) > len(missing) and "jug" in missing):
-        for role in missing:
-            values[role], spare = (spare, []) if role == "jug" else (spare[:1], spare[1:])
-    for role in needed:
-        count = len(values.get(role, ()))
-        if count != 1 and not (role == "jug" and count):
-            raise InvalidInstance(f"{kind.name} needs one number labelled {role}, got {count}")
-    if kind is Water and any(map(str.isdigit, spare)):
-        raise InvalidInstance("a column of numbers may or may not be a jug; label it jug or note")
-    return [number for role in needed for number in values[role]]
+def _is_numbers(text: str) -> bool:
+    words = tokens(text.replace("=", " ").replace(":", " "))
+    return sum(word.lstrip("+-")[:1].isdigit() for word in words) * 2 > len(words)

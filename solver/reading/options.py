@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from solver.errors import InvalidInstance, quote
 from solver.oneline import NO_OPTIONS, option_value
 from solver.puzzle import AnyPuzzle, Catalog
-from solver.reading.text import Line, plain
+from solver.reading.text import Line, numbered_lines, plain, without_comment
 
 _SETTING = r"""(?<![^\s,;"])([A-Za-z][\w-]*+)\s*+[:=]\s*+((?:[^\s,;]|[,;](?![\w-]++[:=]))*+)"""
 
@@ -33,18 +33,21 @@ def split_options(text: str, names: Container[str]) -> tuple[str, Mapping[str, s
 
 
 class FileOptions:
-    """The options that hold for a whole file. Each applies to the puzzles that declare it."""
+    """The options on lines of their own. Each holds for the whole file, for the puzzles with it."""
 
-    def __init__(self, catalog: Catalog, defaults: Mapping[str, str]) -> None:
+    def __init__(self, text: str, catalog: Catalog, defaults: Mapping[str, str]) -> None:
         self.names = {name for kind in catalog.values() for name in kind.options}
+        self.lines: dict[int, Mapping[str, str]] = {}
+        """By line number, what each of those lines sets."""
         self._catalog, self._defaults = catalog, defaults
         self._values: dict[str, Line] = {}
         self._clashes: dict[str, int] = {}
+        for number, line in numbered_lines(text) if "=" in text or ":" in text else ():
+            if options := self._on_line(without_comment(line)):
+                self._take(number, options)
 
-    def on_line(self, text: str) -> Mapping[str, str]:
+    def _on_line(self, text: str) -> Mapping[str, str]:
         """The options that a line sets, if it does nothing else."""
-        if "=" not in text and ":" not in text:
-            return NO_OPTIONS
         first = text.replace(":", "=").partition("=")[0].strip('\t ,;"')
         if first.lower() not in self.names:
             return NO_OPTIONS
@@ -54,13 +57,11 @@ class FileOptions:
             return NO_OPTIONS  # Whoever reads it as an instance will report it.
         return NO_OPTIONS if rest.strip('\t ,;"') else options
 
-    def take(self, number: int, text: str) -> bool:
-        """Note the options of a line that holds nothing else, and say whether it is one."""
-        options = self.on_line(text)
+    def _take(self, number: int, options: Mapping[str, str]) -> None:
+        self.lines[number] = options
         for name, value in options.items():
             if self._values.setdefault(name, Line(number, value)).text.lower() != value.lower():
                 self._clashes.setdefault(name, number)
-        return bool(options)
 
     def value(self, kind: type[AnyPuzzle], name: str) -> str:
         """The value that holds in this file, unchecked."""

@@ -50,6 +50,8 @@ class Chess(Puzzle[Position]):
 
     name = "chess"
     optional_parts = Parts(
+        reader="solver.puzzles.chess.reading:ChessReader",
+        notation="solver.puzzles.chess.notation:ChessNotation",
         generator="solver.puzzles.chess.generating:ChessGenerator",
         scene="solver.puzzles.chess.scene:ChessScene",
     )
@@ -104,10 +106,14 @@ class Chess(Puzzle[Position]):
         return Position(pieces, (SOLO_CAPTURES,) * len(pieces) if self.rules == "solo" else ())
 
     def moves(self, state: Position) -> Iterator[tuple[str, Position]]:
-        names = self.post_names
-        for source, piece in enumerate(state.pieces):
-            for target in self._targets(state, source):
-                yield f"{piece}{names[source]}x{names[target]}", _capture(state, source, target)
+        for source in range(len(state.pieces)):
+            yield from self.captures_by(state, source)
+
+    def captures_by(self, state: Position, source: int) -> Iterator[tuple[str, Position]]:
+        """The moves of the piece on this post."""
+        names, piece = self.post_names, state.pieces[source]
+        for target in self._targets(state, source):
+            yield f"{piece}{names[source]}x{names[target]}", _capture(state, source, target)
 
     def apply(self, state: Position, move: str) -> Position:
         # `x` is also a column on the widest boards, so look for it after the first square's own.

@@ -30,6 +30,8 @@ class Clock(Puzzle[int]):
 
     name = "clock"
     optional_parts = Parts(
+        reader="solver.puzzles.clock.reading:ClockReader",
+        notation="solver.puzzles.clock.notation:ClockNotation",
         generator="solver.puzzles.clock.generating:ClockGenerator",
         scene="solver.puzzles.clock.scene:ClockScene",
     )

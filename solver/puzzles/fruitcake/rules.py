@@ -47,6 +47,8 @@ class Fruitcake(Puzzle[Towers]):
 
     name = "fruitcake"
     optional_parts = Parts(
+        reader="solver.puzzles.fruitcake.reading:FruitcakeReader",
+        notation="solver.puzzles.fruitcake.notation:FruitcakeNotation",
         generator="solver.puzzles.fruitcake.generating:FruitcakeGenerator",
         scene="solver.puzzles.fruitcake.scene:FruitcakeScene",
     )

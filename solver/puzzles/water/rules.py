@@ -34,6 +34,8 @@ class Water(Puzzle[Levels]):
 
     name = "water"
     optional_parts = Parts(
+        reader="solver.puzzles.water.reading:WaterReader",
+        notation="solver.puzzles.water.notation:WaterNotation",
         generator="solver.puzzles.water.generating:WaterGenerator",
         scene="solver.puzzles.water.scene:WaterScene",
     )

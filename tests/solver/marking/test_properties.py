@@ -1,15 +1,17 @@
 """Right files always pass, and no damage to one leaves it passing."""
 
 from dataclasses import dataclass
+from itertools import chain
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from pipeline.plugins import load_rulebook
 from solver import Puzzle, Style, parse, replay, solution_text, solve
 from solver.marking import mark
-from tests.support import DATA, read_tsv
+from tests.support import DATA, ROOT, read_tsv
 
 
 @dataclass(frozen=True)
@@ -83,20 +85,92 @@ def test_states_alone_and_moves_alone_are_enough(puzzle):
         assert mark(puzzle, "\n\n".join(lines), best)[:2] == ("shortest", best.length)
 
 
+def steps_of(puzzle, style):
+    """An export as its moves and states, each of which may be several lines."""
+    best = solve(puzzle)
+    states = list(replay(puzzle, best.moves))
+    if style is Style.STEPS:
+        return [f"Step {n}: {puzzle.format_state(state)}" for n, state in enumerate(states)], best
+    drawings = [puzzle.draw_state(state) for state in states]
+    return [drawings[0], *chain(*zip(best.moves, drawings[1:], strict=True))], best
+
+
 @pytest.mark.parametrize("style", Style)
 @pytest.mark.parametrize("puzzle", PUZZLES[:-1], ids=str)
-def test_no_lost_or_damaged_line_passes(puzzle, style):
+def test_no_lost_line_passes(puzzle, style):
     text, best = exported(puzzle, style)
     lines = text.splitlines()
     first = len(puzzle.draw_state(puzzle.start()).splitlines()) if style is Style.MOVES else 1
     for index in range(first, len(lines)):
-        above, line, below = lines[:index], lines[index], lines[index + 1 :]
+        above, below = lines[:index], lines[index + 1 :]
         assert not mark(puzzle, "\n".join(above), best).verdict.passes or index == first + 1
-        assert not mark(puzzle, "\n".join(above + below), best).verdict.passes, line
-        for damaged in ([f"{line}z"], [line, "oops"]):
-            result = mark(puzzle, "\n".join(above + damaged + below), best)
-            assert result.verdict == "illegal"
-            assert result.message.startswith(f"line {index + len(damaged)}:"), (damaged, result)
+        assert not mark(puzzle, "\n".join(above + below), best).verdict.passes, lines[index]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(PUZZLES[:-1]), st.sampled_from(Style), st.data())
+def test_no_state_with_a_mark_changed_passes_as_it_was(puzzle, style, data):
+    parts, best = steps_of(puzzle, style)
+    index = data.draw(st.sampled_from(range(0, len(parts), 2 if style is Style.MOVES else 1)))
+    state = parts[index]
+    begins = state.find(": ") + 2 if style is Style.STEPS else 0
+    place = data.draw(st.sampled_from([n for n in range(begins, len(state)) if state[n].isalnum()]))
+    other = data.draw(st.sampled_from("0123456789eiktxKNR?"))
+    assume(other.lower() != state[place].lower())
+    parts[index] = state[:place] + other + state[place + 1 :]
+    assert not mark(puzzle, "\n".join(parts), best).verdict.passes, parts
+
+
+CHATTER = st.sampled_from(
+    ["oops", "STEP: 7", "[step,hint,solve,exit]>", "Press Enter to go on", "Iterations: 1", "Trace",
+     "DEBUG queue=12", "Thinking...", "===", "Elapsed: 1,200 ms", "id: kQ7bAAxc", "Board: a.txt"]
+)  # fmt: skip
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(PUZZLES[:-1]), st.sampled_from(Style), st.data())
+def test_other_lines_between_states_change_nothing(puzzle, style, data):
+    parts, best = steps_of(puzzle, style)
+    for _ in range(3):
+        parts.insert(data.draw(st.integers(1, len(parts) - 1)), data.draw(CHATTER))
+    assert mark(puzzle, "\n".join(parts), best)[:2] == ("shortest", best.length), parts
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(PUZZLES[:-1]), st.sampled_from([*Style, None]), st.data())
+def test_a_move_inserted_anywhere_changes_the_length_or_the_verdict(puzzle, style, data):
+    parts, best = steps_of(puzzle, style) if style else (None, solve(puzzle))
+    lines = "\n".join(parts or best.moves).split("\n")
+    near = [move for state in replay(puzzle, best.moves) for move, _ in puzzle.moves(state)]
+    dress = data.draw(st.sampled_from(["{}", "{} cost=1", "Move 2: {}", "{} (again)"]))
+    move = dress.format(data.draw(st.sampled_from(near)))
+    assume(not isinstance(puzzle, Corridor) or dress == "{}")  # Its moves are labels' words.
+    lines.insert(data.draw(st.integers(0, len(lines))), move)
+    assert mark(puzzle, "\n".join(lines), best)[:2] != ("shortest", best.length), lines
+
+
+RUSH_HOUR = "rush-hour ...B.....B..AA.B.C.....C.DDD........"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("C-2 D-1 B+3 A+4", "shortest"),
+        ("Solution: C-2, D-1, B+3, A+4", "shortest"),
+        ("['C-2', 'D-1', 'B+3', 'A+4']", "shortest"),
+        ("My answer\n1. C-2\n2. D-1\n3. B+3\n4. A+4\nSolved in 4 moves", "shortest"),
+        ("A+4\nC-2\nD-1\nB+3\nA+4", "illegal"),
+        ("Z-9\nC-2\nD-1\nB+3\nA+4", "illegal"),
+        ("C-2 D-1 B+3 A+4 A+1", "illegal"),
+        ("C-2 D-1 B+3", "incomplete"),
+        ("A right\nC-2\nD-1\nB+3\nA+4", "unreadable"),
+        ("C-2\nslide D\nD-1\nB+3\nA+4", "unreadable"),
+        ("C-2 twice\nD-1\nB+3\nA+4", "unreadable"),
+    ],
+)
+def test_a_plugin_is_marked_as_strictly(text, verdict):
+    puzzle = parse(RUSH_HOUR, load_rulebook([ROOT / "examples" / "rush_hour.py"]).catalog)
+    assert mark(puzzle, text, solve(puzzle)).verdict == verdict
 
 
 @pytest.mark.parametrize("gap", ["", "\n", "\n\n"])

@@ -96,7 +96,7 @@ def test_a_bad_option_line_spoils_the_instances_that_rely_on_it():
         ("tower=B\nkrf\nuict\nae\ntower=C", "f:5: tower is already 'B'"),
         ("krf\nuict\nae\ntowr=B", "f:4: unknown option 'towr'"),
         ("towr: B\nkrf\nuict\nae", "f:1: unknown option 'towr'"),
-        ("krf\nuict\nae\nGoal: tower B", "f:4: 'Goal: tower B' is neither"),
+        ("krf\nuict\nae\nGoal: tower B", "f:4: 'Goal: tower B' speaks of the instance"),
         ("rule: solo\n" + GRID, "f:1: unknown option 'rule'"),
         (GRID + "rules solo", "f:5: "),
         (f"{TOWERS} tower=B tower=C", "two different values"),

@@ -92,3 +92,54 @@ def test_a_faulty_plugin_spoils_only_its_entry(fault):
     bad, good = entries(f"water-sort {fault} x\n{TUBES}", catalog=CATALOG)
     assert (bad.puzzle, bad.name, bad.error.line) == (None, "water-sort", 1)
     assert str(good.puzzle) == TUBES
+
+
+@dataclass(frozen=True)
+class Maze(Puzzle):
+    """Rows of walls and floors. It takes any rows that hold one start."""
+
+    rows: tuple
+
+    name = "maze"
+
+    @classmethod
+    def parse(cls, words, options):
+        if "".join(words).count("S") != 1 or "".join(words).strip("SG.#"):
+            raise ValueError("a maze is made of S, G, . and #")
+        return cls(tuple(words))
+
+    def arguments(self):
+        return " ".join(self.rows)
+
+    start, moves, is_goal = WaterSort.start, WaterSort.moves, WaterSort.is_goal
+
+
+MAZES = {**BUILT_IN, "maze": Maze}
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("maze G....S.#G", "G....S.#G"),
+        ("maze G.S.#G # the wall hides a goal", "G.S.#G"),
+        ("maze #.S.G", "#.S.G"),
+        ("maze G . S # . G", "G . S # . G"),
+        ("maze G.S # 12", "G.S"),
+        ("maze G.S #easy", "G.S"),
+        ("########\n# mine #\n########\nmaze G.S", "G.S"),
+        ("# a room\n#####\n#S.G#\n#####\n", "##### #S.G# #####"),
+        ("S.G\n###\n...\n", "S.G ### ..."),
+    ],
+)
+def test_a_plugins_own_hash_marks_are_kept(text, rows):
+    assert read(text, "/a.maze", catalog=MAZES) == f"maze {rows}"
+
+
+@pytest.mark.parametrize("text", ["maze G.S.#X", "maze G . S # X", "S.G\n#?#\n"])
+def test_a_damaged_instance_is_never_cut_short_at_a_hash(text):
+    assert "a maze is made of" in refusal(text, "/a.maze", catalog=MAZES)
+
+
+def test_each_line_of_a_list_keeps_its_hash_marks():
+    assert listed("maze S#G\nmaze #SG\n", catalog=MAZES) == {1: "maze S#G", 2: "maze #SG"}
+    assert listed("S#G\n#SG\n", "/a.maze", catalog=MAZES) == {1: "maze S#G", 2: "maze #SG"}

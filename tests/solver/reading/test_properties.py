@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from solver import Chess, Clock, Fruitcake, Water, parse
 from solver.reading import Context
+from solver.reading.fast_path import read_tidy
 from solver.reading.files import read_file
-from solver.reading.shortcuts import read_tidy
 from tests.solver.reading.support import GRID, entries, listed, read
 from tests.solver.reading.test_boards import GRIDS
 from tests.solver.reading.test_plugins import CATALOG
@@ -105,11 +105,13 @@ def test_an_unknown_letter_on_a_board_is_named(board, between, data):
 
 
 @pytest.mark.parametrize(
-    "tidy", ["# my\nwater 4 5 3\n", "15 2 14", "fruit\n-\ncake", "4 5\n" + GRID]
+    "tidy",
+    ["# my\nwater 4 5 3\n", "15 2 14", "fruit\n-\ncake", "4 5\n" + GRID, "clock 9 1 2\nwater 4 5"],
 )
 def test_the_shortcuts_agree_with_the_full_readers(tidy):
     assert read_tidy(tidy.encode(), "/clock/a", Context())
     for place, fragment, cut in product(range(len(tidy) + 1), FRAGMENTS, (0, 1)):
         data = (tidy[:place] + fragment + tidy[place + cut :]).encode()
-        if puzzle := read_tidy(data, "/clock/a", Context()):
-            assert [entry.puzzle for entry in read_file(data, "/clock/a", Context())] == [puzzle]
+        if tidy_entries := read_tidy(data, "/clock/a", Context()):
+            careful = read_file(data, "/clock/a", Context())
+            assert [entry[:2] for entry in careful] == [entry[:2] for entry in tidy_entries], data

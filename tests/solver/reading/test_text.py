@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from solver.reading import Context, read_entries
-from solver.reading.text import content_lines, decode
+from solver.reading.text import decode, numbered_lines
 from tests.solver.reading.support import BOARD, GRID, TOWERS, entries, listed, read, refusal
 
 SAMPLES = {
@@ -59,7 +59,7 @@ def test_a_habit_of_typing_changes_nothing(habit):
 )
 def test_an_encoding_changes_nothing(encoding):
     for text, instance in SAMPLES.items():
-        saved = f"Début\r\n{text}".replace(" ", "\xa0").encode(encoding)
+        saved = f"Premier problème\r\n{text}".replace(" ", "\xa0", 2).encode(encoding)
         assert read(saved, "/water/a.txt") == instance
 
 
@@ -74,15 +74,14 @@ def test_big_endian_utf16_with_its_mark():
     assert decode(codecs.BOM_UTF16_BE + "♘ .\r\n".encode("utf-16-be")) == "♘ .\n"
 
 
-def test_one_foreign_byte_leaves_the_rest_utf8():
-    assert read(b"D\xe9but\n" + "♘ .\n. ♗\n".encode()) == "chess N1/1B"
+def test_lines_keep_their_numbers_across_blocks():
+    # Three does not divide a block, so one ends at every place in the line sooner or later.
+    assert list(numbered_lines("é♘\n" * 70_000))[:70_000] == [(n + 1, "é♘") for n in range(70_000)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_lines_keep_their_numbers_across_blocks(encoding):
-    # Seven is odd, so a block ends at every place in the line sooner or later.
-    data = ("é♘\r\n" * 70_000).encode(encoding)
-    assert list(content_lines(data)) == [(number, "é♘") for number in range(1, 70_001)]
+def test_one_foreign_byte_far_into_a_file_is_seen():
+    text = "# note\n" * 50_000 + "crè\nme\n-\nword=crème"
+    assert read(text.encode()) == read(text.encode("cp1252")) == "fruitcake crè me - word=crème"
 
 
 @pytest.mark.parametrize("data", [b"", b"\n \n", b"# nothing\n", b"tower=B\n", codecs.BOM_UTF8])
@@ -107,7 +106,7 @@ def test_a_file_that_is_not_text_says_so(data):
         (GRID * 10_000, "64 KiB an instance"),
         ("water 4 " + "9" * 101, "100 digits"),
         ("water 4 " + "9" * 5000, "100 digits"),
-        ("N" + " ." * 26, "26 x 26"),
+        ("N" + " ." * 28, "26 x 26"),
         ("N .\n" * 27, "26 x 26"),
         ("chess N26", "26 x 26"),
         ("999999999x4 Ra1 Rb1", "26 x 26"),

@@ -6,6 +6,7 @@ program pads every step alike, so the padding that was seen before tells which b
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import takewhile
@@ -13,21 +14,20 @@ from typing import Any
 
 from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.marking.containers import list_elements, record_fields
-from solver.marking.notation import KnownNotation, States
+from solver.marking.notation import CheckedNotation, States
 from solver.marking.script import Item, Script
 from solver.marking.verdicts import Fault, Verdict
 from solver.puzzles.fruitcake.rules import TOWER_NAMES, Fruitcake, Towers
-from solver.reading.page import tokens
-from solver.reading.towers import read_line, tower_name
+from solver.puzzles.fruitcake.towers import letters_of, named_towers, tower_name, towers_on_line
 
 _NAME = r"(?:(?:tower|peg|stack) )?['\"]?(\w)['\"]?"
 _PIECE = r"(?:(?:the )?(?:top )?(?:dis[ck]|letter|piece|slice|block) )?"
-_NUMBERED = str.maketrans("123", TOWER_NAMES)
-_EMPTY = ("-", "_", ".", "*", "empty", "<empty>")
+_EMPTY = ("-", "_", ".", "*", "|", "[]", "()", "empty", "(empty)", "<empty>")
 
 
-class TowerNotation(KnownNotation[Fruitcake]):
+class FruitcakeNotation(CheckedNotation[Fruitcake]):
     proves_solvable = True
+    verbs = ("move", "take", "put")
     move = re.compile(
         rf"(?i)\b(?:move ?\( ?{_NAME}[ ,]++{_NAME} ?\)"
         rf"|moved? (?:{_PIECE}(?:['\"]?(?P<letter>\w)['\"]? )?from )?"
@@ -36,30 +36,33 @@ class TowerNotation(KnownNotation[Fruitcake]):
         r"|(?-i:(?<!\w)\(['\"]?([ABC1-3])['\"]?, ?['\"]?([ABC1-3])['\"]?\))"
     )
 
-    def __init__(self, puzzle: Fruitcake) -> None:
-        super().__init__(puzzle)
+    def __init__(self, puzzle: Fruitcake, answer: Sequence[str] = ()) -> None:
+        super().__init__(puzzle, answer)
         self._letters = Counter(puzzle.word)
         self._marks_empties = False
         self._padding: int | None = None
         self._last_line = self._blanks_owed = 0
 
-    def spelt(self, move: re.Match[str], state: Any) -> str:
+    def meant(self, move: re.Match[str], state: Towers) -> list[str]:
         *letter, source, target = filter(None, move.groups())
         if "0" in (source, target):
             raise IllegalMove(f"{quote(move[0])} names tower 0, but towers count from 1")
-        source, target = (name.upper().translate(_NUMBERED) for name in (source, target))
+        source, target = tower_name(source), tower_name(target)
         tops = {name: tower[-1:] for name, tower in zip(TOWER_NAMES, state, strict=True)}
         if letter and tops.get(source) != letter[0].lower():
             raise IllegalMove(f"{quote(letter[0])} is not on top of tower {source}")
-        return f"move({source},{target})"
+        return [f"move({source},{target})"]
 
-    def successors(self, state: Any) -> States:
+    def successors(self, state: Towers, script: Script) -> States:
         """A move from an empty tower changes nothing."""
-        return super().successors(state) + ([] if all(state) else [state])
+        return super().successors(state, script) + ([] if all(state) else [state])
 
     def resembles_state(self, text: str) -> bool:
-        if text.strip() in ("Fruitcake", "FRUITCAKE"):
+        word = text.strip()
+        if word == "FRUITCAKE" or (word.isalpha() and word.istitle() and len(word) > 1):
             return False  # A title, unless it proves to be the tower that is expected.
+        if self.is_move(text):
+            return False
         name, tower = _tower(text)
         if tower is None:
             towers = _towers(text)
@@ -161,17 +164,14 @@ def _shows_towers(items: list[Item], towers: Towers, places: list[int]) -> bool:
 @lru_cache(maxsize=1024)
 def _tower(text: str) -> tuple[str, str | None]:
     """The name that a line gives its tower, if any, and the letters. None if it is no tower."""
-    named = re.match(r"(?i)\s*+(?:(?:tower|peg|stack) ?([abc123])\b ?[:=]?|([abc]) ?[:=])", text)
-    name = tower_name(named) if named else ""
+    if len(named := named_towers(text := text.strip())) == 1:
+        ((name, rest),) = named
+        letters = "" if rest.lower() in _EMPTY else letters_of(rest)
+        return (name, letters) if name in TOWER_NAMES else ("", None)
+    if text.lower() in _EMPTY:
+        return "", ""
     is_nested = text.count("(") + text.count("[") > 1
-    if not named and (is_nested or _is_listed_state(text)):
-        return "", None
-    parts = tokens(text[named.end() if named else 0 :].lower())
-    letters = "".join(parts)
-    if letters.isalpha() and len(parts) in (1, len(letters)) and letters != "empty":
-        return name, letters
-    is_empty = letters in _EMPTY or (not letters and (name or text.strip() in ("[]", "()", "|")))
-    return name, "" if is_empty else None
+    return "", None if is_nested or _is_listed_state(text) else letters_of(text) or None
 
 
 def _is_listed_state(text: str) -> bool:
@@ -188,6 +188,6 @@ def _towers(text: str) -> Towers:
     if _is_listed_state(text) and not re.search("[:=]", text):
         words = [_tower(element)[1] or element.strip("()[] ") for element in list_elements(text)]
     with suppress(InvalidInstance):
-        words = words or read_line(re.sub("''|\"\"", "-", text))
+        words = words or towers_on_line(re.sub("''|\"\"", "-", text))
     towers = tuple("".join(word.lower().split()).strip("-") for word in words)
     return towers if "".join(towers).isalpha() else ()

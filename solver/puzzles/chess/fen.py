@@ -5,18 +5,20 @@ from collections.abc import Sequence
 
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_BOARD_SIDE
-from solver.puzzles.chess.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece
-from solver.reading.page import tokens
-from solver.reading.text import Line
+from solver.puzzles.chess.board import EMPTY, PIECE_NAMES, TOO_BIG, unknown_piece, unpack_rows
+from solver.reading.text import Line, tokens
 
 Size = tuple[int, int]
 """Rows, then columns."""
 
 SIZE = r"(?<![\w.])(\d{1,9}) ?[xX] ?(\d{1,9})(?!\w)"
 _FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟·", "KQRBNP" * 2 + EMPTY)
-_PREFIX = r"(?i)\[?(?:fen|position|pieces|white)\b:?"
+_PREFIX = r"(?i)\[?(?:fen|position|pieces|white)\b:?|\d++[.):,;]?\s*+(?<=\D)(?=\S*/)"
+_AFTER_FEN = r"(?i)\s++[wb](?![^\s,;\]\"])|\s*+[,;\t]"
+"""Whose turn it is, or the end of the cell. What follows that is a remark, such as the answer."""
+_WIDEST_BARE_ROW = 8
 _ONE_ROW = r"(?i)[KQRBNP][KQRBNP]\d++"
-_PLACED = r"([A-Za-z]?)([A-Za-z])([0-9]{1,9})"
+_PLACED = r"([A-Za-z]?)([A-Za-z])([1-9][0-9]{0,8})"
 
 
 def with_letters(text: str) -> str:
@@ -29,8 +31,37 @@ def read_line(text: str) -> list[str]:
     # `Nb5` alone is also a board of one row, and the one-line form must read back as it prints.
     if is_piece_list(text) and not re.fullmatch(_ONE_ROW, text):
         return ["/".join(place_pieces([Line(0, text)], None))]
-    words = _words(text)
-    return [re.sub("[-_*]", EMPTY, word) for word in words[:1]] + words[1:]
+    board, *rest = _words(text) or [""]
+    after = with_letters(text).partition(board)[2].lstrip('"') if board else ""
+    board = re.sub("[-_*]", EMPTY, board)
+    if EMPTY in board and "/" not in board:
+        check_not_folded(board)
+    if not re.match(_AFTER_FEN, after):
+        return [board, *rest]
+    for word in rest:
+        if is_fen(word) or "=" in word or word.lower() == "solo":
+            cause = f"{quote(word)} cannot follow a board"
+            raise InvalidInstance(f"{cause}; write one board a line, and options as rules=solo")
+    rows = unpack_rows(board)
+    if rest[:1] in (["w"], ["b"]) and set(map(len, rows)) == {8} and len(rows) in (7, 9):
+        raise InvalidInstance(f"a full FEN has 8 ranks, but this has {len(rows)}")
+    return [board]
+
+
+def check_not_folded(row: str, line: int | None = None) -> None:
+    """A long row alone may be a whole board, written without its line ends."""
+    shapes = [rows for rows in range(2, len(row)) if len(row) % rows == 0 and rows**2 <= len(row)]
+    if len(row) > _WIDEST_BARE_ROW and shapes:
+        folded = f"{shapes[-1]}x{len(row) // shapes[-1]}"
+        raise InvalidInstance(
+            f"these {len(row)} squares could be one row or a {folded} board; "
+            f"write a row on each line, or put 1x{len(row)} or {folded} on the line above",
+            line,
+        )
+
+
+def is_notation(text: str) -> bool:
+    return is_fen(text) or is_piece_list(text)
 
 
 def is_fen(text: str) -> bool:
@@ -43,6 +74,8 @@ def is_fen(text: str) -> bool:
 
 
 def is_piece_list(text: str) -> bool:
+    if is_fen(text):
+        return False
     placed = [re.fullmatch(_PLACED, word) for word in _pieces(text)]
     known = sum(bool(match and match[1] and match[1].upper() in PIECE_NAMES) for match in placed)
     found = sum(map(bool, placed))

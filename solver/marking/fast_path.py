@@ -1,8 +1,8 @@
 """Racing through the lines that are just as `export` writes them.
 
-Clock and Water answers run to millions of moves. Each sprint starts after the first state and stops
-before any other kind of line, which it leaves to the careful replay. It gives the state and the
-moves that it reached.
+Some answers run to millions of moves. Each function starts after the first state and stops before
+any other kind of line, which it leaves to the careful replay. It gives the state that it reached,
+and the number of moves.
 """
 
 from contextlib import suppress

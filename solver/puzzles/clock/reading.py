@@ -1,0 +1,17 @@
+"""What a clock's three numbers are called in files."""
+
+from solver.reading.labels import Vocabulary
+from solver.reading.numbers import NumberReader
+
+
+class ClockReader(NumberReader):
+    vocabulary = Vocabulary(
+        roles={
+            "hours": "hours dial",
+            "start": "start starting begin from initial",
+            "goal": "goal target end ending finish final stop to",
+        },
+        telling="hours dial",
+        units="clock hour time position hand total",
+    )
+    mentions = rf"(?i){vocabulary.mentions('hand step stride')}|clockwise|(?:for|back)wards? only"

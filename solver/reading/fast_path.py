@@ -1,0 +1,86 @@
+"""Files as programs write them, read in microseconds. Anything doubtful is left to `read_file`."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain, islice
+
+from solver.errors import InvalidInstance
+from solver.oneline import build
+from solver.parts import part
+from solver.puzzle import AnyPuzzle
+from solver.puzzles import BUILT_IN
+from solver.reading.entries import Context, Entry
+from solver.reading.hints import find_hint
+
+_SMALL = 2048
+
+
+def read_tidy(data: bytes, path: str, context: Context) -> Iterable[Entry] | None:
+    if not data.isascii():
+        return None
+    if len(data) <= _SMALL and (puzzle := _one_instance(data, path, context)):
+        return (Entry(0, puzzle, None, puzzle.name),)
+    if _list_pattern(tuple(context.catalog)).fullmatch(data):
+        from solver.reading.lists import read_list
+        from solver.reading.page import Page
+        from solver.reading.readers import Readers
+
+        lines = map(str.rstrip, io.TextIOWrapper(io.BytesIO(data), "ascii"))
+        entries = read_list(enumerate(lines, 1), Readers(Page("", path, context)))
+        # A line that is no instance may be a title, and then this is no list.
+        first = list(islice(entries, 2))
+        if all(entry.puzzle for entry in first):
+            return chain(first, entries)
+    return None
+
+
+def _one_instance(data: bytes, path: str, context: Context) -> AnyPuzzle | None:
+    lines = data.decode().replace("\r\n", "\n").rstrip("\n").split("\n")
+    while len(lines) > 1 and _is_comment(lines[0]):
+        del lines[0]
+    kind, words = _one_line(lines[0], path, context) if len(lines) == 1 else _drawn(lines, context)
+    if kind is None or words is None:
+        return None
+    options = context.options
+    if options:
+        options = {name: options[name] for name in kind.options if name in options}
+    try:
+        return build(kind, words, options)
+    except InvalidInstance:
+        return None
+
+
+_Found = tuple[type[AnyPuzzle] | None, Sequence[str] | None]
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("# ") and line[2:4].isalpha() and line.isprintable()
+
+
+def _one_line(text: str, path: str, context: Context) -> _Found:
+    name, *words = text.split(" ")
+    if "" in words or "." in text:
+        return None, None
+    if name in BUILT_IN:
+        return BUILT_IN[name], words
+    kind = find_hint(path, context.catalog, context.puzzle).kind
+    return kind, part(kind, "reader").tidy([text]) if kind and kind.name in BUILT_IN else None
+
+
+def _drawn(lines: list[str], context: Context) -> _Found:
+    # A plugin may lay its instances out in the same way.
+    if len(context.catalog) == len(BUILT_IN) and "" not in lines:
+        for kind in BUILT_IN.values():
+            if words := part(kind, "reader").tidy(lines):
+                return kind, words
+    return None, None
+
+
+@cache
+def _list_pattern(names: tuple[str, ...]) -> re.Pattern[bytes]:
+    """Two or more lines that each name their puzzle, among blank lines and comments."""
+    between = r"(?:(?:#[ -~]*+)?\r?\n)*+"
+    instance = rf"(?:{'|'.join(names)}) [a-zA-Z0-9.-][ -~]*+(?:\r?\n|\Z)"
+    return re.compile(rf"{between}(?:{instance}{between}){{2,}}+".encode())

@@ -93,7 +93,7 @@ def copy_of_the_code(root: Path, edit: str) -> Revision:
     original = running_code(compiled=True).root
     for package in ("models", "pipeline", "solver"):
         shutil.copytree(original / package, root / package)
-    with (root / "solver" / "search.py").open("a") as source:
+    with (root / "solver" / "search" / "solving.py").open("a") as source:
         source.write(edit)
     return Revision(root.name, root, hash_of(root))
 

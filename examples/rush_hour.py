@@ -30,9 +30,13 @@ class RushHour(Puzzle[str]):
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
-        board = "".join(words).replace(".", EMPTY)
+        # A row of the database has the number of moves before the board, and a count after it.
+        is_row = len(words) == 3 and words[0].isdigit() and words[2].isdigit()
+        board = "".join(words[1:2] if is_row else words).replace(".", EMPTY)
         if not re.fullmatch("[A-Zox]{36}", board):
             raise InvalidInstance("a board is 36 squares, each o, ., x or a capital letter")
+        if "XX" in along(ROWS[2], board):
+            raise InvalidInstance("the red car could be A or X; call it A, and rename the other")
         lanes = {vehicle: lane_of(vehicle, board) for vehicle in sorted(set(board) - {EMPTY, "x"})}
         if lanes.get("A") not in ROWS:
             raise InvalidInstance("a board needs a car A that lies along a row")

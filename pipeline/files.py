@@ -4,17 +4,17 @@ import heapq
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from models.globs import file_pattern
 from pipeline.errors import BadNews, CommandError
 from solver import InvalidInstance
 from solver.limits import MAX_FILE_BYTES, format_bytes
-from solver.puzzle import AnyPuzzle, Catalog
-from solver.reading import Context, Entry, read_entries, read_one
+from solver.puzzle import Catalog
+from solver.reading import Context, Entry, read_entries
 
 _NOT_AN_INSTANCE = re.compile(
     r"(readme|licen[cs]e|unlicense|copying)(?![a-z])|solution.*\.txt$", re.IGNORECASE
@@ -24,6 +24,8 @@ _NAMES_A_RUN = 50_000
 _FIRST_READ = 16 * 1024
 # Opening a FIFO would otherwise wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+_Instance = TypeVar("_Instance")
 
 
 class Loaded(NamedTuple):
@@ -37,12 +39,6 @@ class Loaded(NamedTuple):
         if isinstance(self.data, InvalidInstance):
             return iter([Entry(0, None, self.data, None)])
         return read_entries(self.data, self.path, context)
-
-    def instance(self, context: Context) -> AnyPuzzle:
-        """The only one in the file, or InvalidInstance."""
-        if isinstance(self.data, InvalidInstance):
-            raise self.data
-        return read_one(self.data, self.path, context)
 
 
 class Found(NamedTuple):
@@ -164,15 +160,17 @@ def require_path(path: Path) -> Path:
     return path
 
 
-def read_instance(path: Path, context: Context) -> AnyPuzzle:
-    """The one instance in a file that the user named."""
+def read_named(path: Path, read: Callable[[bytes, str], _Instance]) -> _Instance:
+    """The one instance in a file that the user named. `read` gets its bytes and its path."""
     if require_path(path).is_dir():
         raise CommandError(f"{path} is a folder; name one instance file")
     file = Found(os.path.abspath(path), named=True).load()
     if isinstance(file.data, InvalidInstance) and isinstance(file.data.__cause__, OSError):
         raise CommandError(f"cannot read {path}: {file.data.__cause__.strerror}")
     try:
-        return file.instance(context)
+        if isinstance(file.data, InvalidInstance):
+            raise file.data
+        return read(file.data, file.path)
     except InvalidInstance as error:
         raise BadNews(error.located(str(path))) from error
 

@@ -35,7 +35,7 @@ class Interruption:
     def asked(self) -> bool:
         return self._asked_at is not None
 
-    def patient(self) -> bool:
+    def can_wait(self) -> bool:
         """Whether there is still time to wait for something, such as a busy store."""
         return self._asked_at is None or monotonic() - self._asked_at < _SECONDS_TO_STOP
 

@@ -4,15 +4,13 @@ A plugin's code runs in a child process, which is killed if it is late. The buil
 to the limits by themselves, and run here. Instances are passed in their one-line form.
 """
 
-import os
 from collections.abc import Callable
 from functools import cached_property, partial
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from pipeline.errors import BadNews, CommandError
-from pipeline.files import Found, require_path
+from pipeline.files import read_named
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import PluginFile, Rulebook, rulebook_of
 from solver import Engine, InvalidInstance, Limits, Result, Status, parse, solve
@@ -20,7 +18,7 @@ from solver.puzzles import BUILT_IN
 from solver.reading import Context, read_one
 
 if TYPE_CHECKING:
-    from pipeline.child import Child
+    from pipeline.workers.child import Child
     from solver.marking import Mark
 
 # A search stops itself at the timeout, and then can say how far it got.
@@ -57,15 +55,7 @@ class Runner:
 
     def read_file(self, path: Path) -> str:
         """The one instance in a file that the user named."""
-        if require_path(path).is_dir():
-            raise CommandError(f"{path} is a folder; name one instance file")
-        absolute = os.path.abspath(path)
-        try:
-            return self.read(Found(absolute, named=True).read(), absolute)
-        except InvalidInstance as error:
-            if isinstance(error.__cause__, OSError):
-                raise CommandError(f"cannot read {path}: {error.__cause__.strerror}") from error
-            raise BadNews(error.located(str(path))) from error
+        return read_named(path, self.read)
 
     def solve(self, instance: str, engine: Engine = Engine.AUTO) -> Result:
         try:
@@ -93,7 +83,7 @@ class Runner:
     def _in_child(
         self, who: str, seconds: float, function: Callable[..., _Answer], *arguments: object
     ) -> _Answer:
-        from pipeline.child import Died, Overdue
+        from pipeline.workers.child import Died, Overdue
 
         try:
             return self._child.call(seconds + _GRACE_SECONDS, function, *arguments)
@@ -104,7 +94,7 @@ class Runner:
 
     @cached_property
     def _child(self) -> "Child":
-        from pipeline.child import Child
+        from pipeline.workers.child import Child
 
         # A plugin's classes cannot be sent to a spawned process, so it loads them again.
         context = self._context._replace(catalog={}, options=dict(self._context.options))

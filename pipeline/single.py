@@ -8,20 +8,11 @@ from pipeline.filenames import INSTANCE_FILE, SOLUTION_FILE
 from pipeline.output import STANDARD_OUTPUT, refuse_to_harm, write_text
 from pipeline.searching import search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
-from solver import (
-    Engine,
-    Fruitcake,
-    InvalidInstance,
-    Limits,
-    Result,
-    Status,
-    Style,
-    solution_text,
-    solve,
-)
+from solver import Engine, InvalidInstance, Limits, Result, Status, Style, solution_text, solve
 from solver.oneline import NO_OPTIONS, build
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
+from solver.puzzles.fruitcake import Fruitcake
 
 INITIAL_STATE, SOLUTION = Path(INSTANCE_FILE), Path(SOLUTION_FILE)
 
@@ -53,10 +44,11 @@ def solve_towers(
     engine: Engine = Engine.AUTO,
     limits: Limits | None = None,
 ) -> None:
-    from pipeline.files import read_instance
-    from solver.reading import Context
+    from pipeline.files import read_named
+    from solver.reading import Context, read_one
 
-    puzzle = read_instance(input, Context(puzzle=Fruitcake.name, options=options))
+    context = Context(puzzle=Fruitcake.name, options=options)
+    puzzle = read_named(input, lambda data, path: read_one(data, path, context))
     if not isinstance(puzzle, Fruitcake):
         raise BadNews(f"{input} holds a {puzzle.name} instance; `pipeline solve` takes any puzzle")
     refuse_to_harm(output, [input])
@@ -68,11 +60,13 @@ def solve_towers(
 
 def _shortest_path(puzzle: AnyPuzzle, engine: Engine, limits: Limits | None) -> Sequence[str]:
     warn_if_uncompiled(engine)
-    return moves_of(solve(puzzle, engine, limits or search_limits()))
+    return moves_of(solve(puzzle, engine, limits or search_limits()), engine)
 
 
-def moves_of(result: Result) -> Sequence[str]:
+def moves_of(result: Result, asked: Engine) -> Sequence[str]:
     """The answer. If there is none to give, the command ends with the reason."""
+    if asked not in (Engine.AUTO, result.engine):
+        say(f"note: {asked} cannot run on this instance, so {result.engine} did")
     if result.status is Status.UNSOLVABLE:
         print("No solution.")
     if result.status is not Status.SOLVED:

@@ -11,7 +11,10 @@ from solver.oneline import parse
 from solver.parts import Parts
 from solver.paths import Style, replay, solution_text
 from solver.puzzle import Option, Puzzle
-from solver.puzzles import Chess, Clock, Fruitcake, Water
+from solver.puzzles.chess import Chess
+from solver.puzzles.clock import Clock
+from solver.puzzles.fruitcake import Fruitcake
+from solver.puzzles.water import Water
 from solver.result import Engine, Result, Status
 from solver.search import solve
 

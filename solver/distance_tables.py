@@ -8,7 +8,6 @@ import json
 import mmap
 import os
 import random
-import sys
 import zlib
 from collections.abc import Iterable
 from functools import reduce
@@ -18,6 +17,7 @@ from pathlib import Path
 from solver import kernels
 from solver.atomic import replacing
 from solver.budget import Budget, LimitReached, Watcher
+from solver.cache import cache_folder
 from solver.limits import Limits
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.sources import solver_hash
@@ -57,6 +57,10 @@ def prepare_tables(
         elif table := build_table(puzzle, limits, watcher):
             tables[key] = save_table(table, cache_folder())
     return tables
+
+
+def can_have_a_table(puzzle: AnyPuzzle) -> bool:
+    return puzzle.goal_key() is not None and _key_range(puzzle) > 0
 
 
 def worth_a_table(puzzle: AnyPuzzle, count: int, workers: int) -> bool:
@@ -135,14 +139,6 @@ def sample_at(
         Budget(limits),
     )
     return [reduce(puzzle.apply, path, goal) for path in paths]
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("PIPELINE_CACHE"):
-        return Path(chosen)
-    usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Caches"}.get(sys.platform, "~/.cache")
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual
-    return Path(os.path.expanduser(base), "puzzle-pipeline")
 
 
 def _file(key: str, folder: Path) -> Path:

@@ -43,10 +43,15 @@ def build(
         return kind.parse(words, values)
     except InvalidInstance:
         raise
-    except ValueError as error:
-        raise InvalidInstance(str(error)) from error
     except (Exception, SystemExit) as error:
-        raise InvalidInstance(f"{kind.name} could not read this: {error!r}") from error
+        raise as_invalid(kind, error) from error
+
+
+def as_invalid(kind: type[AnyPuzzle], error: BaseException) -> InvalidInstance:
+    """A ValueError is a puzzle's refusal, and anything else is its fault."""
+    if isinstance(error, ValueError):
+        return InvalidInstance(str(error))
+    return InvalidInstance(f"{kind.name} could not read this: {error!r}")
 
 
 def option_values(kind: type[AnyPuzzle], options: Mapping[str, str]) -> dict[str, str]:

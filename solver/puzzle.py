@@ -104,6 +104,10 @@ class Puzzle(ABC, Generic[State]):
         """A reason, found without searching, why no goal can be reached from this state."""
         return None
 
+    def obvious_path(self, state: State) -> list[str] | None:
+        """The first shortest path from this state, if that is known without searching."""
+        return None
+
     def canonical(self, state: State) -> Hashable:
         """One value for all the states that a symmetry of the moves and the goal makes alike."""
         return state

@@ -20,6 +20,8 @@ class Status(StrEnum):
 
 
 class Engine(StrEnum):
+    """Each but `auto` is the module of that name in `solver.search`."""
+
     AUTO = "auto"
     PYTHON = "python"
     BFS = "bfs"

@@ -21,6 +21,7 @@ def kernels_hash(package: str = _SOLVER) -> str:
     return _hash_files(package, kernel_sources(package))
 
 
+@cache
 def kernel_sources(package: str = _SOLVER) -> list[str]:
     """What is compiled, as paths within the package: the loops, and each puzzle's `kernel`."""
     return [
@@ -40,7 +41,6 @@ def hash_source(source: bytes) -> str:
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-@cache
 def _sources(package: str) -> list[str]:
     paths = []
     for folder, folders, files in os.walk(package):

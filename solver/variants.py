@@ -4,7 +4,15 @@ Nobody can tell what a shortcut relies on, so any overridden method counts as a 
 unless it is a text form or a shortcut itself.
 """
 
-SHORTCUTS = ("why_unsolvable", "canonical", "goals", "goal_key", "kernel", "equal_lengths")
+SHORTCUTS = (
+    "why_unsolvable",
+    "obvious_path",
+    "canonical",
+    "goals",
+    "goal_key",
+    "kernel",
+    "equal_lengths",
+)
 _NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random"}
 
 

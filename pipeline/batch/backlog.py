@@ -2,22 +2,30 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 
 from models.database import Store
 from models.queries.instances import texts_of
 from pipeline.workers.executor import Job, TablePlan, Task
 from solver import Engine, Limits
-from solver.distance_tables import worth_a_table
+from solver.distance_tables import can_have_a_table, worth_a_table
 from solver.puzzle import AnyPuzzle
-from solver.puzzles import BUILT_IN
+from solver.reading import Context
+from solver.search import objection
+from solver.search.registry import needs_table
 
 _TASKS_A_QUERY = 2000
 _LEAST_SECONDS_FOR_A_TABLE = 15
 
 
 class Backlog:
-    def __init__(self) -> None:
+    def __init__(self, job: Job, context: Context) -> None:
+        self.objections: Counter[tuple[str, str]] = Counter()
+        """By puzzle and cause, the instances that the engine asked for does not suit."""
+        self._job, self._time_limit = job, context.time_limit
+        self._may_use_tables = job.engine is Engine.AUTO or needs_table(job.engine)
         self._ids = array("q")
         self._sources = array("I")
         """By instance id, how many of this run's sources hold it."""
@@ -34,10 +42,22 @@ class Backlog:
         self._sources[instance_id] += 1
         if self._sources[instance_id] == 1:
             self._ids.append(instance_id)
-            # Tables are for compiled kernels, and a plugin's code must not be able to stop a run.
-            if puzzle.name in BUILT_IN and (key := puzzle.goal_key()):
-                self._goal_counts[key] += 1
-                self._goal_examples.setdefault(key, puzzle)
+            self._ask(self._note_needs, puzzle)
+
+    def _ask(self, question: Callable[[AnyPuzzle], bool | None], puzzle: AnyPuzzle) -> bool | None:
+        """A plugin's fault must not stop the run. A worker will meet it too, and report it."""
+        if puzzle.name not in self._job.plugin_hashes:
+            return question(puzzle)
+        with suppress(Exception, SystemExit), self._time_limit():
+            return question(puzzle)
+        return None
+
+    def _note_needs(self, puzzle: AnyPuzzle) -> None:
+        if self._may_use_tables and (key := puzzle.goal_key()):
+            self._goal_counts[key] += 1
+            self._goal_examples.setdefault(key, puzzle)
+        if self._job.engine is not Engine.AUTO and (cause := objection(self._job.engine, puzzle)):
+            self.objections[puzzle.name, cause] += 1
 
     def sources_of(self, instance_id: int) -> int:
         return self._sources[instance_id]
@@ -48,16 +68,14 @@ class Backlog:
                 some = texts_of(connection, self._ids[at : at + _TASKS_A_QUERY])
             yield from some
 
-    def table_plan(self, job: Job, workers: int) -> TablePlan:
-        counts = {
-            key: count
-            for key, count in self._goal_counts.items()
-            if job.engine is Engine.TABLE
-            or (
-                job.engine is Engine.AUTO
-                and worth_a_table(self._goal_examples[key], count, workers)
-            )
-        }
+    def table_plan(self, workers: int) -> TablePlan:
+        job, counts = self._job, {}
+        for key, count in self._goal_counts.items():
+            is_wanted: Callable[[AnyPuzzle], bool] = can_have_a_table
+            if job.engine is Engine.AUTO:
+                is_wanted = partial(worth_a_table, count=count, workers=workers)
+            if self._ask(is_wanted, self._goal_examples[key]):
+                counts[key] = count
         # A table may take as long as the searches that it replaces would have been allowed.
         seconds = job.limits.seconds and max(
             _LEAST_SECONDS_FOR_A_TABLE, job.limits.seconds * max(counts.values(), default=0)

@@ -58,9 +58,10 @@ class Intake:
         context: Context,
         policy: Policy,
         tally: Tally,
+        backlog: Backlog,
         pulse: Callable[[], None],
     ) -> None:
-        self.backlog = Backlog()
+        self._backlog = backlog
         self._store, self._run_id, self._context = store, run_id, context
         self._policy, self._tally, self._pulse = policy, tally, pulse
         # The same bytes may be another instance under other options, or to another reader.
@@ -153,7 +154,7 @@ class Intake:
                     label = source_label(source.path, source.line)
                     self._note(result.status, f"{label}: as before, under the same limits")
             else:
-                self.backlog.add(ids[source.instance], puzzle)
+                self._backlog.add(ids[source.instance], puzzle)
         self._count_reused(kept)
         self._tally.sources += len(self._sources)
         self._spans, self._sources, self._puzzles = [], [], []

@@ -39,7 +39,7 @@ class Batch:
         return self._journal.run_id
 
     def run(self, finder: Finder, context: Context) -> None:
-        self._store.keep_waiting = self._interruption.patient
+        self._store.keep_waiting = self._interruption.can_wait
         finder.leave_alone(self._store.files())
         try:
             with self._interruption, self._journal, self._bar:
@@ -69,23 +69,23 @@ class Batch:
         self.interrupted = False
 
     def _read(self, finder: Finder, context: Context) -> Backlog:
-        anticipated = False
+        backlog, anticipated = Backlog(self._job, context), False
 
         def pulse() -> None:
             nonlocal anticipated
             self._pulse("Reading", self.tally.sources)
-            if intake.backlog and not anticipated:
+            if backlog and not anticipated:
                 anticipated = True
-                workers = self._executor.workers
-                self._executor.anticipate(intake.backlog.table_plan(self._job, workers))
+                self._executor.anticipate(backlog.table_plan(self._executor.workers))
 
-        intake = Intake(self._store, self.run_id, context, self._policy, self.tally, pulse)
+        intake = Intake(self._store, self.run_id, context, self._policy, self.tally, backlog, pulse)
         pulse()
         intake.read(finder)
-        return intake.backlog
+        self.tally.objections = backlog.objections
+        return backlog
 
     def _prepare(self, backlog: Backlog) -> None:
-        plan = backlog.table_plan(self._job, self._executor.workers)
+        plan = backlog.table_plan(self._executor.workers)
         seconds = self._executor.prepare(plan, lambda: self._pulse("Setting up"))
         self.tally.setup_seconds = self._journal.columns["setup_seconds"] = seconds
 
@@ -119,6 +119,7 @@ class Batch:
         tally = self.tally
         for outcome in outcomes:
             tally.searched += 1
+            tally.engines[outcome.engine] += 1
             tally.statuses[outcome.status] += backlog.sources_of(outcome.instance_id)
             if outcome.status == Status.SOLVED:
                 if tally.first_solved is None or outcome.instance_id < tally.first_solved:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
-from pipeline.batch.tally import Tally
+from pipeline.batch.tally import EXAMPLES_A_STATUS, Tally
+from pipeline.filenames import SOLUTION_FILE
 from pipeline.terminal import counted, format_seconds, nearby
-from solver import Status
+from solver import Engine, Status
+from solver.search.registry import needs_table
+from solver.search.table import NOT_PREPARED
 
 _REMEDIES = {
     Status.TIMEOUT: "solve again with a longer --timeout",
@@ -14,7 +17,9 @@ _REMEDIES = {
 }
 
 
-def summary_lines(tally: Tally, run_id: int, seconds: float, db_option: str) -> Iterator[str]:
+def summary_lines(
+    tally: Tally, engine: Engine, run_id: int, seconds: float, db_option: str
+) -> Iterator[str]:
     yield (
         f"Run {run_id}: {counted(tally.sources, 'source')} in {counted(tally.files, 'file')}, "
         f"{format_seconds(seconds)}"
@@ -25,6 +30,7 @@ def summary_lines(tally: Tally, run_id: int, seconds: float, db_option: str) -> 
         if count:
             yield f"  {status:<14}{count:>9,}"
     yield from _work_done(tally)
+    yield from _substitutes(tally, engine)
 
     bad = [status for status in _REMEDIES if tally.statuses[status]]
     for status in bad:
@@ -37,7 +43,21 @@ def summary_lines(tally: Tally, run_id: int, seconds: float, db_option: str) -> 
         yield ""
         yield f"Next: pipeline report{f' --status {bad[0]}' if bad else ''}{db_option}"
         if tally.first_solved:
-            yield f"      pipeline export {tally.first_solved} solution.txt{db_option}"
+            yield f"      pipeline export {tally.first_solved} {SOLUTION_FILE}{db_option}"
+
+
+def _substitutes(tally: Tally, asked: Engine) -> Iterator[str]:
+    """What ran in place of the engine that was asked for, and why."""
+    others = {name: count for name, count in tally.engines.items() if name not in (asked, None)}
+    if asked is Engine.AUTO or not others:
+        return
+    ran = " and ".join(f"{name} on {counted(count, 'instance')}" for name, count in others.items())
+    yield f"In place of {asked}, this ran {ran}; --engine auto picks the fastest."
+    for (puzzle, cause), count in tally.objections.most_common(EXAMPLES_A_STATUS):
+        yield f"  {count:,} of {puzzle}: {cause}"
+    if (unexplained := sum(others.values()) - tally.objections.total()) > 0:
+        cause = NOT_PREPARED if needs_table(asked) else "their workers have no kernels"
+        yield f"  {unexplained:,}{' more' if tally.objections else ''}: {cause}"
 
 
 def _work_done(tally: Tally) -> Iterator[str]:

@@ -19,6 +19,10 @@ class Tally:
     retired_files: int = 0
     searched: int = 0
     """Instances attempted in this run."""
+    engines: Counter[str | None] = field(default_factory=Counter)
+    """How many of those each engine took."""
+    objections: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By puzzle and cause, the instances that the engine asked for does not suit."""
     reused: int = 0
     """Sources whose result comes from an earlier run."""
     from_another_solver: int = 0

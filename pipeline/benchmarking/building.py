@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pipeline.errors import CommandError
 from pipeline.terminal import say
-from solver.distance_tables import cache_folder
+from solver.cache import cache_folder
 from solver.sources import hash_source
 
 _LINES_OF_A_FAILURE = 25

@@ -14,9 +14,8 @@ import psutil
 
 from models.records import Outcome, pack_moves
 from pipeline.benchmarking.revisions import Revision
-from pipeline.benchmarking.timekeeper import MEASURES, Message
+from pipeline.benchmarking.timekeeper import FIELDS, Message
 from pipeline.errors import CommandError
-from pipeline.workers.attempt import HOST
 from solver import Limits
 
 
@@ -75,7 +74,8 @@ class TimekeeperClient:
     def time(self, instance_id: int, instance: str, engine: str) -> Outcome:
         reply = self.ask("time", instance=instance, engine=engine)
         moves = None if reply["moves"] is None else pack_moves(reply["moves"].split())
-        return Outcome(instance_id, host=HOST, moves=moves, **{key: reply[key] for key in MEASURES})
+        known = {key: reply[key] for key in FIELDS if key in reply}  # It may be older than a field.
+        return Outcome(instance_id, moves=moves, **known)
 
     def ask(self, ask: str, **details: Any) -> Message:
         requests, replies = self._process.stdin, self._process.stdout

@@ -23,7 +23,6 @@ from pipeline.errors import CommandError
 from pipeline.interruption import Interrupted, Interruption
 from pipeline.progress import ProgressBar
 from pipeline.terminal import say
-from pipeline.workers.attempt import HOST
 from solver import Engine, Status
 
 # With many cases the noise of each averages out, so each can be looped for less.
@@ -53,7 +52,7 @@ class Session:
     def run(self, rounds: int) -> list[int]:
         """The id of each variant's run. Ctrl-C takes effect once what was timed is saved."""
         self._total = rounds * len(self._cases)
-        self._store.keep_waiting = self._interruption.patient
+        self._store.keep_waiting = self._interruption.can_wait
         try:
             with self._interruption, self._bar, ExitStack() as journals:
                 self._start_runs(journals)
@@ -162,15 +161,8 @@ class _VariantRun:
             self.journal.add([outcome._replace(engine=outcome.engine or case.engine)])
 
     def _refuse(self, case: Case, instance_id: int, status: Status, cause: str) -> None:
-        nothing = Outcome._make([None] * len(Outcome._fields))
-        outcome = nothing._replace(
-            instance_id=instance_id,
-            status=str(status),
-            engine=case.engine,
-            message=f"the {case.engine} engine {cause}",
-            host=HOST,
-        )
-        self.journal.add([outcome])
+        message = f"the {case.engine} engine {cause}"
+        self.journal.add([Outcome(instance_id, str(status), engine=case.engine, message=message)])
 
 
 def _shuffled(items: Sequence[_Item]) -> list[_Item]:

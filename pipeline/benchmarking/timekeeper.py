@@ -8,7 +8,7 @@ involved, and so the two revisions' schemas need not agree.
     greet   plugins, timeout, memory, least_seconds          solver_hash, run_hash, kernels_problem
     suit    instance, engines                                engines, table
     build   instance                                         seconds, cpu_seconds, built
-    time    instance, engine                                 MEASURES, moves
+    time    instance, engine                                 FIELDS, moves
 
 Any reply may be {"error": CAUSE} instead.
 """
@@ -23,7 +23,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, cast
 
-from models.records import unpack_moves
+from models.records import MEASURES, unpack_moves
 from pipeline.benchmarking.stopwatch import Stopwatch, looped
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import load_rulebook
@@ -31,17 +31,16 @@ from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool
 from solver import Engine, InvalidInstance, Limits, kernels, parse
-from solver.distance_tables import build_table, cache_folder, save_table
+from solver.cache import cache_folder
+from solver.distance_tables import build_table, save_table
 from solver.puzzle import AnyPuzzle
-from solver.search import choose
+from solver.search import objection
+from solver.search.registry import needs_table
 from solver.sources import solver_hash
 
 Message = dict[str, Any]
 
-MEASURES = (
-    *("status", "length", "engine", "seconds", "cpu_seconds"),
-    *("states", "peak_memory", "message", "plugin_hash"),
-)
+FIELDS = ("status", "length", "engine", *MEASURES, "message", "plugin_hash")
 _LEAST_SECONDS_FOR_A_TABLE = 60
 _SECONDS_A_PULSE = 0.25
 
@@ -91,7 +90,7 @@ class Timekeeper:
             puzzle = self._parse(request)
             known = [Engine(name) for name in request["engines"] if name in list(Engine)]
             engines = [engine for engine in known if _suits(engine, puzzle)]
-            table = puzzle.goal_key() if Engine.TABLE in engines else None
+            table = puzzle.goal_key() if any(map(needs_table, engines)) else None
             return {"engines": engines, "table": table}
         return {"engines": [], "table": None}
 
@@ -113,14 +112,14 @@ class Timekeeper:
             self._pulse()
         (outcome,) = outcomes
         moves = None if outcome.moves is None else " ".join(unpack_moves(outcome.moves))
-        return {**{name: getattr(outcome, name) for name in MEASURES}, "moves": moves}
+        return {**{name: getattr(outcome, name) for name in FIELDS}, "moves": moves}
 
     def _pool(self, engine: Engine) -> LocalPool:
         if engine not in self._pools:
             job = Job(engine, self._limits, self._rulebook.files, self._rulebook.plugin_hashes)
             stopwatch = cast(type[Attempter], partial(Stopwatch, self._least_seconds))
             pool = self._closing.enter_context(closing(LocalPool(job, 1, attempter=stopwatch)))
-            if engine is Engine.TABLE:
+            if needs_table(engine):
                 pool.prepare(TablePlan(tuple(self._tables.values()), self._limits), self._pulse)
             self._pools[engine] = pool
         return self._pools[engine]
@@ -136,12 +135,7 @@ class Timekeeper:
 
 
 def _suits(engine: Engine, puzzle: AnyPuzzle) -> bool:
-    if engine in (Engine.AUTO, Engine.PYTHON):
-        return True
     # A plugin that raises here spoils only this instance, and says why if another engine tries it.
     with suppress(PluginFault), plugin_faults(type(puzzle)):
-        if engine is Engine.TABLE:
-            kernel = puzzle.kernel(puzzle.start())
-            return bool(kernel and kernel.key_range and puzzle.goal_key())
-        return engine is choose(puzzle, puzzle.start(), engine, {})[0]
+        return objection(engine, puzzle) is None
     return False

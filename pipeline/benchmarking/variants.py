@@ -11,10 +11,11 @@ from pipeline.benchmarking.revisions import Revision, committed_code, find_commi
 from pipeline.errors import CommandError
 from pipeline.files import Found
 from pipeline.terminal import counted, nearby, say
-from solver import Engine, InvalidInstance
+from solver import Engine
 from solver.errors import quote
 from solver.puzzles import BUILT_IN
-from solver.reading import Context, Entry, read_entries
+from solver.reading import Context
+from solver.search.registry import needs_table
 
 COMPILED = tuple(engine for engine in Engine if engine not in (Engine.AUTO, Engine.PYTHON))
 _FAULTS_SHOWN = 10
@@ -55,7 +56,9 @@ class Variant:
                 reply = client.ask("suit", instance=instance, engines=self._engines_for(instance))
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
                 for engine in reply["engines"]:
-                    self.cases[Case(instance, engine)] = table if engine == Engine.TABLE else None
+                    self.cases[Case(instance, engine)] = (
+                        table if needs_table(Engine(engine)) else None
+                    )
 
     def _engines_for(self, instance: str) -> Sequence[Engine]:
         """A plugin has no kernel, so by default it is also timed on the engine that it can use."""
@@ -105,11 +108,7 @@ def read_instances(files: Iterable[Found], context: Context) -> tuple[dict[str, 
     unread = 0
     for file in files:
         path = storable(file.path)
-        try:
-            entries = list(read_entries(file.read(), path, context))
-        except InvalidInstance as error:
-            entries = [Entry(0, None, error, None)]
-        for entry in entries:
+        for entry in file.load().entries(context):
             if entry.error is None:
                 origins.setdefault(str(entry.puzzle), source_label(path, entry.line))
             elif (unread := unread + 1) <= _FAULTS_SHOWN:

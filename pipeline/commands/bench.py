@@ -77,7 +77,7 @@ def bench(
             "--fail-if-slower needs a comparison: add --against or a second --engine"
         )
     catalog = load_rulebook(plugins).catalog
-    reading = options.reading_context(catalog, puzzle, settings)
+    reading = options.reading_context(catalog, puzzle, settings, timeout)
     files = list(Finder(paths, catalog, include, exclude))
     judging.vet_page(html, inputs=[*(Path(file.path) for file in files), *(plugins or ())])
     origins, unread = read_instances(files, reading)

@@ -7,7 +7,7 @@ from pipeline.commands import options
 from pipeline.searching import search_limits, warn_if_uncompiled
 from pipeline.terminal import counted, say
 from pipeline.web import HINT_SECONDS, SEARCHES_AT_ONCE, USUAL_PORT
-from solver import Chess
+from solver.puzzles.chess import Chess
 
 _MOST_WARNINGS = 10
 

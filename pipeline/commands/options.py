@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from math import inf, isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -111,11 +112,13 @@ OutputFormat = Annotated[
 
 
 def reading_context(
-    catalog: Catalog, puzzle: str | None, settings: Sequence[str] | None
+    catalog: Catalog, puzzle: str | None, settings: Sequence[str] | None, timeout: float
 ) -> "Context":
+    from pipeline.time_limit import time_limit
     from solver.reading import Context
 
-    return Context(catalog, puzzle_name(puzzle, catalog), puzzle_options(settings, catalog))
+    name, options = puzzle_name(puzzle, catalog), puzzle_options(settings, catalog)
+    return Context(catalog, name, options, partial(time_limit, timeout))
 
 
 def puzzle_name(name: str | None, catalog: Catalog) -> str | None:

@@ -82,9 +82,9 @@ def hint(
     from pipeline.runner import Runner
 
     rulebook = load_rulebook(plugins)
-    context = options.reading_context(rulebook.catalog, puzzle, settings)
+    context = options.reading_context(rulebook.catalog, puzzle, settings, timeout)
     with Runner(rulebook, context, search_limits(timeout, memory)) as runner:
         instance = runner.read_file(file)
         warn_if_uncompiled(engine)
-        moves = single.moves_of(runner.solve(instance, engine))
+        moves = single.moves_of(runner.solve(instance, engine), engine)
     print(printable(moves[0]) if moves else "Already solved.")

@@ -70,7 +70,7 @@ def solve(
     from pipeline.workers.local import LocalPool
 
     rulebook = load_rulebook(plugins)
-    reading = options.reading_context(rulebook.catalog, puzzle, settings)
+    reading = options.reading_context(rulebook.catalog, puzzle, settings, timeout)
     finder = Finder(paths, rulebook.catalog, include, exclude)
     if cluster is None or cluster == LOCAL:
         workers = workers or machine.usable_cores()
@@ -105,7 +105,7 @@ def solve(
             f"no instance files in {', '.join(map(str, paths))} ({tally.skipped_files:,} skipped); "
             "--include GLOB reads files of any name"
         )
-    for line in summary_lines(tally, batch.run_id, perf_counter() - started, db_option):
+    for line in summary_lines(tally, engine, batch.run_id, perf_counter() - started, db_option):
         print(printable(line))
     if batch.interrupted:
         say(f"Interrupted. {_how_to_go_on(force)}")

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from pipeline.errors import BadNews
 from pipeline.files import Finder, Found
 from pipeline.terminal import nearby, printable
-from solver import Chess, InvalidInstance
+from solver import InvalidInstance
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
-from solver.reading import Context, Entry, read_entries, read_one
+from solver.puzzles.chess import Chess
+from solver.reading import Context, read_one
 
 OWN_DECK = Path(__file__).with_name("deck")
 _MOST_LEVELS = 8
@@ -84,19 +85,12 @@ def require_chess(puzzle: AnyPuzzle) -> Chess:
 def _cards(file: Found, root: str, options: Mapping[str, str]) -> Iterator[Card]:
     name = printable(os.path.relpath(file.path, root))
     level = _level(name)
-    for entry in _entries(file, options):
+    for entry in file.load().entries(Context(options=options)):
         label = f"{name}:{entry.line}" if entry.line else name
         if isinstance(entry.puzzle, Chess):
             yield Card(label, level, str(entry.puzzle))
         elif entry.error and (file.named or entry.name in (Chess.name, None)):
             yield Card(label, level, None, printable(entry.error.located(nearby(file.path))))
-
-
-def _entries(file: Found, options: Mapping[str, str]) -> list[Entry]:
-    try:
-        return list(read_entries(file.read(), file.path, Context(options=options)))
-    except InvalidInstance as error:
-        return [Entry(0, None, error, None)]
 
 
 def _level(name: str) -> str:

@@ -15,10 +15,10 @@ from pipeline.terminal import printable
 from pipeline.web.cards import read_board, require_chess
 from pipeline.web.pages import render
 from pipeline.web.site import ThisSite
-from solver import Chess, InvalidInstance, Limits, Status, parse
+from solver import InvalidInstance, Limits, Status, parse
 from solver.game import Advice, Game
 from solver.limits import format_bytes
-from solver.puzzles.chess import Position
+from solver.puzzles.chess import Chess, Position
 from solver.puzzles.chess.scene import ChessScene, describe_capture
 
 router = APIRouter()

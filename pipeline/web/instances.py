@@ -18,6 +18,7 @@ from models.queries.attempts import attempts_of, moves_of, result_of
 from models.queries.instances import text_of
 from models.queries.source_rows import labels_of
 from pipeline.errors import CommandError
+from pipeline.filenames import SOLUTION_FILE
 from pipeline.plugin_faults import plugin_faults
 from pipeline.results.exporting import no_such_instance, stored_solution_text
 from pipeline.terminal import printable
@@ -146,5 +147,5 @@ def solution(instance: _ThisInstance, archive: ThisArchive, style: Style = Style
     return StreamingResponse(
         chain([next(chunks)], chunks),
         media_type="text/plain",
-        headers={"Content-Disposition": 'attachment; filename="solution.txt"'},
+        headers={"Content-Disposition": f'attachment; filename="{SOLUTION_FILE}"'},
     )

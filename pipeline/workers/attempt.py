@@ -1,12 +1,11 @@
 """One attempt at one instance: search, replay, and pack the answer for the store."""
 
-import socket
 import traceback
 from collections.abc import Mapping, Sequence
 from math import inf
 from pathlib import Path
 
-from models.records import Outcome, pack_moves, storable
+from models.records import Outcome, outcome_of, storable
 from pipeline.plugins import rulebook_of
 from pipeline.workers.executor import Job, Task
 from pipeline.workers.gauge import Gauge, Snapshot
@@ -20,7 +19,6 @@ from solver.search import checked, search
 GRACE_SECONDS = 0.75
 _REPLAY_SECONDS_A_MOVE = 50e-6
 _LONGEST_MESSAGE = 4000
-HOST = storable(socket.gethostname())
 
 
 class Attempter:
@@ -57,21 +55,7 @@ class Attempter:
         plugin_hash = self.job.plugin_hashes.get(puzzle.name)
         if plugin_hash:
             _require_words(result.moves)
-        length = result.length
-        return Outcome(
-            task[0],
-            str(result.status),
-            length,
-            str(result.engine),
-            result.seconds,
-            result.cpu_seconds,
-            result.states,
-            result.peak_memory,
-            result.message and storable(result.message),
-            HOST,
-            plugin_hash,
-            None if length is None else pack_moves(result.moves),
-        )
+        return outcome_of(task[0], result, plugin_hash)
 
     def search(self, puzzle: AnyPuzzle) -> Result:
         job, gauge = self.job, self.gauge
@@ -91,16 +75,12 @@ def failure(job: Job, task: Task, status: Status, cause: str, snapshot: Snapshot
     return Outcome(
         instance_id=task[0],
         status=str(status),
-        length=None,
         engine=snapshot.engine and str(snapshot.engine),
         seconds=snapshot.seconds,
-        cpu_seconds=None,
         states=snapshot.states,
         peak_memory=snapshot.peak,
         message=storable(cause),
-        host=HOST,
         plugin_hash=job.plugin_hashes.get(task[1].partition(" ")[0]),
-        moves=None,
     )
 
 

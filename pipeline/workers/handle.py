@@ -8,7 +8,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -20,6 +20,7 @@ from pipeline.errors import CommandError
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Task
 from pipeline.workers.gauge import Gauge, Snapshot
+from pipeline.workers.processes import signals_held
 from pipeline.workers.worker import serve
 
 _STALL_SECONDS = 5
@@ -41,7 +42,7 @@ class WorkerHandle:
             args=(far_end, partial(make_attempter, self.gauge), on_main_thread),
             daemon=True,
         )
-        with _signals_held(context), far_end:
+        with signals_held(context), far_end:
             self.process.start()
 
     def send(self, chunk: list[Task]) -> None:
@@ -119,20 +120,3 @@ def _limit_waits(pipe: Any) -> None:
         for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
             with suppress(OSError):
                 end.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", _STALL_SECONDS, 0))
-
-
-@contextmanager
-def _signals_held(context: Any) -> Iterator[None]:
-    """The child inherits the hold, so that an early Ctrl-C cannot hit it half started."""
-    if sys.platform == "win32":
-        yield
-        return
-    if context.get_start_method() != "fork":
-        from multiprocess import resource_tracker
-
-        resource_tracker.ensure_running()  # Starting it releases these signals.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -4,13 +4,10 @@
 parent owns a pipe to each worker, enforces the limits that a worker did not, and replaces the dead.
 """
 
-import os
-import sys
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
 
-import multiprocess
 from multiprocess.connection import wait
 
 from models.records import Outcome
@@ -19,6 +16,7 @@ from pipeline.workers.attempt import Attempter, failure
 from pipeline.workers.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
 from pipeline.workers.gauge import Snapshot
 from pipeline.workers.handle import WorkerHandle
+from pipeline.workers.processes import process_context
 from pipeline.workers.table_builder import TableBuilder
 from pipeline.workers.worker import DELIVERY_SECONDS
 from solver import Status
@@ -46,11 +44,9 @@ class LocalPool(Executor):
         attempter: type[Attempter] = Attempter,
     ) -> None:
         super().__init__(job, workers)
-        self._context = multiprocess.get_context(start_method or _start_method())
-        # A spawned interpreter would look first in the current folder, among the user's own code.
-        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        self._context = process_context(start_method)
         self._attempter = attempter
-        self._tables = TableBuilder()
+        self._tables = TableBuilder(job)
         self._handles: list[WorkerHandle] = []
         self._suspects: set[Task] = set()
         self._failed_starts = 0
@@ -160,12 +156,3 @@ class LocalPool(Executor):
             self._put_back([culprit])
             return outcomes
         return [*outcomes, failure(self.job, culprit, status, cause, snapshot)]
-
-
-def _start_method() -> str:
-    method = os.environ.get("PIPELINE_START_METHOD") or (
-        "fork" if sys.platform == "linux" else "spawn"
-    )
-    if method not in (known := multiprocess.get_all_start_methods()):
-        raise CommandError(f"PIPELINE_START_METHOD must be one of {', '.join(known)}")
-    return method

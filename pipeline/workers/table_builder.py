@@ -5,12 +5,16 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 from time import perf_counter
 
-from pipeline.workers.executor import TablePlan
+from pipeline.plugins import rulebook_of
+from pipeline.workers.executor import Job, TablePlan
 from solver import Limits, parse
 from solver.distance_tables import prepare_tables, save_table
+from solver.puzzle import Catalog
+from solver.puzzles import BUILT_IN
 
 _PULSE_SECONDS = 0.05
 
@@ -18,7 +22,8 @@ _PULSE_SECONDS = 0.05
 class TableBuilder:
     """Tables are built in a thread, where the sweep runs without the GIL beside other work."""
 
-    def __init__(self) -> None:
+    def __init__(self, job: Job) -> None:
+        self._job = job
         self.folders: dict[str, Path] = {}
         """By goal key, where each table that is ready can be loaded from."""
         self._builds: dict[str, Future[float]] = {}
@@ -51,7 +56,8 @@ class TableBuilder:
 
     def _build(self, line: str, limits: Limits) -> float:
         started = perf_counter()
-        for key, table in prepare_tables([parse(line)], limits, self._watch).items():
+        catalog = BUILT_IN if line.partition(" ")[0] in BUILT_IN else self._with_plugins
+        for key, table in prepare_tables([parse(line, catalog)], limits, self._watch).items():
             if table.path is None:  # The cache is unwritable, and workers share through a file.
                 with suppress(OSError):
                     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -59,6 +65,10 @@ class TableBuilder:
             if table.path:
                 self.folders[key] = table.path.parent
         return perf_counter() - started
+
+    @cached_property
+    def _with_plugins(self) -> Catalog:
+        return rulebook_of(self._job.plugin_files, quiet=True).catalog
 
     def _watch(self, states: int, depth: int, peak: int) -> None:
         if self._cancelled.is_set():

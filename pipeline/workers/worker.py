@@ -8,8 +8,6 @@ and how many of its newest it gives back unstarted.
 import gc
 import os
 import pickle
-import signal
-import sys
 import threading
 import time
 import traceback
@@ -25,18 +23,18 @@ import psutil
 from models.records import Outcome
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Task
+from pipeline.workers.processes import leave_signals_to_parent
 
 DELIVERY_SECONDS = 0.1
 _GIVE_BACK_SECONDS = 0.25
 _LARGE_SEARCH_BYTES = 16 * 2**20
 _BLOAT_BYTES = 96 * 2**20
-_PR_SET_PDEATHSIG = 1
 
 _Item = TypeVar("_Item")
 
 
 def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: bool) -> None:
-    _leave_signals_to_parent(die_with_thread)
+    leave_signals_to_parent(die_with_thread)
     with suppress(OSError):  # If Linux runs out of memory, it should kill a worker, not the batch.
         Path("/proc/self/oom_score_adj").write_text("500")
     mailbox = _Mailbox(pipe)
@@ -118,16 +116,3 @@ def _draining(pop: Callable[[], _Item]) -> Iterator[_Item]:
 def _may_have_grown(outcome: Outcome) -> bool:
     slow = (outcome.seconds or 0) > DELIVERY_SECONDS
     return slow or (outcome.peak_memory or 0) > _LARGE_SEARCH_BYTES
-
-
-def _leave_signals_to_parent(die_with_thread: bool) -> None:
-    """Ctrl-C reaches the whole process group, and the parent decides what it means."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    if sys.platform == "linux" and die_with_thread:
-        import ctypes
-
-        # The delivering thread cannot notice an orphaning while a plugin holds the GIL.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -25,8 +25,8 @@ def generator_for(
     typed = {n if n in kind.options else n.replace("-", "_"): text for n, text in typed.items()}
     if unknown := [name for name in typed if name not in {*settings, *kind.options}]:
         known = ", ".join(dict.fromkeys([*kind.options, *settings])) or "none"
-        cause = f"{quote(unknown[0].replace('_', '-'))} is not an option of {kind.name}"
-        raise InvalidInstance(f"{cause}, which takes {known.replace('_', '-')}")
+        cause = f"{kind.name} has no option {quote(_dashed(unknown[0]))}; it takes {_dashed(known)}"
+        raise InvalidInstance(cause)
     options = option_values(kind, {name: typed[name] for name in typed if name in kind.options})
     chosen = {name: _value(name, settings[name], typed[name]) for name in typed.keys() - options}
     generator: type[Generator[Any]] | None = part(kind, "generator")
@@ -35,10 +35,14 @@ def generator_for(
     return generator(wanted, **options, **chosen)
 
 
+def _dashed(name: str) -> str:
+    return name.replace("_", "-")
+
+
 def _value(name: str, setting: Setting, text: str) -> Any:
     try:
         if setting.read is bool and text.lower() not in _SWITCH:
             raise ValueError(f"expected yes or no, got {quote(text)}")
         return _SWITCH[text.lower()] if setting.read is bool else setting.read(text)
     except ValueError as error:
-        raise InvalidInstance(f"{name.replace('_', '-')}: {error}") from error
+        raise InvalidInstance(f"{_dashed(name)}: {error}") from error

@@ -36,6 +36,12 @@ def module(name: str) -> ModuleType:
     return import_module(f"{__name__}.{name}")
 
 
+@cache
+def twin(engine: str) -> ModuleType | None:
+    """An engine's compiled module, if it has one."""
+    return module(engine) if f"{__name__}.{engine}" in compiled_modules() else None
+
+
 def preload() -> None:
     """Import every module now, so that no search has an import counted in its time."""
     if not problem():

@@ -1,8 +1,8 @@
 """What the moves and states of any puzzle look like, as learnt from some of them."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import islice
 
 from solver.paths import replay
 from solver.puzzle import AnyPuzzle
@@ -13,11 +13,12 @@ _SAMPLE = 300
 
 class Looks:
     def __init__(self, puzzle: AnyPuzzle, answer: Sequence[str]) -> None:
-        """From the states near the start, and those along the solver's own answer."""
-        on_path = list(islice(replay(puzzle, answer), _SAMPLE))
-        near = list(islice(_steps_from(puzzle, on_path), _SAMPLE))
-        self.moves = {*answer[:_SAMPLE], *(move for move, _ in near)}
-        states = dict.fromkeys(chain(on_path, (state for _, state in near)))
+        """From the solver's own answer and the steps beside it, which its search has met too."""
+        path = list(islice(replay(puzzle, answer), min(len(answer), _SAMPLE) or 1))
+        steps = [step for state in path for step in islice(puzzle.moves(state), _SAMPLE)]
+        self.moves = {move for move, _ in steps}
+        stride = len(steps) // _SAMPLE + 1
+        states = dict.fromkeys([*path, *(after for _, after in steps[::stride])])
         lines = {puzzle.format_state(state) for state in states}
         self._lines = lines.union(*(puzzle.draw_state(state).split("\n") for state in states))
         self._word_counts = {len(line.split()) for line in self._lines}
@@ -34,18 +35,6 @@ class Looks:
             return text.rstrip() in self._lines and not is_rule(text.strip())
         fits = len(text.split()) in self._word_counts and len(text.strip()) >= self._shortest - 1
         return fits and self._marks.issuperset(text.strip())
-
-
-def _steps_from(puzzle: AnyPuzzle, states: Iterable[Hashable]) -> Iterator[tuple[str, Hashable]]:
-    """Breadth first, from all of these."""
-    queue = list(dict.fromkeys(states))
-    seen = set(queue)
-    for state in queue:
-        for move, after in puzzle.moves(state):
-            yield move, after
-            if after not in seen:
-                seen.add(after)
-                queue.append(after)
 
 
 def _shape(move: str) -> str:

@@ -163,8 +163,9 @@ class CheckedNotation(Notation[Kind]):
     """For a puzzle whose `apply` refuses every illegal move, so that `moves` need not be asked."""
 
     def play(self, state: Any, item: Item) -> States:
-        match = self.move_pattern.fullmatch(item.text.strip())
-        if not (match and (names := self.meant(match, state))):
+        if not (match := self.move_pattern.fullmatch(item.text.strip())):
+            raise IllegalMove(f"{quote(item.text)} is no move")
+        if not (names := self.meant(match, state)):
             raise self.illegal(item.text, state)
         return [self.puzzle.apply(state, name) for name in names]
 

@@ -3,11 +3,8 @@
 from types import MappingProxyType
 
 from solver.puzzle import Catalog
-from solver.puzzles.chess import Chess
-from solver.puzzles.clock import Clock
-from solver.puzzles.fruitcake import Fruitcake
-from solver.puzzles.water import Water
+from solver.puzzles import chess, clock, fruitcake, water
 
-__all__ = ["BUILT_IN", "Chess", "Clock", "Fruitcake", "Water"]
-
-BUILT_IN: Catalog = MappingProxyType({kind.name: kind for kind in (Clock, Water, Fruitcake, Chess)})
+BUILT_IN: Catalog = MappingProxyType(
+    {kind.name: kind for kind in (clock.Clock, water.Water, fruitcake.Fruitcake, chess.Chess)}
+)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from solver.errors import InvalidInstance, quote
-from solver.oneline import unknown_puzzle
+from solver.oneline import as_invalid, unknown_puzzle
 from solver.parts import part
 from solver.puzzle import AnyPuzzle
 from solver.reading.entries import Draft, Entry, failure, is_plugin
@@ -31,7 +31,7 @@ class Readers:
             except InvalidInstance:
                 raise
             except (Exception, SystemExit) as error:
-                raise InvalidInstance(f"{kind.name} could not read this: {error!r}") from error
+                raise as_invalid(kind, error) from error
 
     def claim(self, kind: type[AnyPuzzle]) -> Claim:
         try:
@@ -50,11 +50,11 @@ class Readers:
         surest = [kind for kind in claims if claims[kind] == max(claims.values()) > Claim.NO]
         if len(surest) == 1:
             return surest[0]
-        if not self.page.head:
+        if not (surest or self.page.head):
             raise InvalidInstance("the file holds no instance")
         if hinted and (hinted in surest or not (surest or self._misnamed())):
             return hinted
-        raise self.tie(surest, self.page.head[0].number) if surest else self._unclaimed()
+        raise self.tie(surest, self._first_line()) if surest else self._unclaimed()
 
     def claimants_of_line(self, text: str) -> list[type[AnyPuzzle]]:
         kinds = self.catalog.values()
@@ -83,14 +83,16 @@ class Readers:
             if not line:
                 raise InvalidInstance(f"the file holds no instance of {kind.name}")
         except InvalidInstance as error:
-            first = self.page.head[0].number if self.page.head else 0
-            yield failure(max(error.line or 0, line + 1), error, kind, first)
+            yield failure(max(error.line or 0, line + 1), error, kind, self._first_line())
 
     def entry(self, kind: type[AnyPuzzle], draft: Draft) -> Entry:
         try:
             return Entry(draft.line, self.page.build(kind, draft), None, kind.name)
         except InvalidInstance as error:
             return failure(draft.line, error, kind, draft.line)
+
+    def _first_line(self) -> int:
+        return next(iter(self.page.raw_head), 1)
 
     def _reader(self, kind: type[AnyPuzzle]) -> Reader:
         if kind not in self._made:

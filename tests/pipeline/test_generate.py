@@ -97,7 +97,7 @@ def test_a_failed_write_takes_back_the_files_before_it(tmp_path):
     ("line", "error", "message"),
     [
         ("clock out --hours 3 --count 7", BadNews, "only 6 of the 7"),
-        ("clock out --pieces 3", CommandError, "--pieces is not an option of clock"),
+        ("clock out --pieces 3", CommandError, "clock has no option 'pieces'"),
         ("clock out --set tower=B", CommandError, "clock has no option 'tower'"),
         ("water out --min-length 5 --max-length 4", CommandError, "more than --max-length"),
         ("water out --unsolvable --min-length 5", CommandError, "--unsolvable goes with"),

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solver import Chess, Engine, Limits, Puzzle, Status, kernels, parse, replay, solve
+from solver import Chess, Engine, Limits, Puzzle, Status, Water, kernels, parse, replay, solve
 from tests.solver.strategies import boards, clocks, fruitcakes, instances, waters
 from tests.support import needs_kernels
 
@@ -39,6 +39,14 @@ def uncompiled():
         yield
 
 
+SUITED = {
+    "clock": {"python", "bfs", "bidirectional"},
+    "water": {"python", "bfs"},
+    "fruitcake": {"python", "bfs", "bidirectional", "table"},
+    "chess": {"python", "bfs", "dfs"},
+}
+
+
 @pytest.mark.parametrize("strategy", [clocks, waters, fruitcakes, boards])
 @settings(max_examples=80)
 @given(data=st.data())
@@ -46,7 +54,10 @@ def test_every_engine_finds_the_first_shortest_path(strategy, data):
     puzzle = data.draw(strategy())
     expected = naive_path(puzzle, puzzle.start())
     for engine in Engine:
-        assert path_of(solve(puzzle, engine)) == expected, engine
+        result = solve(puzzle, engine)
+        assert path_of(result) == expected, engine
+        if engine in SUITED[puzzle.name] and puzzle.kernel(puzzle.start()):
+            assert result.engine is engine
 
 
 @settings(max_examples=200)
@@ -56,6 +67,8 @@ def test_compiled_engines_store_the_same_states_as_their_python_twins(puzzle, en
     with uncompiled():
         plain = solve(puzzle, engine)
     assert (compiled.status, compiled.states) == (plain.status, plain.states)
+    if engine in SUITED[puzzle.name] and puzzle.kernel(puzzle.start()):
+        assert compiled.engine is engine
     assert path_of(compiled) == path_of(plain)
 
 
@@ -200,3 +213,12 @@ def test_a_stale_build_is_never_run():
             assert solve(parse("water 4 5 3"), "bfs").engine is Engine.PYTHON
     finally:
         kernels.problem.cache_clear()
+
+
+@settings(max_examples=30)
+@given(st.lists(st.integers(1, 400), min_size=100, max_size=110), st.data())
+def test_many_jugs_get_the_first_shortest_path_without_a_search(capacities, data):
+    amount = abs(data.draw(st.sampled_from(capacities)) - capacities[-1]) or capacities[-1]
+    puzzle = Water(amount, tuple(capacities))
+    result = solve(puzzle)
+    assert (result.moves, result.states) == (naive_path(puzzle, puzzle.start()), 0)

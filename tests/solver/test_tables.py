@@ -1,6 +1,6 @@
 import pytest
 
-from solver import Engine, Limits, parse, solve, tables
+from solver import Engine, Limits, distance_tables, parse, solve
 from solver.distance_tables import load_table, prepare_tables, sample_at, worth_a_table
 from tests.support import DATA, needs_kernels, read_tsv
 
@@ -64,7 +64,7 @@ def test_a_damaged_table_is_rebuilt(cache, damage):
 
 def test_another_solvers_table_is_replaced(cache, monkeypatch):
     old = table_for(SMALL).path
-    monkeypatch.setattr(tables, "solver_hash", lambda: "edited")
+    monkeypatch.setattr(distance_tables, "solver_hash", lambda: "edited")
     assert list(cache.iterdir()) == [old]
     assert [table_for(SMALL).path] == list(cache.iterdir()) != [old]
 

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 Levels = tuple[int, ...]
 
+_MANY_JUGS = 100
+
 
 @dataclass(frozen=True)
 class Water(Puzzle[Levels]):
@@ -98,6 +100,18 @@ class Water(Puzzle[Levels]):
             return f"{self.amount} does not fit the largest jug, which holds {largest}"
         if self.amount % (step := gcd(*self.capacities, *state)):
             return f"every level is a multiple of {step}, the jugs' gcd, and {self.amount} is not"
+        return None
+
+    def obvious_path(self, state: Levels) -> list[str] | None:
+        """A fill and a pour, where so many jugs would make even that a search of gigabytes."""
+        if len(state) < _MANY_JUGS or any(state):
+            return None
+        first = {size: jug for jug, size in reversed(list(enumerate(self.capacities, 1)))}
+        if self.amount in first:
+            return [f"fill({first[self.amount]})"]
+        for jug, size in enumerate(self.capacities, 1):
+            if target := first.get(size - self.amount):
+                return [f"fill({jug})", f"pour({jug},{target})"]
         return None
 
     def canonical(self, state: Levels) -> Levels:

@@ -85,7 +85,7 @@ def test_a_lost_scheduler_keeps_the_finished_results(start_cluster, cli):
 def test_workers_with_other_code_are_refused_by_name(start_cluster, cli, tmp_path):
     edited, bare = tmp_path / "edited", tmp_path / "bare"
     shutil.copytree(ROOT / "solver", edited / "solver", ignore=shutil.ignore_patterns("*.c"))
-    with (edited / "solver" / "search.py").open("a") as file:
+    with (edited / "solver" / "search" / "solving.py").open("a") as file:
         file.write("# Another solver.\n")
     cli.write("bare/pipeline/__init__.py", "raise ModuleNotFoundError('No module named pipeline')")
     site = install_plugin(tmp_path / "site", "rush:RushHour", {"rush.py": RUSH_HOUR.read_text()})

@@ -204,3 +204,17 @@ FRAGMENTS = ["\n", "\n\n", " ", "-", "|", "Step 0:", "Goal:", "move(A,B)", "frui
 def test_any_text_gets_a_verdict(puzzle, fragments):
     result = mark(puzzle, "".join(fragments), solve(puzzle))
     assert result.message or result.verdict.passes
+
+
+@pytest.mark.parametrize("style", Style)
+@pytest.mark.parametrize(
+    "line",
+    ["water 2 5 3" + " 9" * 20_000, "chess " + "/".join(["Q" * 12] * 12)],
+    ids=["jugs", "queens"],
+)
+def test_a_big_instance_is_marked_without_listing_its_moves(line, style, monkeypatch):
+    puzzle = parse(line)
+    text, best = exported(puzzle, style)
+    monkeypatch.setattr(type(puzzle), "moves", None)
+    for written in (text, "\n".join(best.moves)):
+        assert mark(puzzle, written, best).verdict == "shortest"

@@ -13,9 +13,7 @@ from typing import Any, TypeVar
 import multiprocess
 import psutil
 
-from pipeline.workers.handle import _signals_held
-from pipeline.workers.local import _start_method
-from pipeline.workers.worker import _leave_signals_to_parent
+from pipeline.workers.processes import leave_signals_to_parent, process_context, signals_held
 
 _POLL_SECONDS = 0.05
 
@@ -69,12 +67,10 @@ class Child:
         self._process = None
 
     def _start(self) -> None:
-        context = multiprocess.get_context(_start_method())
-        # A spawned interpreter would look first in the current folder, among the user's own code.
-        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        context = process_context()
         self._pipe, far_end = context.Pipe()
         process = context.Process(target=_serve, args=(far_end, self._set_up))
-        with _signals_held(context), far_end:
+        with signals_held(context), far_end:
             process.start()
             self._process = process
         self._pipe.recv()  # Starting is not part of the first call's time.
@@ -85,7 +81,7 @@ def _polls(seconds: float) -> int:
 
 
 def _serve(pipe: Any, set_up: Callable[[], object]) -> None:
-    _leave_signals_to_parent(die_with_thread=True)
+    leave_signals_to_parent(die_with_thread=True)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     sys.stdout = sys.stderr  # What the functions print is not the command's data.
     state = set_up()

@@ -6,6 +6,17 @@ is dead: had it led to a goal, the search would have ended there.
 
 from solver.budget import Meter
 from solver.puzzle import Puzzle, State
+from solver.search.algorithm import Algorithm, Problem
+
+
+class DepthFirst(Algorithm):
+    preference = 30
+
+    def objection(self, problem: Problem) -> str | None:
+        return None if problem.puzzle.equal_lengths else "the puzzle's solutions differ in length"
+
+    def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
+        return search(problem.puzzle, problem.start, meter)
 
 
 def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:

@@ -7,26 +7,18 @@ from functools import partial
 from time import perf_counter, thread_time
 from typing import TYPE_CHECKING
 
-from solver import kernels
 from solver.budget import Budget, LimitReached, Meter, Watcher, limit_message
-from solver.engines import bfs, bidirectional, dfs
 from solver.errors import IllegalMove
 from solver.limits import MAX_MOVES, TOO_MANY_MOVES, UNLIMITED, Limits
 from solver.oneline import parse
 from solver.paths import check_path
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
+from solver.search.algorithm import Algorithm, Problem
+from solver.search.registry import algorithm, candidates, choose, needs_table
 
 if TYPE_CHECKING:
     from solver.distance_tables import Table
-
-Search = Callable[[Budget], list[str] | None]
-
-_IN_PYTHON = {
-    Engine.PYTHON: bfs.search,
-    Engine.BIDIRECTIONAL: bidirectional.search,
-    Engine.DFS: dfs.search,
-}
 
 
 def solve(
@@ -46,12 +38,12 @@ def solve(
     """
     instance: AnyPuzzle = parse(puzzle) if isinstance(puzzle, str) else puzzle
     state = instance.start() if start is None else start
-    tables: dict[str, Table] = {}
-    if engine == Engine.TABLE:
+    engine, tables = Engine(engine), {}
+    if needs_table(engine):
         from solver.distance_tables import prepare_tables
 
         tables = prepare_tables([instance], limits)
-    return checked(instance, state, search(instance, state, Engine(engine), limits, tables))
+    return checked(instance, state, search(instance, state, engine, limits, tables))
 
 
 def search(
@@ -67,14 +59,18 @@ def search(
 
     `announce` is told the engine before that runs, in case it never returns.
     """
+    engines = candidates(engine)  # Their import is no part of the search's time.
     budget, cpu_started = Budget(limits, watcher), thread_time()
-    engine, run = choose(puzzle, start, engine, tables)
+    kernel = None if engine is Engine.PYTHON else puzzle.kernel(start)
+    problem = Problem(puzzle, start, kernel, tables)
+    chosen = choose(problem, engines, engine is Engine.AUTO)
+    engine, run = chosen.engine, chosen.compiled(problem) or partial(_in_python, chosen, problem)
     if announce:
         announce(engine)
     status, moves, message = Status.UNSOLVABLE, None, proof_against(puzzle, start)
     try:
         if message is None:
-            moves = run(budget)
+            moves = puzzle.obvious_path(start) or run(budget)
             if moves is None:
                 message = f"no goal among the {budget.states:,} states searched, and none is left"
             elif len(moves) > MAX_MOVES:
@@ -109,31 +105,16 @@ def checked(puzzle: Puzzle[State], start: State, result: Result) -> Result:
     return result
 
 
-def choose(
-    puzzle: Puzzle[State], start: State, asked: Engine, tables: Mapping[str, Table]
-) -> tuple[Engine, Search]:
-    """The engine that will run when this one is asked for, and its search."""
-    kernel = None if asked is Engine.PYTHON else puzzle.kernel(start)
-    auto = asked is Engine.AUTO
-    if kernel and tables and (auto or asked is Engine.TABLE):
-        table = tables.get(puzzle.goal_key() or "")
-        if table is not None:
-            return Engine.TABLE, partial(table.search, kernel)
-    if puzzle.equal_lengths and (auto or asked is Engine.DFS):
-        engine = Engine.DFS
-    elif (asked is Engine.BIDIRECTIONAL or (auto and puzzle.fans_out)) and puzzle.goals():
-        engine = Engine.BIDIRECTIONAL
-    else:
-        engine = Engine.BFS if kernel else Engine.PYTHON
-    if kernel:
-        return engine, partial(kernels.module(engine).search, kernel)
-    return engine, partial(_search_in_python, engine, puzzle, start)
+def objection(engine: Engine, puzzle: AnyPuzzle) -> str | None:
+    """Why this engine would give way to another on this instance, even with its tables ready."""
+    if engine is Engine.AUTO or engine is Engine.PYTHON:
+        return None
+    start = puzzle.start()
+    return algorithm(engine).objection(Problem(puzzle, start, puzzle.kernel(start), None))
 
 
-def _search_in_python(
-    engine: Engine, puzzle: Puzzle[State], start: State, budget: Budget
-) -> list[str] | None:
+def _in_python(chosen: Algorithm, problem: Problem, budget: Budget) -> list[str] | None:
     meter = Meter(budget)
-    path = _IN_PYTHON[engine](puzzle, start, meter)
-    meter.close(start)
+    path = chosen.in_python(problem, meter)
+    meter.close(problem.start)
     return path

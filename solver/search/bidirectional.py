@@ -8,8 +8,22 @@ So when the backward sweep touches the forward one, it stops, and the forward on
 from collections.abc import Container, Hashable
 
 from solver.budget import Meter
-from solver.engines.bfs import Sweep
 from solver.puzzle import Puzzle, State
+from solver.search.algorithm import Algorithm, Problem
+from solver.search.python import Sweep
+
+
+class Bidirectional(Algorithm):
+    preference = 20
+
+    def objection(self, problem: Problem) -> str | None:
+        return None if problem.puzzle.goals() else "the puzzle lists no goal states to start from"
+
+    def pays(self, problem: Problem) -> bool:
+        return problem.puzzle.fans_out
+
+    def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
+        return search(problem.puzzle, problem.start, meter)
 
 
 def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:

@@ -11,6 +11,7 @@ from typing import Generic
 
 from solver.budget import Meter
 from solver.puzzle import Puzzle, State
+from solver.search.algorithm import Algorithm, Problem
 
 
 class Sweep(Generic[State]):
@@ -51,12 +52,16 @@ class Sweep(Generic[State]):
         return path[::-1]
 
 
-def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:
-    sweep = Sweep(puzzle, [start], meter)
-    if puzzle.is_goal(start):
-        return []
-    while sweep.layer:
-        for state in sweep.advance():
-            if puzzle.is_goal(state):
-                return sweep.path_to(state)
-    return None
+class PlainBreadthFirst(Algorithm):
+    preference = 0
+
+    def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
+        puzzle = problem.puzzle
+        sweep = Sweep(puzzle, [problem.start], meter)
+        if puzzle.is_goal(problem.start):
+            return []
+        while sweep.layer:
+            for state in sweep.advance():
+                if puzzle.is_goal(state):
+                    return sweep.path_to(state)
+        return None

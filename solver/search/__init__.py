@@ -1,0 +1,9 @@
+"""The engines, one to a module, and solving an instance with one of them.
+
+Each returns the first shortest path, so an answer never depends on the engine. `solver.kernels`
+has their compiled twins, under the same names.
+"""
+
+from solver.search.solving import checked, objection, search, solve
+
+__all__ = ["checked", "objection", "search", "solve"]

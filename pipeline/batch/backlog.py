@@ -48,7 +48,7 @@ class Backlog:
         """A plugin's fault must not stop the run. A worker will meet it too, and report it."""
         if puzzle.name not in self._job.plugin_hashes:
             return question(puzzle)
-        with suppress(Exception, SystemExit), self._time_limit():
+        with suppress(Exception, SystemExit), self._time_limit:
             return question(puzzle)
         return None
 

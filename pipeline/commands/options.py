@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from math import inf, isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -114,11 +113,11 @@ OutputFormat = Annotated[
 def reading_context(
     catalog: Catalog, puzzle: str | None, settings: Sequence[str] | None, timeout: float
 ) -> "Context":
-    from pipeline.time_limit import time_limit
+    from pipeline.time_limit import TimeLimit
     from solver.reading import Context
 
     name, options = puzzle_name(puzzle, catalog), puzzle_options(settings, catalog)
-    return Context(catalog, name, options, partial(time_limit, timeout))
+    return Context(catalog, name, options, TimeLimit(timeout))
 
 
 def puzzle_name(name: str | None, catalog: Catalog) -> str | None:

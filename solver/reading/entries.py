@@ -1,6 +1,6 @@
 """What reading takes and gives."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class Context(NamedTuple):
     """`--puzzle`: the puzzle of the files that do not say."""
     options: Mapping[str, str] = NO_OPTIONS
     """`--set`: each applies only to the puzzles that declare it."""
-    time_limit: Callable[[], AbstractContextManager[object]] = nullcontext
+    time_limit: AbstractContextManager[object] = nullcontext()
     """Entered round each call of a plugin's code. It may raise TooSlow."""
 
 
@@ -70,7 +70,7 @@ def build_checked(
     """
     if not is_plugin(kind):
         return build(kind, words, options)
-    with context.time_limit():
+    with context.time_limit:
         puzzle = build(kind, words, options)
         line = _printed(kind, puzzle)
         if line.split() == [kind.name, *words] and not options and "=" not in line:

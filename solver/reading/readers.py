@@ -25,7 +25,7 @@ class Readers:
         """Whatever a plugin's reader raises, or its taking too long, becomes InvalidInstance."""
         if not is_plugin(kind):
             return question(self._reader(kind))
-        with self.page.context.time_limit():
+        with self.page.context.time_limit:
             try:
                 return question(self._reader(kind))
             except InvalidInstance:

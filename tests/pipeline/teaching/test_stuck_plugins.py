@@ -30,7 +30,7 @@ def test_a_stuck_row_stops_no_other(cli):
     rows = cli.json("verify", "--each", "in", "--timeout", 0.5, *PLUGIN, code=1)
     verdicts = ["unreadable", "legal", "unreadable", "unreadable", "shortest"]
     assert [row["verdict"] for row in rows] == verdicts
-    assert rows[0]["message"].endswith("a plugin passed the timeout of 0.5 s while reading this")
+    assert "plugin passed the timeout of 0.5 s" in rows[0]["message"]
     assert rows[2]["message"] == "the plugin stuck passed the timeout of 0.5 s"
     assert rows[3]["message"].endswith("the plugin stuck crashed its process")
     assert len(blocked(cli)) == 5

@@ -34,7 +34,7 @@ def _states(notation: Notation[Any], text: str, numbered: bool) -> list[Cut]:
     return [
         _state(notation, piece, numbered)
         for piece in pieces
-        if not re.fullmatch(r"[,;\s]*+(?:\d++\.|then|and)", piece) or piece == text
+        if not re.fullmatch(r"(?i)[,;\s]*+(?:\d++\.|then|and|move)", piece) or piece == text
     ]
 
 

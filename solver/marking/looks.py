@@ -6,7 +6,7 @@ from itertools import islice
 
 from solver.paths import replay
 from solver.puzzle import AnyPuzzle
-from solver.reading.text import is_rule
+from solver.reading.text import is_rule, tokens
 
 _SAMPLE = 300
 
@@ -17,24 +17,43 @@ class Looks:
         path = list(islice(replay(puzzle, answer), min(len(answer), _SAMPLE) or 1))
         steps = [step for state in path for step in islice(puzzle.moves(state), _SAMPLE)]
         self.moves = {move for move, _ in steps}
+        self._by_lower_case = {move.lower(): move for move in sorted(self.moves)}
         stride = len(steps) // _SAMPLE + 1
         states = dict.fromkeys([*path, *(after for _, after in steps[::stride])])
         lines = {puzzle.format_state(state) for state in states}
         self._lines = lines.union(*(puzzle.draw_state(state).split("\n") for state in states))
+        self._lines |= set(map(unbracketed, lines))
         self._word_counts = {len(line.split()) for line in self._lines}
         self._marks = set("".join(self._lines) + "0123456789")
-        self._shortest = min(len(line.strip()) for line in self._lines)
+        self._shortest = min(len(" ".join(line.split())) for line in self._lines)
 
     def move_pattern(self) -> re.Pattern[str]:
         """Anything shaped like a known move, as `Z+9` is like `A-1`, whether or not it is legal."""
         shapes = sorted(set(map(_shape, self.moves)), key=len, reverse=True) or ["(?!)"]
         return re.compile(rf"(?i)(?<![\w+-])(?:{'|'.join(shapes)})(?!\w)")
 
+    def spelt(self, move: str) -> str:
+        """In the puzzle's own letter case, as `up` is for `Up`."""
+        is_word = move not in self.moves and move[:2].isalpha() and len(move) > 1
+        return self._by_lower_case.get(move.lower(), move) if is_word else move
+
     def is_like_a_state(self, text: str) -> bool:
         if not any(map(str.isalnum, text)):
             return text.rstrip() in self._lines and not is_rule(text.strip())
-        fits = len(text.split()) in self._word_counts and len(text.strip()) >= self._shortest - 1
-        return fits and self._marks.issuperset(text.strip())
+        return self._fits(text.strip()) or self._fits(" ".join(tokens(text)))
+
+    def _fits(self, text: str) -> bool:
+        is_sized = len(text.split()) in self._word_counts and len(text) >= self._shortest - 1
+        return is_sized and self._marks.issuperset(text)
+
+
+def unbracketed(line: str) -> str:
+    """A tuple of numbers as just its numbers. Any other line is left as it is.
+
+    >>> unbracketed("(5, 0)"), unbracketed("((1, 2), 3)")
+    ('5 0', '((1, 2), 3)')
+    """
+    return " ".join(tokens(line)) if re.fullmatch(r"\((?:-?\d++, )++-?\d++\)", line) else line
 
 
 def _shape(move: str) -> str:

@@ -11,15 +11,17 @@ from itertools import islice
 from typing import Any, ClassVar, Generic
 
 from solver.errors import IllegalMove, quote
-from solver.marking.looks import Looks
+from solver.marking.looks import Looks, unbracketed
 from solver.marking.script import Cut, Item, Script
 from solver.marking.verdicts import Fault, Verdict
+from solver.marking.wording import STATE_WORDS
 from solver.puzzle import Kind
 from solver.reading.text import plain, tokens
 
 States = list[Any]
 """Where play may stand. More than one only if the file leaves something open."""
 
+_BRACKETED = re.compile(r"(?<!\w)\w*+[(\[][^()\[\],]*+,[^()\[\]]*+[)\]]")
 _WIDTH = 80
 _MOVES_LISTED = 6
 
@@ -37,7 +39,7 @@ class Notation(Generic[Kind]):
 
     def meant(self, move: re.Match[str], state: Any) -> list[str]:
         """The puzzle's own names for a match of `move`: several if it could mean any of them."""
-        return ["".join(move[0].split())]
+        return ["".join(self._looks.spelt(move[0]).split())]
 
     def play(self, state: Any, item: Item) -> States:
         """Where the item's move leads, or IllegalMove."""
@@ -68,7 +70,7 @@ class Notation(Generic[Kind]):
     @cached_property
     def verbs(self) -> Collection[str]:
         """The words that moves begin with, by which a damaged one is told from a title."""
-        starts = (re.match("[a-z]{3,}", move.lower()) for move in self._looks.moves)
+        starts = (re.match("[a-z]{2,}", move.lower()) for move in self._looks.moves)
         return {start[0] for start in starts if start}
 
     # States.
@@ -90,10 +92,20 @@ class Notation(Generic[Kind]):
         return False
 
     def state_in(self, text: str, numbered: bool) -> Cut:
-        """The state that stands after a label or a prompt, or before a remark in brackets."""
+        """The state that is in brackets, after a label or a prompt, or before a remark."""
+        if found := self.bracketed_states(text):
+            return Cut(found, worded=True)
+        named = re.sub(rf"(?i)^\s*+(?:(?:{STATE_WORDS})\b[\s:=]*+)++", "", text)
+        if self.resembles_state(named):
+            return Cut([named], worded=True)
         bare = re.sub(r"^[^:>]*+[:>]\s*+|\s++(?:\([^\W\d]|<-|//).*", "", text)
         is_telling = numbered or ">" in text or not (bare.isdigit() or self.is_only_a_row(bare))
         return Cut([bare] if is_telling and self.resembles_state(bare) else [], worded=True)
+
+    def bracketed_states(self, text: str) -> list[str]:
+        """The tuples, lists and records in a line that are whole states."""
+        states = filter(self.resembles_state, _BRACKETED.findall(text))
+        return [state for state in states if not self.is_only_a_row(state)]
 
     def successors(self, state: Any, script: Script) -> States:
         """The states one move on. Those that the script plainly does not show may be left out."""
@@ -106,6 +118,8 @@ class Notation(Generic[Kind]):
         return _alike(text, self.puzzle.format_state(state))
 
     def shows_row(self, item: Item, row: str, index: int) -> bool:
+        if self._is_table:
+            row = " ".join(row.split())
         return _alike(item.raw, row) or (index == 0 and _alike(item.text, row))
 
     def take_state(self, script: Script, options: States, expected: str | None = None) -> States:
@@ -155,6 +169,13 @@ class Notation(Generic[Kind]):
         return text
 
     @cached_property
+    def _is_table(self) -> bool:
+        """Whether a drawing is columns of numbers, which its spaces only line up."""
+        rows = self.rows(self.puzzle.start())
+        is_even = len({len(row.split()) for row in rows}) == 1 < len(rows)
+        return is_even and all(re.search(r"\d\s|\s\d", row) for row in rows)
+
+    @cached_property
     def _looks(self) -> Looks:
         return Looks(self.puzzle, self._answer)
 
@@ -186,4 +207,4 @@ def _alike(text: str, drawn: str) -> bool:
         return True
     if drawn != " ".join(drawn.split()):
         return False
-    return drawn.split() in (text.split(), tokens(text))
+    return unbracketed(drawn).split() in (text.split(), tokens(text))

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from solver.marking.containers import record_fields
 from solver.marking.notation import CheckedNotation
 from solver.marking.script import Cut, Item
+from solver.marking.wording import STATE_WORDS
 from solver.puzzle import Kind
 
 _RUN = r"-?[0-9]++(?:[\s,;|]++-?[0-9]++)*+"
 _NUMBERS = re.compile(rf"[\s\[({{<]*+({_RUN})[\s,;.>}})\]]*+")
 _WITHIN_WORDS = re.compile(rf"(?:[^\W\d]++ \d++:)?[^\d-]*+({_RUN})(?![.:/-]\d)(.*)")
-_STATE_WORDS = "state|position|now|current|final|new|next|at|is|the|to|goal"
 _FEW = 16
 
 
@@ -34,12 +34,15 @@ class NumberNotation(CheckedNotation[Kind]):
         return len(numbers_in(text)) == self._count
 
     def state_in(self, text: str, numbered: bool) -> Cut:
-        word = rf"(?:{_STATE_WORDS}|{self.words})"
-        bare = re.sub(rf"(?i)\b(?:{word} ?\w?|[a-z]\d?) ?[:=]|(?<![a-z]){word}\b", " ", text)
+        word = rf"(?:{STATE_WORDS}|{self.words})"
+        # A lone letter may name a number, but f, g and h are a search's costs.
+        bare = re.sub(rf"(?i)\b(?:{word} ?\w?|[a-ei-z]\d?) ?[:=]|(?<![a-z]){word}\b", " ", text)
         if self.resembles_state(bare):
             # `Jugs: 5 3` may only repeat the instance.
             is_echo = f" {' '.join(numbers_in(bare))} " in f"{self.puzzle} " and not numbered
             return Cut([bare], worded=is_echo)
+        if listed := self.bracketed_states(text):
+            return Cut(listed, worded=True)
         found = _WITHIN_WORDS.fullmatch(text)
         if not found or re.search(r"\d,\d{3}\b", text) or not self.resembles_state(found[1]):
             return Cut([], worded=True)
@@ -61,4 +64,4 @@ def numbers_in(text: str) -> list[str]:
     if fields := record_fields(text):
         text = re.sub(r"\b[a-zA-Z]\w*+=", "", fields)
     match = _NUMBERS.fullmatch(text)
-    return re.findall("-?[0-9]+", match[1]) if match else []
+    return re.findall("-?[0-9]+", re.sub(r"\b0+(?=\d)", "", match[1])) if match else []

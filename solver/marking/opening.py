@@ -39,9 +39,11 @@ def skip_opening(script: Script, notation: Notation[Any]) -> Item | None:
             if not announced:
                 return None
             announced, echoed, doubt, stray = False, True, None, None
+        elif _is_step(item, notation):
+            break
         elif item.label is Label.END:
-            _skip_goal(script, notation)
-        elif _is_step(item, notation) or (echoed and notation.resembles_state(item.text)):
+            _skip_goal(script, item, notation)
+        elif echoed and notation.resembles_state(item.text):
             break
         else:
             if is_state and (doubt or not notation.is_only_a_row(item.text)):
@@ -76,7 +78,8 @@ def _take_start(script: Script, notation: Notation[Any]) -> Fault | None:
     try:
         notation.take_state(script, [notation.puzzle.start()])
     except Fault as fault:
-        verdict = Verdict.WRONG_START if notation.begins_state(script) else Verdict.UNREADABLE
+        is_another = fault.verdict is Verdict.ILLEGAL and notation.begins_state(script)
+        verdict = Verdict.WRONG_START if is_another else Verdict.UNREADABLE
         return Fault(verdict, fault.line, fault.cause)
     return None
 
@@ -119,12 +122,17 @@ def _is_damaged(item: Item, notation: Notation[Any]) -> bool:
     return (len(text) < 3 and not text.isdigit()) or bool(is_close)
 
 
-def _skip_goal(script: Script, notation: Notation[Any]) -> None:
+def _skip_goal(script: Script, label: Item, notation: Notation[Any]) -> None:
     """Drop a label such as `Goal:`, and the goal if that is drawn below it."""
     script.drop()
     if goals := list(notation.puzzle.goals()):
         with suppress(Fault):
             notation.take_state(script, goals)
+    elif not label.text.strip():
+        for row in script.window(len(notation.rows(notation.puzzle.start()))):
+            if row.label or not notation.resembles_state(row.text):
+                return
+            script.drop()
 
 
 def _nothing_found(script: Script, notation: Notation[Any]) -> Fault:

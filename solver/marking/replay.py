@@ -31,7 +31,11 @@ class Claim(NamedTuple):
     line: int
 
 
-_FAST_PATHS = {Layout.BOTH: fast_path.moves_style, Layout.STATES: fast_path.steps_style}
+_FAST_PATHS = {
+    Layout.MOVES: fast_path.moves_alone,
+    Layout.STATES: fast_path.steps_style,
+    Layout.BOTH: fast_path.moves_style,
+}
 
 
 class Replay:
@@ -51,6 +55,8 @@ class Replay:
         self._length = 0
         self._passed: list[Item] = []
         """The lines passed over since the last move or state."""
+        self._is_told = False
+        """Whether any of those is more than decoration."""
         self._closed = False
         """Whether the last state has been given as the result."""
         self.taken = 0
@@ -58,8 +64,7 @@ class Replay:
 
     def run(self) -> int | Claim:
         """The length of the solution. Raises a Fault at the first bad line."""
-        self._race()
-        while item := self._script.peek():
+        while item := self._next():
             if self._is_recap(item):
                 return self._length
             if self._is_announced_again(item) and self._take_again(item):
@@ -73,13 +78,16 @@ class Replay:
         self._check_ending()
         return self._length
 
-    def _race(self) -> None:
-        race, notation = _FAST_PATHS.get(self._layout), self._notation
-        is_quick = isinstance(notation, NumberNotation) and notation.has_few_moves
-        if race and is_quick and not self._script.ahead:
-            state, self._length = race(self._script, notation.puzzle)
+    def _next(self) -> Item | None:
+        """The next item, after racing through whatever tidy lines the file begins with."""
+        script, notation = self._script, self._notation
+        is_clear = self._length < 2 and not (script.ahead or self._passed or self._closed)
+        if is_clear and isinstance(notation, NumberNotation) and notation.has_few_moves:
+            race, lines = _FAST_PATHS[self._layout], script.lines_read
+            state, self._length = race(script, notation.puzzle, self._states[0], self._length)
             self._states = [state]
-            self.taken = self._length * (2 if self._layout is Layout.BOTH else 1)
+            self.taken += script.lines_read - lines
+        return script.peek()
 
     # Steps.
 
@@ -88,9 +96,8 @@ class Replay:
         if self._closed:
             return self._unreadable(item, "nothing after the final state")
         # Between two states, a line that is not understood may be the move.
-        is_told = not all(is_decoration(each.text) for each in self._passed)
         is_state = self._layout is Layout.STATES or (
-            self._layout is Layout.BOTH and is_told and not self._notation.is_move(item.text)
+            self._layout is Layout.BOTH and self._is_told and not self._notation.is_move(item.text)
         )
         try:
             self._took(self._successor() if is_state else self._move(item))
@@ -102,7 +109,7 @@ class Replay:
         return None
 
     def _took(self, states: States) -> None:
-        self._states, self._passed = states, []
+        self._states, self._passed, self._is_told = states, [], False
         self.taken += 1
 
     def _move(self, item: Item) -> States:
@@ -142,9 +149,9 @@ class Replay:
     # States that are shown without being steps.
 
     def _is_announced_again(self, item: Item) -> bool:
-        labels = {each.label for each in (*self._passed[-2:], item)}
+        labels = [item.label, *[each.label for each in self._passed[-2:]]]
         if not self._length:
-            return not labels.isdisjoint({Label.START, Label.PATH, Label.END})
+            return not {Label.START, Label.PATH, Label.END}.isdisjoint(labels)
         return Label.END in labels or item.leads  # As in `5 0 -> pour(1,2) -> 2 3`.
 
     def _may_come_again(self) -> bool:
@@ -171,8 +178,11 @@ class Replay:
 
     def _is_recap(self, item: Item) -> bool:
         """Whether the rest of the file gives the solution again, as `Path: [2, 1, 15]` does."""
+        if not (self._length and self._length_from and self._at_goal()):
+            return False
         is_heading = item.label is Label.PATH or item.label is Label.STEP_ZERO
-        if not (is_heading and self._length and self._length_from and self._at_goal()):
+        is_after_moves = self._layout is Layout.MOVES and item.label is not Label.END
+        if not (is_heading or (is_after_moves and self._notation.resembles_state(item.text))):
             return False
         length_from, self._length_from = self._length_from, None
         return length_from(item.line) == self._length
@@ -191,6 +201,7 @@ class Replay:
         if self._layout is Layout.MOVES and not is_understood(item, notation):
             raise self._unreadable(item, "a move")
         self._passed.append(item)
+        self._is_told |= not is_decoration(item.text)
         self._script.drop()
 
     def _judged(self, item: Item, fault: Fault) -> Fault:

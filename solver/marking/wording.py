@@ -18,18 +18,19 @@ class Label(Enum):
     OTHER = auto()
 
 
+STATE_WORDS = "state|position|now|current|final|last|ended|new|next|at|is|the|to|goal"
 _NOUN = r"(?:\ (?:state|position|board|config(?:uration)?|towers))"
 _LABEL = re.compile(
     rf"""(?ix) \s*+ (?:[-=*]{{2,}}+\s*+)? (?:
         (?: (?:after\ )?(?:step:(?=\ ?\d++\s*+$)|step|move|state)\ ?\#?
-            (?:(?P<STEP_ZERO>0)|(?P<STEP>\d{{1,12}}))
+            (?:(?P<STEP_ZERO>0)|(?P<STEP>\d{{1,12}})) (?:(?:/|\ of\ )\d++)?
           | (?P<START>start(?:ing)?|initial){_NOUN}?
           | (?P<END>final|end|goal|target){_NOUN}?
           | (?:(?:shortest|optimal|solution)\ )?(?P<PATH>path|solution|moves(?=:\s*+(?:\D|$)))
-            (?:\ found)?
+            (?:\ found)? (?:\ (?:in\ |\()\d++\ \w++\)?)?
           | (?:current\ |next\ |new\ )?(?:move|action|state|board)
         ) (?: \ *+:\s?  |  \s*+[-=*]*+\s*+$  |  (?<=\d)(?:[.)]|\ ->|\ -(?=\ \d))?\s(?!to\ ) )
-      | \d{{1,12}}[.):]\s
+      | (?:\d{{1,12}}[.):]|\#\d++[.:]?)\s | \[\d++\]:?\s(?=\S)
     )"""
 )
 _CLAIM = re.compile(
@@ -37,14 +38,14 @@ _CLAIM = re.compile(
     r"(?:no (?:valid |possible )?solutions?|unsolvable|not solvable|cannot be solved"
     r"|(?:no (?:valid |possible )?paths?|impossible)(?= (?:found|exists|to|from|was)\b|\W*+$|[:;(])"
     r"|solution not found|(?:could not|couldn't|cannot) find (?:a|any) solution)"
-    r"(?!.*\b(?:yet|so far|depth|within|if|file)\b)(?:\W.*)?"
+    r"(?!.*\b(?:yet|so far|depth|within|if|file|open|timeout|memory|limit)\b)(?:\W.*)?"
 )
 _CRASH = re.compile(
-    r"(?m)^(?:Traceback \(most recent|Exception in thread|\s++at \S++ ?\(|thread '.*' panicked"
-    r"|panic: |terminate called|Segmentation fault|[\w.]*(?:\wError|Exception)\b)"
+    r"(?m)^(?:Traceback \(most recent|[ \t]++at \S++ ?\(|thread '.*' panicked|panic: "
+    r"|terminate called|Segmentation fault)|(?:\wError|Exception)\b"
 )
 _REMARK = re.compile(
-    r"(?i)\b(?:solv(?:ed|ing)|solution|done|finished|completed?|success|found|reached|congrat\w*+"
+    r"(?i)\b(?:(?:solv|success|congrat)\w*+|solution|done|finished|completed?|found|reached|bfs"
     r"|total|time|elapsed|took|length|cost|moves|steps|config(?:uration)?s|states|nodes"
     r"|runtime|seconds|memory|depth|queue|frontier|explored|visited|expanded"
     r"|pieces? left|you (?:win|won)|goal(?=!)|(?:good)?bye|the end|press any key)\b"
@@ -74,10 +75,10 @@ def crash_line(text: str) -> int | None:
 
 
 def is_decoration(text: str) -> bool:
-    """Whether this is blank, a comment or a ruled line."""
+    """Whether this is blank, a comment, a ruled line or the end of a list."""
     text = text.strip()
     is_ruled = len(text) > 1 and not text.strip("-=~*_>.")
-    return not text or is_ruled or bool(re.match(r"#++\s|#\w|//|```", text))
+    return text in ("", "[", "]") or is_ruled or bool(re.match(r"#++\s|#\w|//|```", text))
 
 
 def is_remark(text: str, verbs: Collection[str]) -> bool:

@@ -60,7 +60,8 @@ class ChessNotation(CheckedNotation[Chess]):
     def resembles_state(self, text: str) -> bool:
         if self._is_packed(text):
             return True
-        if is_rule(text.strip()) or self.is_frame(text) or self.is_move(text) or ">" in text:
+        is_foreign = ">" in text or "], [" in text  # A prompt, or a list of rows.
+        if is_foreign or is_rule(text.strip()) or self.is_frame(text) or self.is_move(text):
             return False
         row = _squares(text)
         drawn = len(row) == len(self.puzzle.rows[0]) or (EMPTY in row and bool(row.strip(".?")))

@@ -80,7 +80,7 @@ class FruitcakeNotation(CheckedNotation[Fruitcake]):
         return _tower(texts[0])[1] is None or len("".join(rows)) >= len(self.puzzle.word) - 1
 
     def is_only_a_row(self, text: str) -> bool:
-        return len(_towers(text)) < 3
+        return len(_towers(text)) != 3
 
     def shows_line(self, text: str, state: Any) -> bool:
         return bool(_towers(text) == state)

@@ -141,6 +141,17 @@ def marked(instance, text):
             "  0 1 2| ------|0! R . R|1! . . .|2! . . N|  0 1 2|0! . . R|1! . . .|2! . . N|3/3/2R",
         ),
         ("water 4 6 15", "Error: no solution"),
+        (CLOCK, "[0] 02|[1] 01|[2] 15|[3] 14"),
+        (CLOCK, "State 0 of 3|2|State 1 of 3|1|State 2 of 3|15|State 3 of 3|14"),
+        (CLOCK, "Moves: backward, backward, backward|2|1|15|14"),
+        (WATER, "BFS|#1 fill(1)|#2: pour(1,2)|BUILD SUCCESSFUL in 1s"),
+        (WATER, "Step 1/2: fill(1)|Step 2/2: pour(1,2)"),
+        (WATER, "Solution (2 moves): fill(1), pour(1,2)"),
+        (WATER, '[| "fill(1)",| "pour(1,2)"|]'),
+        (WATER, "g=0, h=2|0 0|g=1, h=1|5 0|g=2, h=0|2 3"),
+        (WATER, "Start:|0 0|Goal:|2 3|Solution:|0 0|5 0|2 3"),
+        (WATER, "(0, 0)|Fill 5L jug: (5, 0)|Pour 5L into 3L: (2, 3)"),
+        (BOARD, "Initial state:|R.R|...|..N|Final state:|...|...|..R|Moves:|Ra3xc3|Rc3xc1"),
     ],
 )
 def test_shortest_solutions_pass_in_any_dress(instance, text):
@@ -270,6 +281,20 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
             "crashed",
         ),
         ("water 3 6 4", "Error: no path specified", "unreadable", "line 1"),
+        ("water 3 6 4", "No solution: out of memory", "unreadable", "line 1"),
+        ("water 3 6 4", "Impossible to open input.txt", "unreadable", "line 1"),
+        ("water 3 6 4", "Caught java.lang.NullPointerException|No solution", "unreadable", "crash"),
+        (CLOCK, "backward|backward|backward|#4 forward", "incomplete", "ends at '15'"),
+        (CLOCK, "Goal: backward|backward|backward|backward", "incomplete", "ends at '13'"),
+        (CLOCK, "backward|backward|backward|2|3|14", "illegal", "line 4"),
+        (CLOCK, "2|1|15|14|Ended at 15", "incomplete", "ends at '15'"),
+        (WATER, "(0, 0)|(5, 0)|(2, 3)|Empty 5L jug: (0, 3)", "incomplete", "ends at '0 3'"),
+        (
+            BOARD,
+            "[['R', '.', 'R'], ['.', '.', '.'], ['.', '.', 'N']]|Ra3xc3",
+            "unreadable",
+            "line 1",
+        ),
     ],
 )
 def test_wrong_files_fail_at_their_first_bad_line(instance, text, verdict, message):

@@ -173,6 +173,48 @@ def test_a_plugin_is_marked_as_strictly(text, verdict):
     assert mark(puzzle, text, solve(puzzle)).verdict == verdict
 
 
+@dataclass(frozen=True)
+class Tiles(Puzzle):
+    """Words for moves, a tuple for a state, and a drawing whose numbers are lined up."""
+
+    def start(self):
+        return 0, 10, 2, 3
+
+    def moves(self, state):
+        gap = state.index(0)
+        for move, place in [
+            ("left" if gap % 2 else "right", gap ^ 1),
+            ("up" if gap > 1 else "down", gap ^ 2),
+        ]:
+            yield move, tuple({0: state[place], state[place]: 0}.get(tile, tile) for tile in state)
+
+    def is_goal(self, state):
+        return state == (10, 3, 2, 0)
+
+    def draw_state(self, state):
+        return "{:2} {:2}\n{:2} {:2}".format(*state)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Right|DOWN", "shortest"),
+        ("Move right|Move down", "shortest"),
+        ("0 10|2 3||10 0|2 3||10 3|2 0", "shortest"),
+        ("[0, 10]|[2, 3]||[10, 0]|[2, 3]||[10, 3]|[2, 0]", "shortest"),
+        ("[[0, 10], [2, 3]]|[10,0,2,3]|We get (10, 3, 2, 0)", "shortest"),
+        ("Start:|0 10|2 3|Goal:|10 3|2 0|right|down", "shortest"),
+        ("0 10|2 3||10 0|2 3||10 3|2 0||[3, 10]|[2, 0]", "illegal"),
+        ("0 10|2 3||10 0|2 3||10 3|2 0|Final state = 10 0 2 3", "incomplete"),
+        ("0 10|3 2|right|down", "wrong-start"),
+        ("0 10|two three|right|down", "unreadable"),
+        ("Left|Down", "illegal"),
+    ],
+)
+def test_a_plugin_may_be_written_as_freely(text, verdict):
+    assert mark(Tiles(), text.replace("|", "\n"), solve(Tiles())).verdict == verdict
+
+
 @pytest.mark.parametrize("gap", ["", "\n", "\n\n"])
 @pytest.mark.parametrize("with_moves", [False, True])
 def test_blank_towers_are_told_from_blank_lines_between_steps(gap, with_moves):
@@ -194,6 +236,14 @@ def test_a_fault_deep_in_a_long_file_has_its_line(style):
     lines = text.splitlines()
     lines[40_000] += "0"
     assert mark(puzzle, text, best).verdict == "shortest"
+    assert mark(puzzle, "\n".join(lines), best).message.startswith("line 40001: expected")
+
+
+def test_a_fault_deep_among_moves_alone_has_its_line():
+    puzzle = parse("clock 100000 1 50000")
+    best = solve(puzzle)
+    lines = list(best.moves)
+    lines[40_000] = "forwrd"
     assert mark(puzzle, "\n".join(lines), best).message.startswith("line 40001: expected")
 
 

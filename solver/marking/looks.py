@@ -17,7 +17,7 @@ class Looks:
         path = list(islice(replay(puzzle, answer), min(len(answer), _SAMPLE) or 1))
         steps = [step for state in path for step in islice(puzzle.moves(state), _SAMPLE)]
         self.moves = {move for move, _ in steps}
-        self._by_lower_case = {move.lower(): move for move in sorted(self.moves)}
+        self._by_lower_case = {move.lower(): move for move in self.moves}
         stride = len(steps) // _SAMPLE + 1
         states = dict.fromkeys([*path, *(after for _, after in steps[::stride])])
         lines = {puzzle.format_state(state) for state in states}
@@ -33,9 +33,9 @@ class Looks:
         return re.compile(rf"(?i)(?<![\w+-])(?:{'|'.join(shapes)})(?!\w)")
 
     def spelt(self, move: str) -> str:
-        """In the puzzle's own letter case, as `up` is for `Up`."""
-        is_word = move not in self.moves and move[:2].isalpha() and len(move) > 1
-        return self._by_lower_case.get(move.lower(), move) if is_word else move
+        """In the puzzle's own letter case, as `up` is for `Up`, unless case tells moves apart."""
+        is_free = len(self._by_lower_case) == len(self.moves) and re.match("[A-Za-z]{2}", move)
+        return self._by_lower_case.get(move.lower(), move) if is_free else move
 
     def is_like_a_state(self, text: str) -> bool:
         if not any(map(str.isalnum, text)):

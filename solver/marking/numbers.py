@@ -14,6 +14,8 @@ from solver.puzzle import Kind
 _RUN = r"-?[0-9]++(?:[\s,;|]++-?[0-9]++)*+"
 _NUMBERS = re.compile(rf"[\s\[({{<]*+({_RUN})[\s,;.>}})\]]*+")
 _WITHIN_WORDS = re.compile(rf"(?:[^\W\d]++ \d++:)?[^\d-]*+({_RUN})(?![.:/-]\d)(.*)")
+_OTHER_NUMBERS = re.compile(r"\d,\d{3}\b|\b[a-z]++\(\d")
+"""As in `1,200` and `transfer(1, 2)`."""
 _FEW = 16
 
 
@@ -44,7 +46,7 @@ class NumberNotation(CheckedNotation[Kind]):
         if listed := self.bracketed_states(text):
             return Cut(listed, worded=True)
         found = _WITHIN_WORDS.fullmatch(text)
-        if not found or re.search(r"\d,\d{3}\b", text) or not self.resembles_state(found[1]):
+        if not found or _OTHER_NUMBERS.search(text) or not self.resembles_state(found[1]):
             return Cut([], worded=True)
         # One number among strange words is a state only if its place says so.
         is_remarked = text.startswith(found[1]) and re.match(r"\s*+(?:[(\[<]|//)", found[2])

@@ -8,6 +8,15 @@ from solver.reading.entries import Draft
 from solver.reading.text import has_word
 
 
+class TwoReadings(InvalidInstance):
+    """The text is one instance with its `#` as a mark, and another with it as a comment."""
+
+
+def may_be_remark(tail: str) -> bool:
+    """Anything but words, numbers or a ruled line may be a damaged part of the instance."""
+    return has_word(tail) or not tail.strip("#-=*~ 0123456789")
+
+
 def without_remark(text: str) -> str:
     """Without a comment that is plainly one: `#` standing alone, and then words.
 
@@ -29,12 +38,10 @@ def either_reading(
         return whole
     with_marks, without = form(whole), form(cut)
     if not with_marks:
-        # Anything but words, numbers or a ruled line may be a damaged part of the instance.
-        are_remarks = all(has_word(tail) or not tail.strip("#-=*~ 0123456789") for tail in tails)
-        return cut if without and are_remarks else whole
+        return cut if without and all(map(may_be_remark, tails)) else whole
     words = " ".join(texts).split()
     is_as_printed = with_marks.split()[1 : len(words) + 1] == words
     if not without or without == with_marks or (is_as_printed and not any(map(has_word, tails))):
         return whole
     cause = f"with # as a comment this is {quote(without)}, and otherwise {quote(with_marks)}"
-    return Draft(whole.line, InvalidInstance(f"{cause}; write it as one of those"))
+    return Draft(whole.line, TwoReadings(f"{cause}; write it as one of those"))

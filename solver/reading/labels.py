@@ -13,9 +13,15 @@ from solver.reading.notes import SPELT, label_words, means_nothing
 from solver.reading.text import has_word, tokens
 
 NOTE, COUNT = "note", "count"
+_NO_PLACE = f"has no place in the instance; take it out, or label it {NOTE}"
 _COUNTING = frozenset({"number", "num", "no", "n", "count", "how", "many"})
-_FILLERS = frozenset({"the", "of", "in", "on", "to", "at", "value", "size", "sizes", *_COUNTING})
-_FIELD = r"([A-Za-z][A-Za-z _.]*+(?:\([A-Za-z ]++\)\s*+)?(?:\d++\s*+(?=[:=]))?)[:=]?([^A-Za-z]*+)"
+_FILLERS = _COUNTING.union(tokens("the of in on to at value size sizes state"))
+_RULING = frozenset(tokens("rule rules can allow allowed blocked forbidden direction step variant"))
+_ORDINALS = tokens("zeroth first second third fourth fifth")
+_WORDS = r"[A-Za-z][A-Za-z _.]*+"
+_UNIT = r"(?:\([A-Za-z ]++\)\s*+)?"
+_LABEL = rf"{_WORDS}(?:\d++[ _]?{_WORDS}{_UNIT}(?=[:=,;\t])|{_UNIT}(?:\d++\s*+{_UNIT}(?=[:=]))?)"
+_FIELD = rf"({_LABEL})[:=]?([^A-Za-z]*+)"
 _THOUSANDS = r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)"
 
 
@@ -98,17 +104,19 @@ class Vocabulary(NamedTuple):
     def _place_unknown(self, by_role: dict[str | None, list[Field]]) -> None:
         """Unknown labels take the roles left over, in order. Only a series can be repeated."""
         unknown = by_role.pop(None, [])
+        for field in unknown:
+            words = set(label_words(field.label))
+            roles = sum(not words.isdisjoint(said.split()) for said in self.roles.values())
+            if roles > 1 or words & _RULING:
+                raise InvalidInstance(f"{_shown(field)} {_NO_PLACE}")
         missing = [role for role in self.roles if role not in by_role]
         if len(unknown) > len(missing) or self.repeated in missing:
             unknown = [field for field in unknown if not _is_name(field.text)]
         singles = [role for role in missing if role != self.repeated]
         spare = unknown[len(singles) :]
         if spare and not (self.repeated in missing and _is_series(spare)):
-            if self.repeated:
-                cause = f"may or may not be a {self.repeated}; label it {self.repeated} or {NOTE}"
-            else:
-                cause = f"has no place in the instance; take it out, or label it {NOTE}"
-            raise InvalidInstance(f"{_shown(spare[0])} {cause}")
+            doubt = f"may or may not be a {self.repeated}; label it {self.repeated} or {NOTE}"
+            raise InvalidInstance(f"{_shown(spare[0])} {doubt if self.repeated else _NO_PLACE}")
         by_role |= {role: [field] for role, field in zip(singles, unknown, strict=False)}
         if spare:
             by_role[self.repeated] = spare
@@ -153,9 +161,14 @@ def _several(fields: list[Field], counts: list[Field]) -> list[str]:
                 [field for field in fields if field is not counted[0]],
                 counts + counted,
             )
+    places: set[int] = set()
     for field in fields:
         if re.search(_THOUSANDS, field.text):
             raise _doubtful_comma(field.text.strip(", "))
+        if (place := _place(field)) in places or (places and not place):
+            raise InvalidInstance(f"{_shown(field)} needs a number or a letter of its own")
+        if place:
+            places.add(place)
     rows = [split_numbers(field.text) for field in sorted(fields, key=_place)]
     if len(rows) > 1 and max(map(len, rows)) > 1:
         # In `Jug 1,5` the label's own number has passed for a value.
@@ -172,7 +185,10 @@ def _several(fields: list[Field], counts: list[Field]) -> list[str]:
 
 
 def _mark(word: str) -> int:
-    """The place that a number or a single letter gives, as in `jug 2` and `jug B`. Else 0."""
+    """The place that a word gives, as in `jug 2`, `jug B` and `second jug`. Else 0."""
+    for names in SPELT, _ORDINALS:
+        if word in names:
+            return names.index(word) + 1
     if word.isdecimal() and len(word) < 9:
         return int(word) + 1
     return ord(word) if len(word) == 1 else 0

@@ -18,16 +18,21 @@ SPELT = tokens("zero one two three four five six seven eight nine ten eleven twe
 _NAMING = tokens("""
     assignment board card case chapter class course day exam example exercise game group homework
     id idx index instance item lab lesson level no nr num number page part problem project puzzle
-    question row seed set sheet stage student task test unnamed version week year
+    question row section seed set sheet stage student task test unnamed version week year
 """)
 """A number after one of these is a name."""
 _DESCRIBING = _NAMING + tokens("""
     answer author by category comment created credit date description difficulty due email expected
-    file grade hint instructor label name note of optimal rating remark shortest solution source tag
-    teacher title topic updated
+    file grade hint instructor label length moves name note of optimal points rating remark shortest
+    solution solvable source status steps tag teacher timestamp title topic unit updated
 """)
 """What is labelled with these alone says nothing of the instance."""
 
+_RESTRICTION = (
+    r"(?i)\b(?:(?:may|must|can) ?(?:not|only|never)|can.t|allowed|forbidden|at most|only once)\b"
+    r"|(?:^|: )(?:only|never) (?!one\b)|^rules?: no\b|\b(?:max|limit|avoid|skip)(?: \w++)? \d"
+    r"|\bmoves? (?:each|per)\b"
+)
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
 _DATE = (
     r"\b\d{4}-\d\d-\d\d(?:[ T][\d:]++)?|\b\d\d?[./]\d\d?[./]\d{4}"
@@ -83,7 +88,7 @@ def objection(
         return None
     if not is_prose(text) or any(len(word) > 30 and word.isalnum() for word in tokens(text)):
         return f"{quote(text)} is neither a part of the instance nor plainly a caption"
-    rest = re.sub(rf"{_DATE}|\w++://\S++|\b\d++[ -](?i:move|step)s?\b", "", text)
+    rest = re.sub(rf"{_DATE}|\w++://\S++|\b\d++[ -](?i:move|step|point)s?\b", "", text)
     rest = re.sub(rf"(?i)\b({'|'.join(_NAMING)})s?\.? ?{_NUMBER}(?: of \d++)?", r"\1", rest)
     for thing, count in counts.items():
         for stated in re.finditer(_count_of(thing), rest):
@@ -93,6 +98,8 @@ def objection(
         rest = re.sub(_count_of(thing), "", rest)
     if cause := _misspelt_option(rest, kind):
         return cause
+    if re.search(_RESTRICTION, text):
+        return f"{quote(text)} states a rule, which a caption cannot change"
     if mentions and re.search(mentions, rest):
         return f"{quote(text)} speaks of the instance, but cannot be read as a part of it"
     return _unknown_label(rest, kind) or _stray_number(rest, text)
@@ -106,9 +113,11 @@ def _count_of(thing: str) -> str:
 
 
 def _misspelt_option(text: str, kind: type[AnyPuzzle]) -> str | None:
-    """`towr: B` and `rules solo` must not vanish as captions."""
+    """`towr: B`, `rules solo` and `Note: tower=B` must not vanish as captions."""
     words = label_words(text)
     for name, option in kind.options.items():
+        if re.search(rf"(?i)\b{re.escape(name)} ?=", text):
+            return f"the option {quote(name)} needs a line of its own"
         chosen = any(word in map(str.lower, option.choices) for word in words[1:2])
         if (
             len(words) == 2
@@ -121,7 +130,8 @@ def _misspelt_option(text: str, kind: type[AnyPuzzle]) -> str | None:
 
 def _unknown_label(text: str, kind: type[AnyPuzzle]) -> str | None:
     for label, sign, value in re.findall(_LABELLED, text):
-        is_title = len(label) == 1 or kind.name in label.lower() or label.strip()[-1:].isdigit()
+        is_title = len(label) == 1 or label.strip()[-1:].isdigit()
+        is_title |= kind.name in label.lower() or (sign == ":" and value.lower() == kind.name)
         is_title |= label.lower() in ("goal", "aim", "objective", "rules") and " " in value.strip()
         is_value = sign == "=" or 0 < len(value.split()) <= 2
         if is_value and not means_nothing(label) and not (is_title and has_word(value)):

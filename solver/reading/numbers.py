@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise, takewhile
 from typing import ClassVar
 
 from solver.errors import InvalidInstance, quote
@@ -11,7 +11,7 @@ from solver.reading.entries import Draft
 from solver.reading.labels import NOTE, Vocabulary, split_numbers
 from solver.reading.notes import SPELT, is_printed_step, is_prose, label_words, mostly_numbers
 from solver.reading.reader import Claim, Reader
-from solver.reading.sheets import Header, Totals, find_header
+from solver.reading.sheets import Header, Totals, cells, find_header
 from solver.reading.text import Line, plain, tokens, without_comment
 
 _FIRST_LINES = 50
@@ -85,7 +85,17 @@ class NumberReader(Reader):
 
     @cached_property
     def _header(self) -> Header | None:
-        return find_header(self._first, self.vocabulary)
+        return find_header(self._first, self.vocabulary) or self._commented_header()
+
+    def _commented_header(self) -> Header | None:
+        """`#id,amount,jug` is a row of headings if it names each column just below it."""
+        above = takewhile(lambda line: line.number < self._first[0].number, self.page.raw_lines())
+        for number, text in list(above)[-1:] if self._first else ():
+            header = find_header([Line(number, re.sub("^#(?! of )", "", text))], self.vocabulary)
+            if header and header.separator and None not in header.roles:
+                is_fit = len(cells(self._first[0].text, header.separator)) == len(header.roles)
+                return header if is_fit and header.is_row(self._first[0].text) else None
+        return None
 
     def _lines(self) -> Iterator[Line]:
         """With their comments, since only the header tells which `#` starts one."""
@@ -93,7 +103,7 @@ class NumberReader(Reader):
             text = plain(raw).strip(" ")
             if "#" in text:
                 text = re.sub(r"(?<=[A-Za-z]) ?#(?=\d++\s*+(?:[:=,;|\t]|$))", " ", text)
-            if text.strip("\t ,;|-+:=") and not re.match(r"\s*+#(?![\d,;|\t])", text):
+            if without_comment(text).strip("\t ,;|-+:=") or re.match(r"\s*+#[\d,;|\t]", text):
                 yield Line(number, text)
 
     def _is_row(self, line: Line) -> bool:
@@ -130,8 +140,10 @@ class NumberReader(Reader):
         totals = Totals()
         for line in self._lines():
             if self._is_row(line):
-                draft = self._row(line)
-                yield totals.checked(draft, self._header.name(line.text)) if self._header else draft
+                names = self._header.names(line.text) if self._header else ()
+                yield totals.checked(self._row(line), names)
+            elif line > first and (header := find_header([line], self.vocabulary)):
+                self._header, totals = header, Totals()  # Another table starts here.
             elif line > first:
                 try:
                     self.check_notes(self._notes([line]))
@@ -177,8 +189,13 @@ class NumberReader(Reader):
         return Draft(place, [number for row in numbers for number in row])
 
     def _repeats(self, line: Line, words: Sequence[str]) -> bool:
-        """Whether a line only gives the instance's own numbers again, with labels."""
+        """Whether a line only gives the instance's labels, or its numbers again with labels."""
         roles = list(self.vocabulary.roles)
+        if words and (header := find_header([line], self.vocabulary)) and header.separator:
+            if [role for role, _ in groupby(header.roles) if role in roles] != roles:
+                cause = f"the numbers after {self.kind.name} are always {', '.join(roles)}"
+                raise InvalidInstance(f"{cause}, but {quote(line.text)} differs", line.number)
+            return len(header.roles) - len(words) <= 1 and None not in header.roles[1:]
         fields = [field for field in self.vocabulary.fields(line.text) if field.role != NOTE]
         own = {role: list(words[at : at + 1]) for at, role in enumerate(roles)}
         if self.vocabulary.repeated:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from textwrap import wrap
 from typing import ClassVar
 
 from solver.errors import InvalidInstance
@@ -15,6 +16,9 @@ from solver.reading.entries import TOO_LONG, Draft
 from solver.reading.options import split_options
 from solver.reading.page import Page
 from solver.reading.text import Line, byte_count, plain, without_comment
+
+_PARAGRAPH = 500
+"""How much of a note is judged at once, since a pattern's time may grow with the square of it."""
 
 
 class Claim(IntEnum):
@@ -66,8 +70,9 @@ class Reader(ABC):
         counts = {thing: count if words else None for thing, count in self.counts(words).items()}
         for number, text in lines:
             text = " ".join(plain(text).split()).strip(' ,;"')
-            if cause := text and notes.objection(text, self.kind, counts, self.mentions):
-                raise InvalidInstance(f"{cause}; {notes.COMMENT_ADVICE}", number)
+            for part in wrap(text, _PARAGRAPH):
+                if cause := notes.objection(part, self.kind, counts, self.mentions):
+                    raise InvalidInstance(f"{cause}; {notes.COMMENT_ADVICE}", number)
 
     def draft(self, line: Line) -> Draft:
         """The instance on one line, which has lost its puzzle's name but not its comment."""

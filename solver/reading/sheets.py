@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from solver.errors import InvalidInstance, quote
+from solver.errors import InvalidInstance
 from solver.reading.entries import Draft
 from solver.reading.labels import NOTE, Field, Vocabulary
 from solver.reading.notes import mostly_numbers
 from solver.reading.text import Line, has_word, tokens, without_comment
 
 _LINES_ABOVE = 20
-_ANSWERS = ("moves", "length", "status")
-_SUMMARY = r"(?i)(?:grand |sub-?)?(?:totals?|sums?|average|avg|mean|median)\W*+"
+_NUMBER_SIGN = r"#(?= *+(?:[,;|\t\"]|$|of ))|(?<=[,;|\t\"])#|(?<=\| )#"
+_SUMMARY = r"(?i)(?:grand |sub-?)?(?:totals?|sums?|average|avg|mean|median|count)[\W\d]*+"
 
 
 class Header(NamedTuple):
@@ -39,9 +39,10 @@ class Header(NamedTuple):
             )
         return [Field(*column, text) for column, text in zip(columns, values, strict=False)]
 
-    def name(self, row: str) -> str | None:
-        """What the first column calls a row, if that column is for names or row numbers."""
-        return (self._cells(row) or [""])[0] if self.roles[0] in (NOTE, None) else None
+    def names(self, row: str) -> list[str]:
+        """The row's cells in the columns for names, row numbers and notes."""
+        values = zip(self.roles, self._cells(row), strict=False)
+        return [text for role, text in values if role in (NOTE, None)]
 
     def is_row(self, text: str) -> bool:
         """Whether a line fills the columns. `Die Hard 3` does not, under `a;b;c`."""
@@ -58,7 +59,8 @@ class Header(NamedTuple):
         for place, value in enumerate(values):
             is_name = place < len(self.roles) - 1 and self.roles[place] in (NOTE, None)
             is_name &= not (place == 0 and re.match(r"#(?!\d)", value))
-            if not is_name and without_comment(value) != value:
+            is_too_wide = value.count("#") == len(value) > 1  # As a spreadsheet shows a number.
+            if not (is_name or is_too_wide) and without_comment(value) != value:
                 return _trimmed([*values[:place], without_comment(value)])
         return values
 
@@ -70,13 +72,13 @@ class Totals:
         self._sums: list[int] = []
         self._rows = 0
 
-    def checked(self, row: Draft, name: str | None) -> Draft:
-        if name is None or isinstance(row.words, InvalidInstance):
+    def checked(self, row: Draft, names: Sequence[str]) -> Draft:
+        if not names or isinstance(row.words, InvalidInstance):
             return row
         numbers = [int(word) for word in row.words if word.isdecimal() and len(word) < 20]
-        is_sum = self._rows > 1 and numbers == self._sums and not re.search(r"\d", name)
-        if is_sum or re.fullmatch(_SUMMARY, name):
-            cause = f"the row {quote(name)} sums up the others; take it out, or start it with #"
+        is_sum = self._rows > 1 and numbers == self._sums != [] and not re.search(r"\d", names[0])
+        if is_sum or any(re.fullmatch(_SUMMARY, name) for name in names):
+            cause = "this row sums up the others; take it out, or start it with #"
             return Draft(row.line, InvalidInstance(cause))
         self._sums = list(map(sum, zip_longest(self._sums, numbers, fillvalue=0)))
         self._rows += 1
@@ -86,12 +88,13 @@ class Totals:
 def find_header(lines: Sequence[Line], vocabulary: Vocabulary) -> Header | None:
     """The row of headings above the first row of numbers. The lines still have their comments."""
     for (number, raw), (_, below) in pairwise([*lines[:_LINES_ABOVE], Line(0, "")]):
-        # As a heading, `#` is the sign for a number.
-        text = without_comment(re.sub(r'(^|[,;|\t])[ "]*+#[ "]*+(?=[,;|\t]|$)', r"\1no", raw))
+        text = without_comment(re.sub(_NUMBER_SIGN, " no ", raw))
         if mostly_numbers(tokens(text)) and not has_word(text):
             return None
         separator = next((mark for mark in ";\t|," if mark in text.strip()), None)
         labels, under = cells(text, separator), cells(below, separator)
+        if not separator and len(aligned := re.split("  +", text.strip())) == len(under):
+            labels = aligned
         if re.search(r"(?<!Unnamed)[:=]\W*+\d", text) or not all(
             re.match(r"\D|$", each) for each in labels
         ):
@@ -113,7 +116,7 @@ def find_header(lines: Sequence[Line], vocabulary: Vocabulary) -> Header | None:
 def _role(heading: str, place: int, vocabulary: Vocabulary) -> str | None:
     if not heading:  # A spreadsheet's index has none, and comes first.
         return None if place else NOTE
-    return NOTE if heading.lower() in _ANSWERS else vocabulary.role(heading)
+    return vocabulary.role(heading)
 
 
 def cells(text: str, separator: str | None) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from solver.errors import InvalidInstance
-from solver.reading.comments import without_remark
+from solver.reading.comments import TwoReadings, may_be_remark, without_remark
 from solver.reading.entries import Draft
 from solver.reading.notes import is_prose
 from solver.reading.reader import Claim, Reader
@@ -26,6 +26,8 @@ class WordReader(Reader):
         return Claim.CERTAINLY if is_sure else Claim.POSSIBLY
 
     def read(self) -> Iterable[Draft]:
+        if isinstance(self._whole.words, TwoReadings):
+            return [self._whole]
         if self._is_valid(self._whole):
             if self._valid and self._valid == self._tried:
                 cause = "these lines could be one instance or several; start each with"
@@ -33,6 +35,8 @@ class WordReader(Reader):
             return [self._whole]
         others = [line for line in self.page.head if line.number not in dict(self._valid)]
         if len(self._valid) == 1 and all(is_prose(plain(text)) for _, text in others):
+            if any(_is_marks(line.text) for line in self._tried if line not in self._valid):
+                return [self._whole]
             self.check_notes(others)
             return map(self.draft, self._valid)
         return map(self.draft, self._lines()) if self._valid else [self._whole]
@@ -46,8 +50,9 @@ class WordReader(Reader):
     def _lines(self) -> Iterator[Line]:
         """Those that are more than a comment."""
         for line in self.page.raw_lines():
-            if without_comment(line.text).strip() or (
-                without_remark(line.text).strip() and self._is_valid(self.draft(line))
+            text = without_remark(line.text).strip()
+            if text and (
+                without_comment(text) or _is_marks(text) or self._is_valid(self.draft(line))
             ):
                 yield line
 
@@ -68,3 +73,8 @@ class WordReader(Reader):
         """Those of the first lines that are instances by themselves, if there are several lines."""
         tried = self._tried if len(self._tried) > 1 else []
         return [line for line in tried if self._is_valid(self.draft(line))]
+
+
+def _is_marks(text: str) -> bool:
+    """Whether a line that starts with `#` is likelier a row, such as `#..#`, than a comment."""
+    return text.startswith("#") and not (text.startswith("# ") or may_be_remark(text))

@@ -17,7 +17,7 @@ SIZE_LINE = (
     r"(?i)(?:(?:chess|board|size|grid|dimensions|rows)[ :=]*+)*+[(\[\"]?(\d{1,9})\"?(?: rows)?"
     r"[\s,;x]++(?:by )?(?:col(?:umn)?s[ :=]*+)?\"?(\d{1,9})(?: col(?:umn)?s)?[)\]\s,;:\"]*+"
 )
-NUMBER_LINE = r"(?i)((?:board )?size|rows|col(?:umn)?s)?[ :=]*+(\d{1,9})[.):,;\s]*+"
+NUMBER_LINE = r"(?i)((?:board )?size|rows|col(?:umn)?s)?[ :=]*+(\d{1,9}) ?[.):]?[,;\s]*+"
 
 
 @dataclass
@@ -116,7 +116,8 @@ def _may_be_row(note: str, above: str) -> bool:
     """Whether this may be a row like the one above, ruled or damaged, or a line of their box."""
     marks, width = "".join(tokens(note)), len("".join(tokens(above)))
     if is_rule(note):
-        return "|" in above or len(note) <= width + 1
+        is_like = len(note) <= width + 1 if note[0] in above else len(note) == width
+        return "|" in above or (is_like and note[0] in grids.MARKS)
     return len(marks) == width and grids.mostly_squares(marks)
 
 

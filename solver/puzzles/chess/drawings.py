@@ -95,6 +95,13 @@ class Drawing:
         top, width = rows[0], self._width
         if len(rows) == 1:
             check_not_folded(top.text, top.number)
+        if width == 16 > len(rows) and not self._style:
+            cause = "each line could be a row of one board, or a 4x4 board of its own"
+            raise InvalidInstance(f"{cause}; give the size above each board", top.number)
+        sides = {end for _, text in self._body for end in (text.strip()[:1], text.strip()[-1:])}
+        if len(sides) == 1 and sides < self._marks and sides != {EMPTY} and len(rows) > 2:
+            cause = f"the {sides.pop()} round this board could be a border or empty squares"
+            raise InvalidInstance(f"{cause}; take it out, or give the size above", top.number)
         seams = rows[width :: width + 1]
         if width > 3 and len(rows) % (width + 1) == width and seams and _are_empty(seams):
             cause = "this could be an empty row, or the gap between two boards"

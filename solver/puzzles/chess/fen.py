@@ -39,7 +39,7 @@ def read_line(text: str) -> list[str]:
     if not re.match(_AFTER_FEN, after):
         return [board, *rest]
     for word in rest:
-        if is_fen(word) or "=" in word or word.lower() == "solo":
+        if (is_fen(word) and re.search("[A-Za-z]", word)) or "=" in word:
             cause = f"{quote(word)} cannot follow a board"
             raise InvalidInstance(f"{cause}; write one board a line, and options as rules=solo")
     rows = unpack_rows(board)

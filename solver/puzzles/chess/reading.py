@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 from solver.errors import InvalidInstance, quote
 from solver.puzzles.chess import fen, grids
@@ -17,15 +18,15 @@ from solver.reading.text import Line, plain, tokens, without_comment
 _SPACED_ROW = r"[KQRBNP.](?: [KQRBNP.])+"
 _BLANK_CELL = r'[,;|\t][ "]*+[,;|\t]|\[ ?\]'
 _PIECE = rf"\b(?:{'|'.join(PIECE_NAMES.values())})s?\b"
-_GOAL = r"\b(?:goal|must|last|surviv|remain|leave|keep|end|finish|cannot|can't|may not|only)"
+_GOAL = r"\b(?:goal|must|last|surviv|remain|leave|keep|end|finish|only|wins|start with|moves first)"
 
 
 class ChessReader(Reader):
     may_hold_hash = False
-    mentions = (
+    mentions: ClassVar[str] = (
         rf"(?i)\bsolo\b|\btwice\b|{_GOAL}.*(?:{_PIECE}|\b[a-h][1-8]\b)|{_PIECE}.*{_GOAL}"
-        r"|\bpawns?\b.*\b(?:down|promot|backward)|\bblack(?:'s)? (?:to move|side)|\bflipped\b"
-        rf"|{_PIECE} (?:on|at) [a-h][1-8]\b"
+        r"|\bpawns?\b.*\b(?:down|promot|backward|both)|\bblack(?:'s)? (?:to move|side)|\bflipped\b"
+        rf"|{_PIECE} (?:on|at|to) [a-h][1-8]\b"
     )
 
     @staticmethod
@@ -46,7 +47,7 @@ class ChessReader(Reader):
             return Claim.CERTAINLY
         is_sized = bool(body and re.fullmatch(SIZE_LINE, body[0].strip()))
         rows = [
-            "".join(tokens(re.sub(r"-?\d++(?:[x.]\d++)?", "", text))) for text in body[is_sized:]
+            "".join(tokens(re.sub(r"-?\d++(?:[x.] ?\d++)?", "", text))) for text in body[is_sized:]
         ]
         if not (squares := "".join(rows)):
             return Claim.NO
@@ -68,6 +69,9 @@ class ChessReader(Reader):
         return fen.is_notation(text)
 
     def words(self, text: str) -> list[str]:
+        if goal := re.search(self.mentions, " ".join(text.split()[1:200])):
+            cause = f"{quote(goal[0])} cannot follow a board"
+            raise InvalidInstance(f"{cause}; write options as rules=solo, and notes after #")
         return fen.read_line(plain(text))
 
     def counts(self, words: Sequence[str]) -> Mapping[str, int]:
@@ -95,14 +99,14 @@ class ChessReader(Reader):
                 yield Draft(line.number, error)
 
     def _lines(self) -> Iterator[Line]:
-        """Blank lines too, since they part boards. A line of tabs may be a row of empty cells."""
+        """Blank lines and comments part boards. A line of tabs may be a row of empty cells."""
         for number, raw in self.page.raw_lines():
             if "#" in raw:
                 _check_comment(Line(number, raw), self._width)
             text = _clean(raw)
             if text.strip() or (self._is_tabbed and text.count("\t") == self._width - 1 > 0):
                 yield Line(number, text)
-            elif "#" not in raw:
+            else:
                 yield Line(number, "")
 
     @cached_property

@@ -8,8 +8,8 @@ class ClockReader(NumberReader):
     vocabulary = Vocabulary(
         roles={
             "hours": "hours dial",
-            "start": "start starting begin from initial",
-            "goal": "goal target end ending finish final stop to",
+            "start": "start starting begin from initial current origin src",
+            "goal": "goal target end ending finish final stop to desired destination dest",
         },
         telling="hours dial",
         units="clock hour time position hand total",

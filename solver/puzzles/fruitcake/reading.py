@@ -24,6 +24,7 @@ from solver.reading.text import Line, has_word, is_rule, plain
 
 _BULLET = r"(?i)([abc123])(?:[).\s,;]|$)"
 _GOAL = r"\b(?:goal|target|end|finish|final|destination|build|spell|onto|(?:re)?stack)\w*+"
+_TOWER = "(?:tower|peg|stack|pole|rod)"
 _PLACE = r"(?:[bc]|(?-i:A)|any|middle|right|last|second|third)"
 
 _Named = tuple[str, str, int]
@@ -32,9 +33,10 @@ _Named = tuple[str, str, int]
 class FruitcakeReader(Reader):
     may_hold_hash = False
     mentions = (
-        rf"(?i)\b(?:tower|peg|stack) (?:[abc]|\d)\b|\b{_PLACE} (?:tower|peg|stack)\b"
+        rf"(?i)\b{_TOWER} (?:[abc]|\d)\b|\b{_PLACE} {_TOWER}\b|\b(?:the word|word is) (?!fruitcake)"
         rf"|{_GOAL}.*(?:\b{_PLACE}\b|\d|[:=]\W*+(?!fruitcake$)\w++$)|\bspell\w*+ (?!fruitcake)"
-        r"|\btop[ -](?:first|to|down)|\b(?:on|to) (?-i:[BC])\b|\b(?:reversed?|backwards?|upside)\b"
+        r"|\btop[ -](?:first|to|down)|\b(?:on|to|for) (?-i:[BC])\b"
+        r"|\b(?:reversed?|backwards?|upside)\b"
     )
 
     @staticmethod

@@ -3,20 +3,24 @@
 from solver.reading.labels import Vocabulary
 from solver.reading.numbers import NumberReader
 
+_JUGS = "jug jugs capacity capacities bucket buckets cap"
 _UNITS = "l litre litres liter liters gallon gallons ml"
 _NOT_A_TITLE = r"^(?!water jugs? \d++$)"
 _AMOUNT_OR_TITLE = r"^water:? \d++$"
-_VARIANT = r"\b(?:start|begin|initial)\w*+.*\bfull\b|\b(?:goal|target)\b.*\b(?:total|both|each)\b"
+_VARIANT = (
+    r"\b(?:start|begin|initial|jug)\w*+.*\bfull\b"
+    r"|\b(?:goal|target|must)\b.*\b(?:total|both|each|equally|in the \w++ jug)\b"
+)
 
 
 class WaterReader(NumberReader):
     vocabulary = Vocabulary(
         roles={
             "amount": "amount desired goal target end finish final stop measure",
-            "jug": "jug jugs capacity capacities bucket buckets cap big small medium large",
+            "jug": f"{_JUGS} bottle bottles tank tanks big small medium large",
         },
-        telling="amount desired jug jugs capacity capacities bucket buckets cap",
-        units=f"water volume first second third {_UNITS}",
+        telling=f"amount desired {_JUGS}",
+        units=f"water volume {_UNITS}",
         repeated="jug",
         fixed={"start": ("start starting begin initial", "0")},
     )

@@ -31,6 +31,21 @@ def lines(text):
         ("amount,jugs,capacities|4,2,5 3", WATER),
         ("Amount,4|Jug 1,5|Jug 2,3", WATER),
         ("Two jugs|4 5 3", WATER),
+        ("amount,# of jugs,jug 1,jug 2|4,2,5,3", WATER),
+        ("amount,#jugs,capacities|4,2,5 3", WATER),
+        ("# of jugs,amount,jug 1,jug 2|2,4,5,3", WATER),
+        ("Jug 1 capacity: 5|Jug 2 capacity: 3|Target: 4", WATER),
+        ("jug1Capacity = 5, jug2Capacity = 3, target = 4", WATER),
+        ("Amount: 4|Second jug: 3|Jug one: 5", WATER),
+        ("Amount: 4|Jugs: 5 3|Initial state: (0, 0)|Moves: 6|Points: 10", WATER),
+        ("puzzle,amount,jug1,jug2|water,4,5,3", WATER),
+        ("# jugs, amount|4 5 3", WATER),
+        ("hours,dest,src|15,14,2", CLOCK),
+        ("Start  End  Clock hours|2  14  15", CLOCK),
+        ("Goal: fruitcake|krf|uict|ae", TOWERS),
+        ("4 . . . .|3 . R . N|2 B . . .|1 . P . .|  a b c d", SQUARE_BOARD),
+        (". . . .|. R . N|# half way|B . . .|. P . .", SQUARE_BOARD),
+        ('4/1R1N/B3/1P2 w - - c9 "1/2-1/2";', SQUARE_BOARD),
         ("Amount: 4|Jugs: 5 3|Start: 0 0", WATER),
         ("Level: 3|Amount: 4|Difficulty: 2|Jugs: 5 3|Author: Ann", WATER),
         ("index,target,big,small|1,4,5,3", WATER),
@@ -75,6 +90,26 @@ def test_what_means_nothing_is_passed_over(text, instance):
         ("Amount: 4|Number of jugs: 3|Capacities: 5 3", "Number of jugs: 3"),
         ("Amount: 4|Jugs: 7|Capacities: 5 3", "Jugs: 7"),
         ("Three jugs|4 5 3", "Three jugs"),
+        ("Amount: 4|Jug 1: 5|Jug 2: 3|Water in jug 1: 2", "Water in jug 1"),
+        ("Amount: 4|Jug 1: 5|Jug 2: 3|Capacity: 8", "Capacity: 8"),
+        ("Amount: 4|Jug 1: 5|Jug 2: 3|Jug 1 level: 2", "Jug 1 level"),
+        ("amount,jug1,jug2,can_empty|4,5,3,false", "can_empty"),
+        ("amount,jug1,jug2,goal jug|4,5,3,B", "goal jug"),
+        ("amount,jug1,jug2,jug3|4,5,###,3", "###"),
+        ("puzzle,jug1,jug2,amount|water,5,3,4", "always amount, jug"),
+        ("hours,start,step|15,2,3", "step"),
+        ("hours,start,goal,direction|15,2,14,cw", "direction"),
+        ("4 5 3|You may not empty a jug", "states a rule"),
+        ("4 5 3|At most 5 moves", "states a rule"),
+        ("4 5 3|The first jug is full", "is full"),
+        ("clock 15 2 14|Avoid 1", "states a rule"),
+        ("krf|uict|ae|Only adjacent moves", "states a rule"),
+        ("krf|uict|ae|Move all to rod C", "rod C"),
+        ("krf|uict|ae|Make the word cakefruit", "cakefruit"),
+        ("krf|uict|ae|Note: tower=B", "a line of its own"),
+        (f"{SQUARE}2 moves each", "states a rule"),
+        (f"{SQUARE}Start with the rook", "the rook"),
+        ("4/1R1N/B3/1P2 w - - 0 1 ; the knight must be last", "knight"),
         ("4 5 3|Start with 2 in the first jug", "Start with 2"),
         ("4 5 3|Measure two litres", "Measure two"),
         ("4 5 3|You may spill at most 7", "7"),
@@ -122,6 +157,8 @@ def test_what_cannot_be_used_is_refused_by_name(text, named):
     ("text", "readings"),
     [
         ("n....b..p.....n.", "one row or a 4x4 board"),
+        (".....R.NB....P..|N.....B..Q..R..P", "a row of one board, or a 4x4 board"),
+        ("******|*....*|*.R.N*|*B...*|*.P..*|******", "a border or empty squares"),
         ("chess n....b..p.....n.", "one row or a 4x4 board"),
         ("N . . . . B . . P . . .", "one row or a 3x4 board"),
         (f"----|{SQUARE}----", "an empty row or an underline"),
@@ -156,6 +193,9 @@ def test_two_readings_are_refused_with_both(text, readings):
         ("", "|==========||"),
         ("", "----------|"),
         ("# one|", "|# two|"),
+        ("# one|", "# two|"),
+        ("", "---|"),
+        ("", "====|"),
     ],
 )
 @pytest.mark.parametrize("spacing", ["", " ", ","])
@@ -186,6 +226,11 @@ def test_lines_of_fen_may_have_their_answers_and_titles():
         "#,amount,jug 1,jug 2|1,4,5,3|2,2,7,5",
         "#;amount;jug 1;jug 2|#1;4;5;3|#2;2;7;5",
         "amount,#,jug 1,jug 2|4,1,5,3|2,2,7,5",
+        "Puzzle #,amount,jug 1,jug 2|1,4,5,3|2,2,7,5",
+        "#id,amount,jug 1,jug 2|1,4,5,3|2,2,7,5",
+        "# jug1,jug2,target|5,3,4|7,5,2",
+        "Jug A  Jug B  Target|5  3  4|7  5  2",
+        "Target,Jug A,Jug B|4,5,3||Jug A,Jug B,Target|7,5,2",
         "name,amount,jug 1,jug 2|Easy,4,5,3|Puzzle #2,2,7,5",
         "who,amount,jug 1,jug 2|C# fan,4,5,3|#Hidden,9,9,9|Bob,2,7,5",
         "Week 1,,|amount,jug 1,jug 2|4,5,3|,,|2,7,5|Source: my book,,",
@@ -199,6 +244,12 @@ def test_a_table_is_split_into_cells_before_comments(text):
 @pytest.mark.parametrize("name", ["Total", "TOTALS:", "Sum", "Average", "Summe", ""])
 def test_a_row_of_totals_is_no_instance(name):
     text = f"name,amount,jug 1,jug 2\nEasy,4,5,3\nHard,2,7,5\n{name},6,12,8\n"
+    assert listed(text) == {2: WATER, 3: "water 2 7 5", 4: None}
+
+
+@pytest.mark.parametrize("last", [",3,6,4,Average", "Total (2),6,12,8,"])
+def test_a_summary_may_be_named_in_any_column(last):
+    text = f"id,amount,jug 1,jug 2,note\n1,4,5,3,\n2,2,7,5,\n{last}\n"
     assert listed(text) == {2: WATER, 3: "water 2 7 5", 4: None}
 
 
@@ -229,3 +280,12 @@ def test_a_labelled_number_changes_the_instance_or_is_refused(sample, label, sig
     rows.insert(place, f"{label}{sign}{number}")
     after = [entry.puzzle for entry in entries("\n".join(rows), path)]
     assert after != before or f" {number} " in f"{before[0]} "
+
+
+def test_a_row_that_starts_with_a_spreadsheets_error_is_no_comment():
+    assert listed("amount,jug\n#DIV/0!,5\n3,3\n") == {2: None, 3: "water 3 3"}
+
+
+def test_rows_of_decimals_are_not_taken_for_totals():
+    rows = entries("name,amount,jug\n" + "Easy,4.0,5.0\n" * 3)
+    assert ["whole number" in row.error.cause for row in rows] == [True] * 3

@@ -102,7 +102,7 @@ def test_a_doubtful_path_is_no_hint(path):
         ("hours,start,goal\nn/a,2,14", "f:2: the number of hours must be a whole number"),
         ("4,,3", "a number is missing"),
         ("4 5\n3", "f:2: these lines could be one instance or several"),
-        ("amount,jug,steps\n4,5,6", "may or may not be a jug"),
+        ("amount,jug,cost\n4,5,6", "may or may not be a jug"),
         ("hours,start,goal\n15,2", "the header has 3 columns, but this row has 2"),
         ("hours,start,goal\n15,n/a,14", "f:2: the start must be a whole number, got 'n/a'"),
         ("hours,start,goal", "no numbers"),

@@ -143,3 +143,9 @@ def test_a_damaged_instance_is_never_cut_short_at_a_hash(text):
 def test_each_line_of_a_list_keeps_its_hash_marks():
     assert listed("maze S#G\nmaze #SG\n", catalog=MAZES) == {1: "maze S#G", 2: "maze #SG"}
     assert listed("S#G\n#SG\n", "/a.maze", catalog=MAZES) == {1: "maze S#G", 2: "maze #SG"}
+
+
+def test_a_row_that_starts_with_a_wall_is_never_dropped():
+    assert "a maze is made of" in refusal("Level 1\n#S.G#\n#...#\n", "/a.maze", catalog=MAZES)
+    found = listed("S#G\n#..#\n# v2\n#SG\n", "/a.maze", catalog=MAZES)
+    assert found == {1: "maze S#G", 2: None, 4: "maze #SG"}

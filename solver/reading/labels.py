@@ -195,7 +195,8 @@ def _mark(word: str) -> int:
 
 
 def _place(field: Field) -> int:
-    return next(filter(None, map(_mark, label_words(re.sub(r"\(.*", "", field.label)))), 0)
+    """A number comes before a letter, as in `j2`."""
+    return min(filter(None, map(_mark, label_words(re.sub(r"\(.*", "", field.label)))), default=0)
 
 
 def _is_series(fields: Sequence[Field]) -> bool:

@@ -33,6 +33,7 @@ def lines(text):
         ("Two jugs|4 5 3", WATER),
         ("amount,# of jugs,jug 1,jug 2|4,2,5,3", WATER),
         ("amount,#jugs,capacities|4,2,5 3", WATER),
+        ("amount,j1,j2|4,5,3", WATER),
         ("# of jugs,amount,jug 1,jug 2|2,4,5,3", WATER),
         ("Jug 1 capacity: 5|Jug 2 capacity: 3|Target: 4", WATER),
         ("jug1Capacity = 5, jug2Capacity = 3, target = 4", WATER),

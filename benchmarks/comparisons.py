@@ -5,38 +5,15 @@ import random
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from time import process_time
-from typing import NamedTuple
 
 from benchmarks.baselines import downward, plain
+from benchmarks.measuring import BASELINES, Bench, Figure, require_equal
 from benchmarks.processes import PIPELINE, Cost, best_of, run
 from solver import Fruitcake, solve
-
-BASELINES = Path(__file__).absolute().parent / "baselines"
-
-
-class Figure(NamedTuple):
-    work: str
-    beside: str
-    ours: float
-    theirs: float
-    most: float | None
-    """The target: the highest that ours over theirs may be."""
-    unit: str = "s"
-
-
-class Bench(NamedTuple):
-    rounds: int
-    folder: Path
-    peers: Path | None
-
-    def fresh(self) -> Path:
-        """An empty folder, which means no store and a cold cache."""
-        return Path(tempfile.mkdtemp(dir=self.folder))
 
 
 def yardstick(bench: Bench) -> Iterator[Figure]:
@@ -58,7 +35,7 @@ def yardstick(bench: Bench) -> Iterator[Figure]:
         )
         peak = run([sys.executable, "-c", code], bench.folder, output).peak_bytes
         found, states[line], seconds = json.loads(output.read_text())
-        _require_equal(found, length)
+        require_equal(found, length)
         return Cost(seconds, peak)
 
     deepest, usual, small = (
@@ -90,12 +67,12 @@ def water(bench: Bench) -> Iterator[Figure]:
 
     def ours() -> Cost:
         result = solve(line, "bfs")
-        _require_equal(result.length, 99)
+        require_equal(result.length, 99)
         return Cost(result.cpu_seconds)
 
     def theirs() -> Cost:
         started = process_time()
-        _require_equal(plain.water_bfs(127, (200, 201, 202, 203)), 99)
+        require_equal(plain.water_bfs(127, (200, 201, 202, 203)), 99)
         return Cost(process_time() - started)
 
     mine, other = best_of(bench.rounds, ours, theirs)
@@ -117,7 +94,7 @@ def bidirectional(bench: Bench) -> Iterator[Figure]:
         return Cost(process_time() - started)
 
     mine, other = best_of(bench.rounds, ours, theirs)
-    _require_equal(lengths["ours"], lengths["theirs"])
+    require_equal(lengths["ours"], lengths["theirs"])
     work = "`bidirectional` on 200 random Fruitcakes"
     yield Figure(work, "plain Python, bidirectional", mine.seconds, other.seconds, 1 / 25)
 
@@ -130,13 +107,13 @@ def planner(bench: Bench) -> Iterator[Figure]:
         folder = bench.fresh()
         (folder / "initial_state.txt").write_text("ekactiurf\n-\n-\n")
         cost = run([PIPELINE, "fruitcake"], folder)
-        _require_equal((folder / "solution.txt").read_text().count("move"), 25)
+        require_equal((folder / "solution.txt").read_text().count("move"), 25)
         return cost
 
     def theirs() -> Cost:
         folder = bench.fresh()
         cost = run(downward.command(peers, ("ekactiurf", "", ""), folder), folder)
-        _require_equal(downward.plan_length(folder), 25)
+        require_equal(downward.plan_length(folder), 25)
         return cost
 
     mine, other = best_of(bench.rounds, ours, theirs)
@@ -226,9 +203,3 @@ def _solve_afresh(listing: Path, folder: Path) -> Cost:
     shutil.rmtree(folder)
     folder.mkdir()
     return run([PIPELINE, "solve", listing, "-j", "2"], folder)
-
-
-def _require_equal(found: object, expected: object) -> None:
-    """A quick wrong answer is no result."""
-    if found != expected:
-        raise RuntimeError(f"the answers differ: {found} is not {expected}")

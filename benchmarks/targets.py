@@ -5,14 +5,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.comparisons import COMPARISONS, Bench, Figure
+from benchmarks import cells, comparisons
+from benchmarks.measuring import Bench, Figure
 from pipeline.conditions import observe
 from solver import Engine, Limits, kernels
 from solver.sources import solver_hash
 
 
 def main() -> None:
-    by_name = {comparison.__name__: comparison for comparison in COMPARISONS}
+    every = *comparisons.COMPARISONS, *cells.COMPARISONS
+    by_name = {comparison.__name__: comparison for comparison in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"only these, of: {', '.join(by_name)}")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the best of so many")

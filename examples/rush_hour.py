@@ -1,8 +1,8 @@
-"""Rush Hour: slide vehicles along their length until car A reaches the right edge.
+"""Rush Hour: slide vehicles along their length until the red car reaches the right edge.
 
 A board is its 36 squares by rows, in the notation of Michael Fogleman's database: `o` or `.` is
-empty, `x` is a wall, and each capital letter is a vehicle. A state is such a board. The move `B+2`
-slides B two squares right or down, and `B-1` one square left or up.
+empty, `x` is a wall, and each capital letter is a vehicle. The red car is A, or X as on the cards.
+The move `B+2` slides B two squares right or down, and `B-1` one square left or up.
 
     pipeline solve examples/boards --plugin examples/rush_hour.py
 """
@@ -10,37 +10,41 @@ slides B two squares right or down, and `B-1` one square left or up.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
-from solver import InvalidInstance, Puzzle
+from solver import CellPuzzle, InvalidInstance, Rule
 
 SIDE = 6
 EMPTY = "o"
 ROWS = [range(row * SIDE, (row + 1) * SIDE) for row in range(SIDE)]
 COLUMNS = [range(column, SIDE * SIDE, SIDE) for column in range(SIDE)]
+EXIT_ROW = ROWS[2]
 
 
 @dataclass
-class RushHour(Puzzle[str]):
+class RushHour(CellPuzzle[str]):
     board: str
     lanes: dict[str, range]
     """For each vehicle, in alphabetical order, the row or column that it slides along."""
+    red: str
 
     name = "rush-hour"
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
         # A row of the database has the number of moves before the board, and a count after it.
-        is_row = len(words) == 3 and words[0].isdigit() and words[2].isdigit()
+        is_row = len(words) in (2, 3) and all(map(str.isdigit, words[::2]))
         board = "".join(words[1:2] if is_row else words).replace(".", EMPTY)
         if not re.fullmatch("[A-Zox]{36}", board):
             raise InvalidInstance("a board is 36 squares, each o, ., x or a capital letter")
-        if "XX" in along(ROWS[2], board):
-            raise InvalidInstance("the red car could be A or X; call it A, and rename the other")
         lanes = {vehicle: lane_of(vehicle, board) for vehicle in sorted(set(board) - {EMPTY, "x"})}
-        if lanes.get("A") not in ROWS:
-            raise InvalidInstance("a board needs a car A that lies along a row")
-        return cls(board, lanes)
+        if lanes.get("A") == lanes.get("X") == EXIT_ROW:
+            raise InvalidInstance("the red car could be A or X; rename the other")
+        red = "X" if lanes.get("X") == EXIT_ROW else "A"
+        if lanes.get(red) not in ROWS:
+            raise InvalidInstance("a board needs a car A that lies along a row, or X on the third")
+        return cls(board, lanes, red)
 
     def arguments(self) -> str:
         return self.board
@@ -48,32 +52,40 @@ class RushHour(Puzzle[str]):
     def start(self) -> str:
         return self.board
 
-    def moves(self, state: str) -> Iterator[tuple[str, str]]:
+    def rules(self) -> Iterator[Rule]:
         for vehicle, lane in self.lanes.items():
-            squares = along(lane, state)
-            before, body, after = squares.partition(vehicle * squares.count(vehicle))
-            room_behind = len(before) - len(before.rstrip(EMPTY))
-            room_ahead = len(after) - len(after.lstrip(EMPTY))
-            others, board = before + after, list(state)
-            for distance in (*range(-room_behind, 0), *range(1, room_ahead + 1)):
-                place = len(before) + distance
-                board[lane.start : lane.stop : lane.step] = others[:place] + body + others[place:]
-                yield f"{vehicle}{distance:+}", "".join(board)
+            yield from slides(vehicle, self.board.count(vehicle), lane)
 
-    def is_goal(self, state: str) -> bool:
-        return state[self.lanes["A"][-1]] == "A"
+    def goal_patterns(self) -> list[dict[int, str]]:
+        return [{self.lanes[self.red][-1]: self.red}]
+
+    def cell_places(self) -> list[tuple[int, int]]:
+        return [divmod(square, SIDE) for square in range(SIDE * SIDE)]
+
+    def cell_label(self, value: str) -> str:
+        return value.replace(EMPTY, ".")
 
     def draw_state(self, state: str) -> str:
-        return "\n".join(along(row, state).replace(EMPTY, ".") for row in ROWS)
+        return super().draw_state(state).replace(" ", "")
+
+
+@cache
+def slides(vehicle: str, length: int, lane: range) -> list[Rule]:
+    """A rule for each place and distance. The squares that it crosses must be empty."""
+    rules, last = [], SIDE - length
+    for distance in (*range(-last, 0), *range(1, last + 1)):
+        for place in range(max(0, -distance), last + 1 - max(0, distance)):
+            old, new = lane[place:][:length], lane[place + distance :][:length]
+            crossed = lane[place + min(0, distance) :][: length + abs(distance)]
+            needs = dict.fromkeys(crossed, EMPTY) | dict.fromkeys(old, vehicle)
+            sets = dict.fromkeys(old, EMPTY) | dict.fromkeys(new, vehicle)
+            rules.append(Rule(f"{vehicle}{distance:+}", needs, sets))
+    return rules
 
 
 def lane_of(vehicle: str, board: str) -> range:
     length = board.count(vehicle)
     for lane in ROWS + COLUMNS:
-        if length > 1 and vehicle * length in along(lane, board):
+        if length > 1 and vehicle * length in board[lane.start : lane.stop : lane.step]:
             return lane
     raise InvalidInstance(f"vehicle {vehicle} must be one straight piece of two squares or more")
-
-
-def along(lane: range, board: str) -> str:
-    return board[lane.start : lane.stop : lane.step]

@@ -5,6 +5,7 @@
 6
 """
 
+from solver.cells import CellPuzzle, Rule
 from solver.errors import IllegalMove, InvalidInstance
 from solver.limits import Limits
 from solver.oneline import parse
@@ -19,6 +20,7 @@ from solver.result import Engine, Result, Status
 from solver.search import solve
 
 __all__ = [
+    "CellPuzzle",
     "Chess",
     "Clock",
     "Engine",
@@ -30,6 +32,7 @@ __all__ = [
     "Parts",
     "Puzzle",
     "Result",
+    "Rule",
     "Status",
     "Style",
     "Water",

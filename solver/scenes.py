@@ -7,6 +7,7 @@ proportion, since a script's own numbers are exact only to 2^53.
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
+from solver.cells import CellPuzzle
 from solver.limits import Limits
 from solver.parts import part
 from solver.puzzle import AnyPuzzle, Kind
@@ -41,17 +42,22 @@ class GridScene(Scene[Kind]):
     colours: ClassVar[Mapping[str, str]] = {}
     """CSS colours by label. The page picks one for any other label."""
 
-    def squares(self, state: Any) -> Sequence[Sequence[str]]:
-        """By default each character that `draw_state` gives is a square."""
+    def squares(self, state: Any) -> Sequence[Sequence[str | None]]:
+        """A `CellPuzzle`'s board, or else each character of `draw_state`. None is no square."""
+        if isinstance(self.puzzle, CellPuzzle) and (board := self.puzzle.board_of(state)):
+            return board
         return self.puzzle.draw_state(state).split("\n")
 
     def backdrop(self) -> Mapping[str, Any]:
         return {"empty": list(self.empty), "colours": dict(self.colours)}
 
     def frame(self, state: Any, move: str | None) -> Any:
-        return [[str(label) for label in row] for row in self.squares(state)]
+        return [
+            [label if label is None else str(label) for label in row] for row in self.squares(state)
+        ]
 
 
 def scene_of(puzzle: AnyPuzzle) -> Scene[Any]:
-    scene: Scene[Any] = part(type(puzzle), "scene")(puzzle)
-    return scene
+    kind: type[Scene[Any]] = part(type(puzzle), "scene")
+    is_board = kind is Scene and isinstance(puzzle, CellPuzzle) and puzzle.cell_places()
+    return GridScene(puzzle) if is_board else kind(puzzle)

@@ -29,7 +29,8 @@ def check_puzzle(
     """Raise AssertionError, with the instance and the cause, if the puzzle breaks its contract.
 
     `lines` are one-line instances that plain breadth-first search settles within `limits`. Each is
-    solved by every engine, and the rules are examined in the `states` nearest to its start.
+    solved by every engine, and the rules are examined in the `states` nearest to its start,
+    and as many nearest to any `goals`.
     """
     __tracebackhide__ = True
     lines = list(lines)
@@ -38,7 +39,8 @@ def check_puzzle(
         try:
             puzzle = parse(line, {kind.name: kind})
             _check_one_line_form(puzzle)
-            graph = _explore(puzzle, states)
+            graph = _explore(puzzle, [puzzle.start()], states)
+            graph |= _explore(puzzle, puzzle.goals(), states) if puzzle.goals() else {}
             for check in (_check_moves, _check_drawings, _check_symmetry, _check_goals):
                 check(puzzle, graph)
             _check_engines(puzzle, limits)
@@ -59,9 +61,9 @@ def _check_one_line_form(puzzle: AnyPuzzle) -> None:
     _require(same, f"its one-line form {line!r} reads back as another instance")
 
 
-def _explore(puzzle: AnyPuzzle, count: int) -> _Graph:
+def _explore(puzzle: AnyPuzzle, roots: Iterable[Any], count: int) -> dict[Hashable, Any]:
     graph: dict[Hashable, list[tuple[str, Any]]] = {}
-    queue = [puzzle.start()]
+    queue = list(roots)
     for state in queue:
         try:
             hash(state)

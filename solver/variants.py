@@ -1,7 +1,7 @@
 """A subclass that changes the rules must not keep the shortcuts that were written for the old ones.
 
 Nobody can tell what a shortcut relies on, so any overridden method counts as a change of rules,
-unless it is a text form or a shortcut itself.
+unless it is a text form, a shortcut itself, or is named in the parent's `_read_by_shortcuts`.
 """
 
 SHORTCUTS = (
@@ -13,7 +13,8 @@ SHORTCUTS = (
     "kernel",
     "equal_lengths",
 )
-_NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random"}
+_DRAWING = ("cell_places", "cell_label", "board_of")
+_NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random", *_DRAWING}
 
 
 def outdated_shortcuts(kind: type) -> list[str]:
@@ -37,7 +38,7 @@ def _defined(kind: type, name: str) -> object:
 def _changed_since(ancestor: type, kind: type) -> set[str]:
     """The ancestor's methods and properties that the class has replaced."""
     changed = set()
-    for name in set(dir(ancestor)) - _NOT_RULES:
+    for name in set(dir(ancestor)) - _NOT_RULES - {*vars(ancestor).get("_read_by_shortcuts", ())}:
         old = _defined(ancestor, name)
         is_code = hasattr(old, "__get__") and not getattr(old, "__isabstractmethod__", False)
         if is_code and not name.startswith("__") and _defined(kind, name) is not old:

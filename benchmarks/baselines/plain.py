@@ -70,3 +70,37 @@ def _restackings(a: str, b: str, c: str) -> list[Towers]:
         rest, top = c[:-1], c[-1]
         children += [(a + top, b, rest), (a, b + top, rest)]
     return children
+
+
+def count_tiles(start: tuple[int, ...], width: int) -> int:
+    """How many boards can be reached. Like a search, it keeps the link to each."""
+    size = len(start)
+    near = [
+        [b for b in (a - width, a - 1, a + 1, a + width) if 0 <= b < size and _in_line(a, b, width)]
+        for a in range(size)
+    ]
+    parents, queue = {start: start}, [start]
+    for board in queue:
+        gap = board.index(0)
+        for square in near[gap]:
+            tiles = list(board)
+            tiles[gap], tiles[square] = tiles[square], 0
+            if (child := tuple(tiles)) not in parents:
+                parents[child] = board
+                queue.append(child)
+    return len(queue)
+
+
+def _in_line(a: int, b: int, width: int) -> bool:
+    return a // width == b // width or a % width == b % width
+
+
+def count_pancakes(start: tuple[int, ...]) -> int:
+    counts = range(2, len(start) + 1)
+    parents, queue = {start: start}, [start]
+    for stack in queue:
+        for count in counts:
+            if (child := stack[count - 1 :: -1] + stack[count:]) not in parents:
+                parents[child] = stack
+                queue.append(child)
+    return len(queue)

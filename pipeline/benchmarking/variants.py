@@ -53,17 +53,16 @@ class Variant:
             if (problem := greeting["kernels_problem"]) and _need_kernels(self.engines):
                 raise CommandError(f"cannot time {self.revision.name}: {problem}")
             for instance in instances:
-                reply = client.ask("suit", instance=instance, engines=self._engines_for(instance))
+                reply = client.ask("suit", instance=instance, engines=self.engines)
+                is_plugin = instance.partition(" ")[0] not in BUILT_IN
+                if is_plugin and self.engines == COMPILED and not reply["engines"]:
+                    # It has no kernel, so by default it is timed on the engine that it can use.
+                    reply = client.ask("suit", instance=instance, engines=[Engine.PYTHON])
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
                 for engine in reply["engines"]:
                     self.cases[Case(instance, engine)] = (
                         table if needs_table(Engine(engine)) else None
                     )
-
-    def _engines_for(self, instance: str) -> Sequence[Engine]:
-        """A plugin has no kernel, so by default it is also timed on the engine that it can use."""
-        by_default = self.engines == COMPILED and instance.partition(" ")[0] not in BUILT_IN
-        return (*COMPILED, Engine.PYTHON) if by_default else self.engines
 
 
 def choose_variants(

@@ -71,13 +71,15 @@ def bench(
     from pipeline.comparing.samples import load_run
     from pipeline.files import Finder
     from pipeline.plugins import load_rulebook
+    from pipeline.time_limit import TimeLimit
 
     if fail_if_slower is not None and against is None and len(engines or ()) < 2:
         raise CommandError(
             "--fail-if-slower needs a comparison: add --against or a second --engine"
         )
     catalog = load_rulebook(plugins).catalog
-    reading = options.reading_context(catalog, puzzle, settings, timeout)
+    reading = options.reading_context(catalog, puzzle, settings)
+    reading = reading._replace(time_limit=TimeLimit(timeout))
     files = list(Finder(paths, catalog, include, exclude))
     judging.vet_page(html, inputs=[*(Path(file.path) for file in files), *(plugins or ())])
     origins, unread = read_instances(files, reading)

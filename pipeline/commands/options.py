@@ -111,13 +111,11 @@ OutputFormat = Annotated[
 
 
 def reading_context(
-    catalog: Catalog, puzzle: str | None, settings: Sequence[str] | None, timeout: float
+    catalog: Catalog, puzzle: str | None, settings: Sequence[str] | None
 ) -> "Context":
-    from pipeline.time_limit import TimeLimit
     from solver.reading import Context
 
-    name, options = puzzle_name(puzzle, catalog), puzzle_options(settings, catalog)
-    return Context(catalog, name, options, TimeLimit(timeout))
+    return Context(catalog, puzzle_name(puzzle, catalog), puzzle_options(settings, catalog))
 
 
 def puzzle_name(name: str | None, catalog: Catalog) -> str | None:

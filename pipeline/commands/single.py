@@ -82,7 +82,7 @@ def hint(
     from pipeline.runner import Runner
 
     rulebook = load_rulebook(plugins)
-    context = options.reading_context(rulebook.catalog, puzzle, settings, timeout)
+    context = options.reading_context(rulebook.catalog, puzzle, settings)
     with Runner(rulebook, context, search_limits(timeout, memory)) as runner:
         instance = runner.read_file(file)
         warn_if_uncompiled(engine)

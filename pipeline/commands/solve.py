@@ -65,12 +65,14 @@ def solve(
     from pipeline.conditions import observe
     from pipeline.files import Finder
     from pipeline.plugins import load_rulebook
+    from pipeline.time_limit import TimeLimit
     from pipeline.workers.cluster import LOCAL, open_cluster
     from pipeline.workers.executor import Executor, Job
     from pipeline.workers.local import LocalPool
 
     rulebook = load_rulebook(plugins)
-    reading = options.reading_context(rulebook.catalog, puzzle, settings, timeout)
+    reading = options.reading_context(rulebook.catalog, puzzle, settings)
+    reading = reading._replace(time_limit=TimeLimit(timeout))
     finder = Finder(paths, rulebook.catalog, include, exclude)
     if cluster is None or cluster == LOCAL:
         workers = workers or machine.usable_cores()

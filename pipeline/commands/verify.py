@@ -57,7 +57,7 @@ def verify(
     if instances and not each:
         raise CommandError("--instances goes with --each DIR")
     rulebook = load_rulebook(plugins)
-    context = options.reading_context(rulebook.catalog, puzzle, settings, timeout)
+    context = options.reading_context(rulebook.catalog, puzzle, settings)
     warn_if_uncompiled()
     with Runner(rulebook, context, search_limits(timeout, memory)) as runner:
         marker = Marker(runner)

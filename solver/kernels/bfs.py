@@ -1,4 +1,4 @@
-"""Breadth-first search: the compiled twin of `solver.engines.bfs`."""
+"""Breadth-first search: the compiled twin of `solver.search.python`."""
 
 import cython
 from cython.cimports.solver.kernels.account import Account

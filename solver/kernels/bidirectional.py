@@ -1,4 +1,4 @@
-"""Search from both ends: the compiled twin of `solver.engines.bidirectional`."""
+"""Search from both ends: the compiled twin of `solver.search.bidirectional`."""
 
 import cython
 from cython.cimports.solver.kernels.account import Account

@@ -1,4 +1,4 @@
-"""Depth-first search: the compiled twin of `solver.engines.dfs`.
+"""Depth-first search: the compiled twin of `solver.search.dfs`.
 
 The `stack` holds the moves not yet tried, the next on top. Each entry is a state and then one word
 with the move's code and its depth.
@@ -24,6 +24,7 @@ def search(kernel: Kernel, budget: object) -> list[str] | None:
     path: indexes = cython.cast(indexes, path_block.resize(cython.sizeof(index)))
     unpack([*kernel.start, 0], stack)
     height: cython.size_t = 1
+    room: cython.size_t = 1
     deepest: cython.size_t = 0
     depth: cython.size_t = 0
     solved: cython.bint = False
@@ -43,11 +44,10 @@ def search(kernel: Kernel, budget: object) -> list[str] | None:
             account.depth = depth
             solved = kernel.is_goal(entry)
             count: cython.int = kernel.expand(entry, batch.states, batch.moves)
-            if depth == deepest:
-                deepest = 2 * deepest + 8
+            if depth == deepest or height + count > room:
+                deepest, room = max(deepest, 2 * depth + 8), max(room, 2 * (height + count) + 64)
                 with cython.gil:
-                    entry_size = (width + 1) * cython.sizeof(word)
-                    stack_block.resize((deepest * kernel.max_moves + 1) * entry_size)
+                    stack_block.resize(room * (width + 1) * cython.sizeof(word))
                     path_block.resize((deepest + 1) * cython.sizeof(index))
                 stack = cython.cast(words, stack_block.data)
                 path = cython.cast(indexes, path_block.data)

@@ -15,6 +15,9 @@ from cython.cimports.solver.kernels.kernel import Kernel
 from cython.cimports.solver.kernels.native import index, indexes, word, words
 from cython.cimports.solver.kernels.seen import Seen
 
+from solver.limits import MAX_MOVES
+
+IRREVERSIBLE = "no move gets closer to a goal: `goals` needs every move to be reversible"
 BATCH_SIZE = 192
 MOST_STATES = 2**32 - 1  # Parents are 32-bit indexes.
 
@@ -32,9 +35,13 @@ class Sweep:
         self.first = self.count = self.capacity = self.depth = 0
 
     def plant(self, roots: Sequence[int]) -> cython.int:
-        """Make these few states the first layer. Returns as `advance` does."""
-        unpack(roots, self.batch.states)
-        return self._store(len(roots) // self.kernel.width, None, 0)
+        """Make these states the first layer. Returns as `advance` does."""
+        size: cython.int = BATCH_SIZE * self.kernel.width
+        for first in range(0, len(roots), size):
+            unpack(some := roots[first : first + size], self.batch.states)
+            if self._store(len(some) // self.kernel.width, None, 0):
+                return True
+        return False
 
     def advance(self, other: Seen, mark: cython.int) -> cython.int:
         """Add a layer, and return whether it was cut short.
@@ -157,7 +164,9 @@ def descend(kernel: Kernel, distances: Seen, start: words, batch: Batch) -> list
             if distances.mark_of(batch.keys + i * width) == mark:
                 break
         else:
-            raise RuntimeError("no move gets closer: the kernel's moves are not all reversible")
+            raise RuntimeError(IRREVERSIBLE)
+        if len(path) > MAX_MOVES:  # The marks lead round in a circle.
+            raise RuntimeError(IRREVERSIBLE)
         memcpy(state, batch.states + i * width, width * cython.sizeof(word))
         path.append(kernel.move_name(batch.moves[i]))
         distances.account.spend(count)

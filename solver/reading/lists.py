@@ -13,7 +13,7 @@ from solver.reading.page import is_wrapping
 from solver.reading.readers import Readers
 from solver.reading.text import Line, plain, tokens, without_comment
 
-_PLAIN_WORDS = re.compile(r"[a-zA-Z0-9/ -]{1,1000}")
+_PLAIN_WORDS = re.compile(r"[a-zA-Z0-9/,| -]{1,1000}")
 
 
 def read_list(lines: Iterable[tuple[int, str]], readers: Readers) -> Iterator[Entry]:

@@ -106,6 +106,7 @@ function grid(stage, { empty, colours }) {
   const chosen = new Map(Object.entries(colours));
 
   function square(label, row, column) {
+    if (label === null) return [];
     const filled = !empty.includes(label);
     const node = html("div", { class: filled ? "filled" : "" }, filled ? label : "");
     node.style.gridArea = `${row + 1} / ${column + 1}`;
@@ -119,7 +120,7 @@ function grid(stage, { empty, colours }) {
     table.style.setProperty("--columns", Math.max(1, ...rows.map((labels) => labels.length)));
     table.style.setProperty("--rows", rows.length);
     table.replaceChildren(
-      ...rows.flatMap((labels, row) => labels.map((label, column) => square(label, row, column))),
+      ...rows.flatMap((labels, row) => labels.flatMap((label, column) => square(label, row, column))),
     );
   };
 }

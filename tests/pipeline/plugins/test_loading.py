@@ -37,7 +37,7 @@ def install(tmp_path, monkeypatch):
         ("from solver import Water", "defines no subclass"),
         (SOURCE.replace('"rush-hour"', '"Rush Hour"'), "one lower-case word"),
         (SOURCE.replace('"rush-hour"', '"water"'), "belongs to a built-in puzzle"),
-        (SOURCE.replace("def is_goal", "def is_won"), "must define is_goal"),
+        (SOURCE.replace("def rules", "def laws"), "must define rules"),
         (SOURCE.replace("def parse", "def read"), "must define parse"),
         (SOURCE + "RushHour.options = {'size': '6'}", "solver.Option"),
         (SOURCE + "RushHour.extensions = '.rush'", "must be a tuple"),

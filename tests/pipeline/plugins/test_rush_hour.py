@@ -31,6 +31,7 @@ def test_the_lengths_of_foglemans_database_are_reproduced():
         (["AA"], ["A+4"]),
         (["", "..O", "AAO"], ["O-1", "A+4"]),
         (["..x", "..O", "AAO"], ["O+2", "A+4"]),
+        (["", "..A", "XXA"], ["A-1", "X+4"]),
         (["AA...x"], None),
         (["AA..BB"], None),
     ],

@@ -1,0 +1,1 @@
+"""Plugins to read and to copy. Each is one file."""

@@ -1,0 +1,109 @@
+"""A puzzle that lists its rules, and gets its `moves` and its compiled search from the list."""
+
+from __future__ import annotations
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partialmethod
+from typing import TYPE_CHECKING, Any
+
+from solver import kernels
+from solver.cells.rules import Pattern, Row, Rule
+from solver.cells.ruleset import RuleSet, rule_set
+from solver.errors import IllegalMove, InvalidInstance, quote
+from solver.puzzle import Puzzle, State
+from solver.variants import outdated_shortcuts
+
+if TYPE_CHECKING:
+    from solver.kernels.cells import Cells
+
+
+class SlowSearchWarning(RuntimeWarning):
+    """The instance is past the kernel's limits, and is searched in Python."""
+
+
+_warned: dict[Any, Any] = {}
+
+
+class CellPuzzle(Puzzle[State]):
+    """Define `start`, `rules`, and `goal_patterns` or `goals`. An instance must not change."""
+
+    _read_by_shortcuts = ("goal_patterns",)
+
+    @abstractmethod
+    def rules(self) -> Iterable[Rule]:
+        """In the order of their moves. Many may share a move, if no state allows two of those."""
+
+    def goal_patterns(self) -> Iterable[Pattern]:
+        """A state that fits any one of these is a goal."""
+        return _patterns_of(self, type(self).goals)
+
+    def cell_places(self) -> Sequence[tuple[int, int]]:
+        """Each cell's row and column, from the top left, if a state is to be drawn as a board."""
+        return ()
+
+    def cell_label(self, value: Any) -> str:
+        """What a board shows for a cell's value. `.` is drawn as an empty square."""
+        return str(value).strip() or "."
+
+    # All the rest follows from those.
+
+    def moves(self, state: State) -> Iterable[tuple[str, State]]:
+        return self._rule_set.player.moves(state)
+
+    def apply(self, state: State, move: str) -> State:
+        after: State | None = self._rule_set.player.apply(state, move)
+        if after is None:
+            raise IllegalMove(f"{quote(move)} is not a legal move here")
+        return after
+
+    def is_goal(self, state: State) -> bool:
+        return self._rule_set.is_goal(state)
+
+    def kernel(self, start: State) -> Cells | None:
+        try:
+            return None if kernels.problem() else self._rule_set.kernel(start)
+        except OverflowError as limit:
+            cause = f"searching in plain Python, which is much slower: {limit}"
+            # From the puzzle's name, since no line of the caller's is at fault.
+            warnings.warn_explicit(cause, SlowSearchWarning, self.name, 1, registry=_warned)
+            return None
+
+    def goal_key(self) -> str | None:
+        kernel = self.kernel(self.start()) if self.goals() else None
+        return kernel.table_name if kernel else None
+
+    def draw_state(self, state: State) -> str:
+        if not (board := self.board_of(state)):
+            return self.format_state(state)
+        width = max(len(label or "") for row in board for label in row)
+        return "\n".join(" ".join((x or "").rjust(width) for x in row).rstrip() for row in board)
+
+    def board_of(self, state: Row) -> list[list[str | None]]:
+        """The rows of labels, with None where there is no cell. Empty without `cell_places`."""
+        if not (places := self.cell_places()):
+            return []
+        labels = dict(zip(map(tuple, places), map(self.cell_label, state), strict=False))
+        if not len(places) == len(labels) == len(state):
+            raise InvalidInstance(f"cell_places must give each of {len(state)} cells its own place")
+        rows, columns = (sorted({place[axis] for place in places}) for axis in (0, 1))
+        across = range(columns[0], columns[-1] + 1)
+        return [[labels.get((row, column)) for column in across] for row in rows]
+
+    @cached_property
+    def _rule_set(self) -> RuleSet:
+        has_patterns = type(self).goal_patterns is not CellPuzzle.goal_patterns
+        patterns = tuple(self.goal_patterns()) if has_patterns else None
+        return rule_set(self.start(), tuple(self.rules()), tuple(self.goals()), patterns)
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        # A variant loses its parent's claim that moves can be undone, but must keep its goal.
+        if "goals" in outdated_shortcuts(cls) and cls.goal_patterns is CellPuzzle.goal_patterns:
+            cls.goal_patterns = partialmethod(_patterns_of, cls.goals)  # type: ignore[method-assign,assignment]
+        super().__init_subclass__(**keywords)
+
+
+def _patterns_of(puzzle: object, goals: Callable[[Any], Iterable[Row]]) -> list[Pattern]:
+    # Each value is a choice of one, in case it is itself a frozenset.
+    return [{cell: {value} for cell, value in enumerate(goal)} for goal in goals(puzzle)]

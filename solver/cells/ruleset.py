@@ -1,0 +1,76 @@
+"""Rules and a goal, checked and prepared once for all the instances that share them."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import TYPE_CHECKING, Any, cast
+
+from solver import kernels
+from solver.cells.playing import Player, fits
+from solver.cells.rules import Pattern, Row, Rule, check_patterns, check_row, check_rules
+from solver.errors import InvalidInstance
+
+if TYPE_CHECKING:
+    from solver.kernels.cells import Cells, Machine
+
+_KEPT = 8
+
+
+class RuleSet:
+    def __init__(
+        self,
+        start: Row,
+        rules: tuple[Rule, ...],
+        goals: tuple[Row, ...],
+        patterns: tuple[Pattern, ...] | None,
+    ) -> None:
+        """Without `patterns`, the goals are just these states. Raises InvalidInstance."""
+        check_row(start, "the start")
+        check_rules(rules, start)
+        for goal in goals:
+            check_row(goal, "the goal", like=start)
+        if patterns is None and not goals:
+            raise InvalidInstance("a CellPuzzle needs a goal: define goal_patterns or goals")
+        check_patterns(patterns or (), start)
+        self.source = type(start), len(start), rules, goals, patterns
+        self.player = Player(rules, start)
+        self._start, self._rules, self._goals, self._patterns = start, rules, goals, patterns
+        self._goal_set = frozenset(goals)
+        self._machines: deque[Machine] = deque(maxlen=_KEPT)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what is compiled, so that an instance that has been solved can be copied."""
+        return RuleSet, (self._start, self._rules, self._goals, self._patterns)
+
+    def is_goal(self, state: Row) -> bool:
+        if self._patterns is None:
+            return state in self._goal_set
+        return any(fits(state, pattern) for pattern in self._patterns)
+
+    def kernel(self, start: Row) -> Cells:
+        """Raises OverflowError past the kernel's limits."""
+        for machine in tuple(self._machines):
+            if kernel := machine.kernel(start):
+                return kernel
+        made = kernels.module("cells").Machine(start, self._rules, self._goals, self._patterns)
+        if made.is_reusable:
+            self._machines.appendleft(made)
+        return cast("Cells", made.kernel(start))
+
+
+_recent: deque[RuleSet] = deque(maxlen=_KEPT)
+
+
+def rule_set(
+    start: Row,
+    rules: tuple[Rule, ...],
+    goals: tuple[Row, ...],
+    patterns: tuple[Pattern, ...] | None,
+) -> RuleSet:
+    """One that was made lately for equal rules, or a new one."""
+    source = type(start), len(start), rules, goals, patterns
+    for known in tuple(_recent):  # A copy, since another thread may add to it.
+        if known.source == source:
+            return known
+    _recent.appendleft(made := RuleSet(start, rules, goals, patterns))
+    return made

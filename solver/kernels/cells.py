@@ -1,0 +1,264 @@
+"""The kernel of every `CellPuzzle`. A `Machine` is its rules as numbers, which instances share.
+
+A rule's `program` has a count of edits and one of copies, and then those. An edit is a word, the
+bits to keep and the bits to set. A copy is a source word, a target word, a mask and a rotation.
+"""
+
+from array import array
+from collections.abc import Sequence
+from hashlib import blake2b
+from math import comb
+from typing import Any
+
+import cython
+from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.matcher import Matcher, address_of
+from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
+
+from solver.cells.rules import Pattern, Row, Rule
+from solver.kernels.packing import Packing
+
+
+@cython.cclass
+class Machine:
+    is_reusable = cython.declare(cython.bint, visibility="readonly")
+    """Whether another start that fits may use it, and still name the same table in any process."""
+    packing: object
+    names: list[str]
+    goals: list[int]
+    table_name: object
+    legal: Matcher
+    winning: Matcher
+    arrays: object
+    width: cython.int
+    key_range: word
+    programs: words
+    program_starts: words
+    # The rank: how many cells it has, their bits, and the bits of a counter. See `identify`.
+    cells: cython.int
+    bits: cython.int
+    counter_bits: cython.int
+    terms: words
+    increments: word[16]
+
+    def __init__(
+        self,
+        start: Row,
+        rules: Sequence[Rule],
+        goals: Sequence[Row],
+        patterns: Sequence[Pattern] | None,
+    ) -> None:
+        """Raises OverflowError past the limits."""
+        self.packing = packing = Packing(start, rules, goals)
+        self.width, self.key_range = packing.width, packing.key_range
+        self.names = [rule.move for rule in rules]
+        self.legal = Matcher([rule.needs for rule in rules], packing)
+        if patterns is None:
+            patterns = [{cell: {value} for cell, value in enumerate(goal)} for goal in goals]
+        self.winning = Matcher(patterns, packing)
+        programs, starts, terms = self.arrays = array("Q"), array("Q"), array("Q")
+        for rule in rules:
+            starts.append(len(programs))
+            programs.extend(_program(rule, packing.codes, packing.places, packing.bits))
+        if packing.ranked:
+            self._prepare_rank(packing.counts, packing.bits[packing.ranked[0]], terms)
+        self.programs, self.program_starts = address_of(programs), address_of(starts)
+        self.terms = address_of(terms)
+        # A goal that does not fit has other values than the start, and is out of its reach.
+        self.goals = [each for goal in goals for each in self._pack(goal) or ()]
+        self.is_reusable = packing.is_general or not goals
+        if self.goals and packing.is_general:
+            facts = [*self.arrays, *self.legal.arrays, self.key_range, self.width, self.goals]
+            self.table_name = f"cells-{blake2b(repr(facts).encode(), digest_size=16).hexdigest()}"
+
+    def kernel(self, start: Row) -> "Cells | None":
+        """None if the start does not fit this packing."""
+        packed = self._pack(start)
+        return None if packed is None else Cells(self, packed)
+
+    @cython.cfunc
+    def _pack(self, state: Any) -> list[int] | None:
+        codes: list[Any] = self.packing.codes
+        places: list[Any] = self.packing.places
+        if len(state) != len(codes):
+            raise ValueError(f"the state {state!r} does not have {len(codes)} cells")
+        packed = cython.declare(word[128])  # The most words that a packing has.
+        counts = cython.declare(cython.int[16])
+        at: cython.int
+        shift: cython.int
+        cell: cython.Py_ssize_t
+        for at in range(self.width):
+            packed[at] = 0
+        for cell in range(len(codes)):
+            if (code := codes[cell].get(state[cell])) is None:
+                return None
+            at, shift = places[cell]
+            packed[at] |= cython.cast(word, code) << shift
+        if self.cells:
+            for at in range(16):
+                counts[at] = 0
+            for at in range(self.cells):
+                counts[packed[0] >> at * self.bits & (1 << self.bits) - 1] += 1
+            for at, wanted in enumerate(self.packing.counts):
+                if counts[at] != wanted:
+                    return None
+        return [packed[at] for at in range(self.width)]
+
+    def _prepare_rank(self, counts: list[int], bits: int, terms: Any) -> None:
+        self.cells, self.bits = sum(counts), bits
+        self.counter_bits = size = (sum(counts) - 1).bit_length()
+        weight, left, increment = 1, sum(counts), 0
+        for code, count in enumerate(counts):
+            increment |= 1 << size * code
+            self.increments[code] = increment
+            row = [0] * (1 << 2 * size)
+            for above in range(left - count + 1):
+                for equal in range(count):
+                    row[above << size | above + equal] = weight * comb(above + equal, equal + 1)
+            terms.extend(row)
+            weight, left = weight * comb(left, count), left - count
+
+
+@cython.cclass
+class Cells(Kernel):
+    machine: Machine
+    table_name = cython.declare(object, visibility="readonly")
+    """Alike for all the instances that one table of distances answers. None if none can."""
+
+    def __init__(self, machine: Machine, start: list[int]) -> None:
+        self.machine, self.table_name = machine, machine.table_name
+        self.width, self.key_range = machine.width, machine.key_range
+        self.max_moves, self.start, self.goals = len(machine.names), start, machine.goals
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expand(self, state: words, children: words, moves: indexes) -> cython.int:
+        width: cython.int = self.width
+        count: cython.int = 0
+        block: cython.int
+        for block in range(self.machine.legal.blocks):
+            legal: word = self.machine.legal.fitting(state, block)
+            while legal:
+                rule: index = 64 * block + lowest_bit(legal)
+                legal &= legal - 1
+                program: words = self.machine.programs + self.machine.program_starts[rule]
+                if width == 1:
+                    children[count] = _run_in_a_word(program, state[0])
+                else:
+                    _run(program, state, width, children + count * width)
+                moves[count] = rule
+                count += 1
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_goal(self, state: words) -> cython.bint:
+        block: cython.int
+        for block in range(self.machine.winning.blocks):
+            if self.machine.winning.fitting(state, block):
+                return True
+        return False
+
+    @cython.cfunc
+    def move_name(self, move: index) -> str:
+        return self.machine.names[move]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def identify(self, states: words, count: cython.int, keys: words) -> cython.void:
+        """The rank says, for each code in turn, which of the cells with no lower code hold it.
+
+        So a cell's term depends on how many earlier ones have its code or a higher, and how many a
+        higher. One word holds such a counter for every code, and those two are neighbours in it.
+        """
+        cells: cython.int = self.machine.cells
+        if not cells:
+            Kernel.identify(self, states, count, keys)
+            return
+        bits: cython.int = self.machine.bits
+        size: cython.int = self.machine.counter_bits
+        terms: words = self.machine.terms
+        increments: words = self.machine.increments
+        code_mask: word = (1 << bits) - 1
+        pair_mask: word = (1 << 2 * size) - 1
+        i: cython.int
+        _cell: cython.int
+        for i in range(count):
+            state: word = states[i]
+            counters: word = 0
+            rank: word = 0
+            for _cell in range(cells):
+                code: word = state & code_mask
+                rank += terms[code << 2 * size | counters >> size * code & pair_mask]
+                counters += increments[code]
+                state >>= bits
+            keys[i] = rank
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _run_in_a_word(program: words, state: word) -> word:
+    child: word = state & program[3] | program[4]
+    copy: words = program + 5
+    end: words = copy + 4 * program[1]
+    while copy < end:
+        child |= _rotated(state & copy[2], copy[3])
+        copy += 4
+    return child
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _run(program: words, state: words, width: cython.int, child: words) -> cython.void:
+    step: words = program + 2
+    i: word
+    _edit: word
+    _copy: word
+    for i in range(cython.cast(word, width)):
+        child[i] = state[i]
+    for _edit in range(program[0]):
+        child[step[0]] = state[step[0]] & step[1] | step[2]
+        step += 3
+    for _copy in range(program[1]):
+        child[step[1]] |= _rotated(state[step[0]] & step[2], step[3])
+        step += 4
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _rotated(bits: word, places: word) -> word:
+    return bits << places | bits >> (-places & 63)
+
+
+def _program(rule: Rule, codes: list[Any], places: list[Any], bits: list[int]) -> list[int]:
+    """It has at least one edit, so that the program of a single word has a fixed form."""
+    edits: dict[int, list[int]] = {}
+    copies: dict[tuple[int, int, int], int] = {}
+    for cell in (*rule.sets, *rule.copies):
+        at, shift = places[cell]
+        mask = (1 << bits[cell]) - 1
+        edit = edits.setdefault(at, [at, 2**64 - 1, 0])
+        edit[1] &= ~(mask << shift)
+        source = rule.copies.get(cell)
+        if source is None:
+            # A value that has no code cannot be there, and then neither can this rule's needs.
+            edit[2] |= codes[cell].get(rule.sets[cell], 0) << shift
+        elif mask:
+            source_at, source_shift = places[source]
+            way = source_at, at, (shift - source_shift) % 64
+            copies[way] = copies.get(way, 0) | mask << source_shift
+    program = [len(edits) or 1, len(copies)]
+    for edit in edits.values() or [[0, 2**64 - 1, 0]]:
+        program += edit
+    for (source_at, at, turn), mask in copies.items():
+        program += source_at, at, mask, turn
+    return program

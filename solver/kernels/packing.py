@@ -1,0 +1,110 @@
+"""Where each cell of a row lies in machine words, and the `code` of each value that it can hold.
+
+A cell gets only the bits for its own values. Cells that copy each other share their codes. Where
+every rule only rearranges values, all that move share them, and a state has a dense `rank`.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import factorial, prod
+from typing import Any
+
+from solver.cells.rules import CHOICE, Row, Rule
+
+MOST_VALUES = 4096
+MOST_WORDS = 128
+KEY_BITS = 62
+"""The first word's top two bits belong to the seen-set."""
+_LARGEST_DENSE = 2**36
+
+
+class Packing:
+    def __init__(self, start: Row, rules: Sequence[Rule], goals: Sequence[Row]) -> None:
+        self.codes = _shared_codes(len(start), rules)
+        self.ranked: list[int] = []
+        """The cells whose arrangement is ranked, if any is."""
+        self.counts: list[int] = []
+        """By code, how many of those hold each value."""
+        for goal in goals:
+            _admit(self.codes, enumerate(goal))
+        for rule in rules:
+            _admit(self.codes, rule.sets.items())
+        self.is_general = all(value in self.codes[cell] for cell, value in enumerate(start))
+        """Whether this start adds nothing, so that every start that fits gets the same packing."""
+        _admit(self.codes, enumerate(start))
+        self._rank_if_it_pays(start, rules, goals)
+        self.bits = [(len(codes) - 1).bit_length() for codes in self.codes]
+        self.places = self._lay_out()
+        """Each cell's word, and its shift within that."""
+        self.width = self.places[-1][0] + 1 if self.places else 1
+        if max(map(len, self.codes), default=0) > MOST_VALUES:
+            raise OverflowError(f"a cell can hold more than {MOST_VALUES:,} values")
+        if self.width > MOST_WORDS:
+            raise OverflowError(f"a state takes more than {MOST_WORDS} machine words")
+
+    @property
+    def key_range(self) -> int:
+        """A number above all keys, if they are dense. Unranked, a state is its own key."""
+        if self.ranked:
+            return _arrangements(self.counts)
+        return 2 ** sum(self.bits) if 2 ** sum(self.bits) <= _LARGEST_DENSE else 0
+
+    def _rank_if_it_pays(self, start: Row, rules: Sequence[Rule], goals: Sequence[Row]) -> None:
+        cells = [cell for cell, codes in enumerate(self.codes) if len(codes) > 1]
+        counts = Counter(start[cell] for cell in cells)
+        bits = len(cells) * (len(counts) - 1).bit_length()
+        if len(counts) < 2 or bits > 64:
+            return
+        unranked = sum((len(self.codes[cell]) - 1).bit_length() for cell in cells)
+        size = _arrangements(counts.values())
+        # A rank costs time, so it must shrink the space enough for an array, or save a word.
+        pays = 4 * size <= 2**unranked and (size <= _LARGEST_DENSE or unranked > KEY_BITS)
+        if pays and all(map(_only_rearranges, rules)):
+            # The goal's order, so that all the starts that can reach it are packed alike.
+            values = [row[cell] for row in (*goals, start) for cell in cells if row[cell] in counts]
+            shared = {value: code for code, value in enumerate(dict.fromkeys(values))}
+            self.ranked, self.counts = cells, [counts[value] for value in shared]
+            for cell in cells:
+                self.codes[cell] = shared
+
+    def _lay_out(self) -> list[tuple[int, int]]:
+        places, word, shift = [], 0, 0
+        for bits in self.bits:
+            if shift + bits > (64 if word or self.ranked else KEY_BITS):
+                word, shift = word + 1, 0
+            places.append((word, shift if bits else 0))
+            shift += bits
+        return places
+
+
+def _shared_codes(size: int, rules: Sequence[Rule]) -> list[dict[Any, int]]:
+    """An empty table for each cell: the same one for cells that are joined by copies."""
+    groups = [[cell] for cell in range(size)]
+    for rule in rules:
+        for cell, source in rule.copies.items():
+            if groups[cell] is not groups[source]:
+                small, large = sorted((groups[cell], groups[source]), key=len)
+                large += small
+                for member in small:
+                    groups[member] = large
+    tables: dict[int, dict[Any, int]] = {}
+    return [tables.setdefault(group[0], {}) for group in groups]
+
+
+def _admit(codes: list[dict[Any, int]], values: Any) -> None:
+    for cell, value in values:
+        known = codes[cell]
+        if value not in known:
+            known[value] = len(known)
+
+
+def _only_rearranges(rule: Rule) -> bool:
+    """Whether what it writes is what it overwrites, in another order."""
+    known = {cell: (want,) for cell, want in rule.needs.items() if not isinstance(want, CHOICE)}
+    old = [known.get(cell, cell) for cell in (*rule.sets, *rule.copies)]
+    new = [(value,) for value in rule.sets.values()]
+    return Counter(old) == Counter(new + [known.get(cell, cell) for cell in rule.copies.values()])
+
+
+def _arrangements(counts: Any) -> int:
+    return factorial(sum(counts)) // prod(map(factorial, counts))

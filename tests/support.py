@@ -30,7 +30,7 @@ def read_tsv(path):
     if not path.exists():
         return []
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+        return list(csv.DictReader((line for line in file if line[0] != "#"), delimiter="\t"))
 
 
 def unavailable(reason):

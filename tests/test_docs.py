@@ -62,6 +62,16 @@ def test_the_readmes_class_is_set_and_marked(cli):
     assert [row.split(",")[2:4] for row in marks[1:]] == [["shortest", "18"], ["missing", ""]]
 
 
+def test_the_first_plugin_of_the_manual_is_solved_and_passes_its_test(cli):
+    plugin, _, test = blocks(ROOT / "docs/adding-a-puzzle.md", "python")
+    cli.write("row.py", plugin)
+    cli("solve", cli.write("first.txt", "row oo.o"), "--plugin", "row.py")
+    assert cli("export", 1, "-", "--plugin", "row.py").stdout.split()[1::2] == ["0to2", "3to1"]
+    names = {"__name__": __name__}
+    exec(plugin + test.replace("from row import Row", ""), names)
+    names["test_row"]()
+
+
 @pytest.mark.parametrize("page", [README, ROOT / "docs/library.md"], ids=lambda page: page.name)
 def test_python_examples(page):
     source = "\n".join(blocks(page, "pycon"))

@@ -182,20 +182,30 @@ class Cells(Kernel):
         size: cython.int = self.machine.counter_bits
         terms: words = self.machine.terms
         increments: words = self.machine.increments
-        code_mask: word = (1 << bits) - 1
-        pair_mask: word = (1 << 2 * size) - 1
         i: cython.int
-        _cell: cython.int
         for i in range(count):
-            state: word = states[i]
-            counters: word = 0
-            rank: word = 0
-            for _cell in range(cells):
-                code: word = state & code_mask
-                rank += terms[code << 2 * size | counters >> size * code & pair_mask]
-                counters += increments[code]
-                state >>= bits
-            keys[i] = rank
+            if bits == 4 and size == 4:  # The usual case, which constant shifts make faster.
+                keys[i] = _rank(states[i], cells, 4, 4, terms, increments)
+            else:
+                keys[i] = _rank(states[i], cells, bits, size, terms, increments)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _rank(
+    state: word, cells: cython.int, bits: word, size: word, terms: words, increments: words
+) -> word:
+    counters: word = 0
+    rank: word = 0
+    _cell: cython.int
+    for _cell in range(cells):
+        code: word = state & (1 << bits) - 1
+        rank += terms[code << 2 * size | counters >> size * code & (1 << 2 * size) - 1]
+        counters += increments[code]
+        state >>= bits
+    return rank
 
 
 @cython.cfunc

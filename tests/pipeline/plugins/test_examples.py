@@ -15,6 +15,11 @@ CORNER = "sokoban -######|-#----#|##-$$-#|#--#..#|#@----#|#######"
 ENGLISH = "pegs --ooo--/--ooo--/ooooooo/ooo.ooo/ooooooo/--ooo--/--ooo--"
 
 
+def verdict_of(cli, line, solution):
+    instance = cli.write("instance.txt", line)
+    return cli.json("verify", instance, solution, *PLUGINS, code=None)[0]["verdict"]
+
+
 @pytest.mark.parametrize(
     "lines",
     [
@@ -37,7 +42,7 @@ def test_the_sample_levels_are_solved_and_each_export_is_marked_shortest(cli):
     assert [row["engine"] == "python" for row in rows] == [True] + [False] * 9
     for row in {row["instance"].split()[0]: row for row in reversed(rows)}.values():
         solution = cli.write("solution.txt", cli("export", row["id"], "-", *PLUGINS).stdout)
-        assert cli.json("verify", row["instance"], solution, *PLUGINS)[0]["verdict"] == "shortest"
+        assert verdict_of(cli, row["instance"], solution) == "shortest"
 
 
 def test_files_are_read_as_their_communities_write_them(cli):
@@ -91,8 +96,7 @@ def test_a_bad_instance_is_refused_with_the_cause(line, cause):
 )
 def test_lurd_strings_are_marked(cli, text, verdict):
     solution = cli.write("solution.txt", text)
-    marked = cli.json("verify", "sokoban #######|#@-$-.#|#######", solution, *PLUGINS, code=None)
-    assert marked[0]["verdict"] == verdict
+    assert verdict_of(cli, "sokoban #######|#@-$-.#|#######", solution) == verdict
 
 
 @pytest.mark.parametrize("gap", ["last", "first"])

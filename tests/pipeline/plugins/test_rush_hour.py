@@ -1,13 +1,10 @@
-import re
-import textwrap
-
 import pytest
 
 from pipeline.plugins import load_rulebook
 from solver import InvalidInstance, parse, solve
 from solver.testing import check_puzzle
 from tests.pipeline.plugins.support import RUSH_HOUR
-from tests.support import ROOT, SHARED, needs_shared, read_tsv
+from tests.support import SHARED, needs_shared, read_tsv
 
 CATALOG = load_rulebook([RUSH_HOUR]).catalog
 
@@ -65,14 +62,3 @@ def test_a_bad_board_is_refused_with_the_cause(line, cause):
 
 def test_it_passes_the_checks_for_plugins():
     check_puzzle(CATALOG["rush-hour"], [board("....C", "...BC", "AA.BC"), board("AA...x")])
-
-
-def test_it_is_short_and_the_docs_show_it_as_it_is():
-    source = RUSH_HOUR.read_text()
-    assert len(source.splitlines()) < 100
-    page = (ROOT / "docs" / "adding-a-puzzle.md").read_text()
-    steps = page[page.index("## 1.") : page.index("## 5.")]
-    blocks = re.findall(r"```python\n(.*?)```", steps, re.DOTALL)
-    assert blocks
-    for block in blocks:
-        assert block in source or textwrap.indent(block, "    ") in source

@@ -40,6 +40,7 @@ def bench(
     ] = 5,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for this run.")] = None,
     fail_if_slower: judging.Gate = None,
+    any_path: judging.AnyPath = False,
     format: options.OutputFormat = Format.TABLE,
     html: judging.Page = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -67,7 +68,8 @@ def bench(
     from pipeline.benchmarking.client import Parameters
     from pipeline.benchmarking.session import Session
     from pipeline.benchmarking.variants import assign_cases, choose_variants, read_instances
-    from pipeline.comparing.comparison import Comparison
+    from pipeline.comparing.caveats import ANY_PATH_HINT
+    from pipeline.comparing.comparison import Comparison, only_paths_differ
     from pipeline.comparing.samples import load_run
     from pipeline.files import Finder
     from pipeline.plugins import load_rulebook
@@ -90,7 +92,7 @@ def bench(
     with open_store(db, Access.CREATE) as store:
         judging.vet_page(html, store)
         run_ids = Session(store, variants, origins, parameters).run(repeat)
-        first, *others = (load_run(store, id) for id in run_ids)
+        first, *others = (load_run(store, id, any_path=any_path) for id in run_ids)
         if html and not others:
             judging.write_results_page(html, store, Filters(run=first.run.id))
 
@@ -103,5 +105,7 @@ def bench(
         if not judging.takes_standard_output(html):
             summary.print_summary(first, format)
         faults += summary.faults(first)
+        if only_paths_differ(first.samples.values()):
+            faults.append(ANY_PATH_HINT)
     if faults:
         raise BadNews("\n".join(faults))

@@ -10,6 +10,7 @@ def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The baseline: a run's id or label.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The run to judge against it.")],
     fail_if_slower: judging.Gate = None,
+    any_path: judging.AnyPath = False,
     format: options.OutputFormat = Format.TABLE,
     html: judging.Page = None,
     db: options.Db = options.DEFAULT_DB,
@@ -30,5 +31,5 @@ def compare(
     gc.disable()  # All that is loaded stays in use, and collecting would double the time.
     with open_store(db) as store:
         judging.vet_page(html, store)
-        comparison = Comparison(load_run(store, a), load_run(store, b))
+        comparison = Comparison(*(load_run(store, run, any_path=any_path) for run in (a, b)))
     judging.deliver([comparison], format, html, fail_if_slower)

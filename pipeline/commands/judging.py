@@ -39,6 +39,10 @@ Gate = Annotated[
         help="Exit with 1 if B is slower by more than this, in any group, or loses an instance.",
     ),
 ]
+AnyPath = Annotated[
+    bool,
+    typer.Option("--any-path", help="Another legal path of the same length is no disagreement."),
+]
 Page = Annotated[
     Path | None,
     typer.Option(

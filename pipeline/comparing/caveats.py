@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from models.queries.runs import Conditions, RunStatus
-from pipeline.comparing.comparison import Comparison, Group
+from pipeline.comparing.comparison import Comparison, Group, only_paths_differ
 from pipeline.comparing.statistics import DRIFT, Verdict
 from pipeline.terminal import counted
 from solver.limits import format_bytes
+
+ANY_PATH_HINT = "Only the paths differ, not their lengths. `--any-path` accepts that."
 
 _NOTABLE_LOAD = 1.0
 _NOTABLE_RATIO = 1.1
@@ -46,6 +48,9 @@ def warnings(comparison: Comparison) -> Iterator[str]:
 def notes(comparison: Comparison) -> Iterator[str]:
     """How much these runs can tell."""
     a, b = comparison.a.run.conditions, comparison.b.run.conditions
+    in_a, in_b = comparison.a.samples, comparison.b.samples
+    if only_paths_differ(in_a[each.id] + in_b[each.id] for each in comparison.disagreements):
+        yield ANY_PATH_HINT
     if comparison.timed and min(len(side.times) for side in comparison.timed[0]) == 1:
         yield (
             "With one attempt at each instance, noise cannot be measured, so a typical amount is "

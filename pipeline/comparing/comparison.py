@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import log, sqrt
 from typing import NamedTuple
@@ -165,6 +165,17 @@ def disagreement(a: Sequence[Sample], b: Sequence[Sample]) -> Disagreement | Non
     if len(answers) < 2 and not (answers and answers[0].status == Status.CRASHED):
         return None
     return Disagreement(a[0].id, a[0].instance, _answers(a, answers), _answers(b, answers))
+
+
+def only_paths_differ(instances: Iterable[Sequence[Sample]]) -> bool:
+    """Whether there are disagreements, and all are between legal paths of one length."""
+    disputed = [samples for samples in instances if disagreement(samples, samples)]
+    return bool(disputed) and all(map(_solved_in_one_length, disputed))
+
+
+def _solved_in_one_length(samples: Sequence[Sample]) -> bool:
+    (status, _), *others = {(each.status, each.length) for one in samples for each in one.answers}
+    return status == Status.SOLVED and not others
 
 
 def _answers(samples: Sequence[Sample], known: list[Answer]) -> str:

@@ -64,6 +64,7 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
         **{name: overall and getattr(overall, name) for name in ("ratio", "low", "high")},
         "confidence": CONFIDENCE,
         "interleaved": comparison.interleaved,
+        "any_path": comparison.a.any_path,
         "a": _run(comparison.a),
         "b": _run(comparison.b),
         "disagreements": [found._asdict() for found in comparison.disagreements],

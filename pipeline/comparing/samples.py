@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     status: str
     length: int | None
     path: int | None
-    """Equal for equal paths of one instance."""
+    """Equal for equal paths of one instance. None if any path will do."""
 
     def __str__(self) -> str:
         if self.status == Status.CRASHED:
@@ -81,6 +81,7 @@ class Measured(NamedTuple):
     samples: dict[int, list[Sample]]
     """By instance id: one for each engine that tried it."""
     builds: dict[str, list[float]]
+    any_path: bool
 
     @property
     def name(self) -> str:
@@ -91,7 +92,8 @@ class Measured(NamedTuple):
         return (sample for some in self.samples.values() for sample in some)
 
 
-def load_run(store: Store, name: str | int) -> Measured:
+def load_run(store: Store, name: str | int, *, any_path: bool = False) -> Measured:
+    """With `any_path`, paths of one length are one answer. Only legal ones are stored."""
     found: dict[tuple[int, str], Sample] = {}
     with store.reading() as connection:
         run = find_run(connection, str(name))
@@ -106,9 +108,9 @@ def load_run(store: Store, name: str | int) -> Measured:
             else:
                 sample.failures += ((status, headline(message or "")),)
             if status in SETTLED or _FAILS_REPLAY in (message or ""):
-                answer = Answer(status, length, path)
+                answer = Answer(status, length, None if any_path else path)
                 sample.answers += () if answer in sample.answers else (answer,)
     samples: dict[int, list[Sample]] = {}
     for key in sorted(found):
         samples.setdefault(key[0], []).append(found[key])
-    return Measured(run, samples, builds)
+    return Measured(run, samples, builds, any_path)

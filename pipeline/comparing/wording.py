@@ -76,8 +76,9 @@ def _answers(comparison: Comparison) -> Section:
         hint = "`pipeline show ID` lists every attempt at an instance."
         return Section("Answers that disagree", (), columns, rows, [*_more(found), hint], "bad")
     both = {pair.a.id for pair in comparison.pairs if pair.a.answers and pair.b.answers}
+    same = "The same status and length" if comparison.a.any_path else "The same"
     return Section(
-        "Answers", [f"The same on the {counted(len(both), 'instance')} that both settled."]
+        "Answers", [f"{same} on the {counted(len(both), 'instance')} that both settled."]
     )
 
 

@@ -8,11 +8,28 @@ import pytest
 from models.filters import Filters
 from pipeline.charts import figures, gallery, pages
 from pipeline.commands.judging import deliver, vet_page
+from pipeline.comparing.caveats import ANY_PATH_HINT, notes
+from pipeline.comparing.comparison import Comparison
+from pipeline.comparing.samples import load_run
 from pipeline.errors import CommandError
 from pipeline.tabular import Format
 from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, attempt, compared, each
+from tests.support import needs_kernels
 
 MARKUP = "_<script>alert(1)</script> | $\\oops$ 名\x1b"
+EITHER_WAY = """
+import os
+from pathlib import Path
+from solver.puzzles.clock import Clock
+
+class Either(Clock):
+    name = "either"
+    def obvious_path(self, state):
+        # Each engine has a worker of its own, and the workers take the two ways in turn.
+        folder = Path(__file__).parent
+        (folder / f"{os.getpid()}.pid").touch()
+        return [("forward", "backward")[len(list(folder.glob("*.pid"))) % 2]] * 2
+"""
 
 
 def titles(page):
@@ -120,3 +137,41 @@ def test_a_page_never_replaces_a_store_or_an_instance_file(cli, store):
         with pytest.raises(CommandError, match=cause):
             vet_page(page, store)
     assert "part of a store" in cli("report", "--html", "results.db", code=2).stderr
+
+
+def test_any_path_keeps_the_times_of_another_path_of_the_same_length(cli, store):
+    add_run(store, each(CLOCKS, 2))
+    add_run(store, each(CLOCKS, 1, moves="y x"))
+    assert "--any-path" in cli("compare", "1", "2", code=1).stdout
+    found = cli.json("compare", "1", "2", "--any-path", "--html", "page.html")
+    assert (found["verdict"], found["disagreements"], found["any_path"]) == ("faster", [], True)
+    assert found["ratio"] == pytest.approx(0.5)
+    assert "The same status and length on the 10" in (cli.folder / "page.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"moves": "x y z"},
+        {"status": "unsolvable"},
+        {"status": "crashed", "message": "the bfs engine's path fails replay: no"},
+    ],
+)
+def test_any_path_excuses_nothing_else_and_is_not_then_suggested(store, wrong):
+    a = add_run(store, each(CLOCKS))
+    b = add_run(store, [attempt(CLOCKS[0], **wrong), *each(CLOCKS[1:], moves="y x")])
+    assert ANY_PATH_HINT not in notes(compared(store, a, b))
+    lenient = Comparison(*(load_run(store, id, any_path=True) for id in (a, b)))
+    assert [found.instance for found in lenient.disagreements] == CLOCKS[:1]
+    assert len(lenient.timed) == 9
+
+
+@needs_kernels
+@pytest.mark.parametrize("engines", [(), ("--engine", "bfs", "--engine", "bidirectional")])
+def test_bench_takes_any_legal_path_if_asked(cli, engines):
+    cli.write("either.py", EITHER_WAY)
+    cli.write("set.txt", "either 4 1 3")
+    bench = "bench", "set.txt", "--plugin", "either.py", "--repeat", "1", *engines
+    refused = cli(*bench, code=1)
+    assert "--any-path" in refused.stdout + refused.stderr
+    assert "disagree" not in cli(*bench, "--any-path").stdout

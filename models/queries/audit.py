@@ -1,15 +1,19 @@
 """The queries behind `pipeline check`. Each streams, so a store of any size can be audited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, func, select
+from sqlalchemy import Connection, Executable, func, literal_column, select
 
 from models.queries.instances import digest
-from models.queries.ranking import RULES_CHANGED_SINCE
+from models.queries.ranking import BY_RULES, RULES_CHANGED_SINCE
 from models.records import SETTLED, Standing
 from models.tables import attempts, counters, instances, metadata, solutions
 from solver import Status
+
+_ITS_SOLUTION = (solutions.c.instance_id == attempts.c.instance_id) & (
+    solutions.c.number == attempts.c.solution_number
+)
 
 
 class Claim(NamedTuple):
@@ -30,6 +34,43 @@ class Answer(NamedTuple):
     length: int | None
     run_id: int
     """The first to give it."""
+
+
+class Settled(NamedTuple):
+    """An instance's result, if that is `solved` or `unsolvable`."""
+
+    attempt_id: int
+    instance_id: int
+    instance: str
+    status: str
+    length: int | None
+    engine: str | None
+    plugin_hash: str | None
+    moves: str | bytes | None
+
+
+def settled_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]:
+    """The attempt's id, its status, and the digest of its instance."""
+    is_result = attempts.c.id == literal_column(BY_RULES.format("instances.id"))
+    query = select(attempts.c.id, attempts.c.status, instances.c.digest)
+    query = query.join_from(instances, attempts, is_result)
+    return _stream(connection, query.where(attempts.c.status.in_(SETTLED)))
+
+
+def settled_by_id(connection: Connection, attempt_ids: Sequence[int]) -> list[Settled]:
+    """In the order given, without any that has been forgotten."""
+    query = (
+        select(attempts.c.id, instances.c.id, instances.c.text)
+        .add_columns(*(attempts.c[name] for name in ("status", "length", "engine", "plugin_hash")))
+        .add_columns(solutions.c.moves, solutions.c.moves_zlib)
+        .select_from(attempts.join(instances).outerjoin(solutions, _ITS_SOLUTION))
+        .where(attempts.c.id.in_(attempt_ids))
+    )
+    found = {
+        facts[0]: Settled._make((*facts, compressed or plain))
+        for *facts, plain, compressed in connection.execute(query)
+    }
+    return [found[id] for id in attempt_ids if id in found]
 
 
 def claims(connection: Connection) -> Iterator[Claim]:

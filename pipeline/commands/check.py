@@ -1,4 +1,8 @@
+import re
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -6,9 +10,37 @@ from pipeline.commands import options
 from pipeline.errors import ExitCode
 from pipeline.tabular import Format, write_rows
 from pipeline.terminal import counted, printable, say
+from solver.errors import quote
+
+
+def _how_many(text: str) -> int:
+    if text.lower() == "all":
+        return sys.maxsize
+    if not (re.fullmatch("[0-9]{1,18}", text) and int(text)):
+        raise typer.BadParameter(f"{quote(text)} is neither a positive whole number nor 'all'")
+    return int(text)
 
 
 def check(
+    search: Annotated[
+        int | None,
+        typer.Option(
+            parser=_how_many,
+            metavar="N|all",
+            help="Search this many stored answers again, each with another engine.",
+        ),
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Another seed makes `--search` choose other answers.")
+    ] = 0,
+    timeout: options.Timeout = 10.0,
+    memory: options.Memory = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            "--workers", "-j", min=1, max=4096, metavar="N", help="By default, one per usable core."
+        ),
+    ] = None,
     plugins: options.Plugins = None,
     format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
@@ -18,27 +50,49 @@ def check(
     It checks the database's integrity, replays every solution under the rules, and looks for
     attempts that contradict each other. It changes nothing, and can run beside a batch.
 
-    Example: `pipeline check`
+    Replay cannot show that a path is shortest, or that there is none. `--search` tests that,
+    `unsolvable` answers first, and says how many it confirmed, contradicted and could not reach.
+
+    Example: `pipeline check --search 100`
     """
     from models.database import open_store
+    from pipeline import machine
     from pipeline.plugins import load_rulebook
     from pipeline.results.checking import Audit, Finding
+    from pipeline.results.confirming import Confirmation, choose_answers
+    from pipeline.searching import search_limits, warn_if_uncompiled
 
     rulebook = load_rulebook(plugins)
+    workers = workers or machine.usable_cores()
     with open_store(db) as store, suppress(BrokenPipeError):
         audit = Audit(store, rulebook)
+        again = Confirmation(store, rulebook, search_limits(timeout, memory, workers), workers)
+
+        def findings() -> Iterator[Finding]:
+            yield from audit
+            if search and not audit.damaged:
+                warn_if_uncompiled()
+                again.run(choose_answers(store, search, seed))
+                yield from again.findings
+
         if format is Format.TABLE:
-            for kind, id, message in audit:
+            for kind, id, message in findings():
                 print(printable(f"{kind if id is None else f'instance {id}'}: {message}"))
         else:
-            write_rows(format, Finding._fields, audit)
+            write_rows(format, Finding._fields, findings())
 
     for name, count in audit.outdated.items():
         say(f"Left out: {counted(count, 'solution')} found under other rules for {name}.")
-    verdict = f"has {counted(audit.found, 'problem')}" if audit.found else "is sound"
-    summary = f"{store.name} {verdict}; {counted(audit.replayed, 'solution')} replayed."
-    if format is Format.TABLE:
-        print(printable(summary))
-    else:
-        say(summary)
-    raise typer.Exit(ExitCode.BAD_NEWS if audit.found else ExitCode.DONE)
+    found = audit.found + len(again.findings)
+    verdict = f"has {counted(found, 'problem')}" if found else "is sound"
+    lines = [f"{store.name} {verdict}; {counted(audit.replayed, 'solution')} replayed."]
+    if search:
+        lines += ["A damaged store is not searched again."] if audit.damaged else again.summary()
+    for line in lines:
+        if format is Format.TABLE:
+            print(printable(line))
+        else:
+            say(line)
+    if again.interrupted:
+        raise KeyboardInterrupt
+    raise typer.Exit(ExitCode.BAD_NEWS if found else ExitCode.DONE)

@@ -20,7 +20,7 @@ from solver.puzzle import move_player
 
 class Finding(NamedTuple):
     check: str
-    """`database`, `rows`, `replay` or `contradiction`."""
+    """`database`, `rows`, `replay`, `contradiction` or `search`."""
     id: int | None
     """The instance, if it concerns just one."""
     message: str
@@ -31,6 +31,7 @@ class Audit:
 
     def __init__(self, store: Store, rulebook: Rulebook) -> None:
         self.found = self.replayed = 0
+        self.damaged = False
         self.outdated: Counter[str] = Counter()
         """By puzzle, solutions that fail today's plugin but were found with another version."""
         self._store, self._rulebook = store, rulebook
@@ -42,6 +43,7 @@ class Audit:
             for finding in self._findings(connection):
                 showing.close()  # The bar would be drawn over the findings.
                 self.found += 1
+                self.damaged |= finding.check == "database"
                 yield finding
 
     def _findings(self, connection: Connection) -> Iterator[Finding]:

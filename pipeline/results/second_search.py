@@ -7,8 +7,9 @@ from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Task
 from solver import Engine, Limits, Puzzle, Result
 from solver.puzzle import AnyPuzzle
-from solver.search import objection, search
-from solver.search.registry import needs_table
+from solver.search import search
+from solver.search.algorithm import Problem
+from solver.search.registry import algorithm
 from solver.search.solving import proof_against
 
 NO_OTHER_ENGINE = "no other engine"
@@ -31,9 +32,11 @@ class SecondSearcher(Attempter):
         return super().attempt((task[0], instance))
 
     def search(self, puzzle: AnyPuzzle) -> Result:
-        has_kernel = puzzle.kernel(puzzle.start()) is not None
+        start = puzzle.start()
+        problem = Problem(puzzle, start, puzzle.kernel(start), tables={})
+        has_kernel = problem.kernel is not None
         # Without a kernel every engine relies on `canonical`, and only `python` can do without.
-        other = self._other_engine(puzzle) if has_kernel or not _has_symmetry(puzzle) else None
+        other = self._other_engine(problem) if has_kernel or not _has_symmetry(puzzle) else None
         result = self._search(puzzle, other or Engine.PYTHON, self.job.limits)
         if result.engine == self._first_engine:
             is_repeat = result.status.settled and not _took_shortcut(puzzle)
@@ -45,9 +48,9 @@ class SecondSearcher(Attempter):
                 return plain
         return result
 
-    def _other_engine(self, puzzle: AnyPuzzle) -> Engine | None:
-        others = (each for each in _ENGINES if each != self._first_engine and not needs_table(each))
-        return next((each for each in others if objection(each, puzzle) is None), None)
+    def _other_engine(self, problem: Problem) -> Engine | None:
+        others = (each for each in _ENGINES if each != self._first_engine)
+        return next((each for each in others if algorithm(each).objection(problem) is None), None)
 
     def _search(self, puzzle: AnyPuzzle, engine: Engine, limits: Limits) -> Result:
         doubted, gauge = _without_shortcuts(puzzle, engine), self.gauge

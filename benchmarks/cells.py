@@ -1,6 +1,5 @@
 """The speed of rules as data, through the examples. Building the rules is always counted."""
 
-import csv
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -12,14 +11,12 @@ from time import process_time
 
 from benchmarks.baselines import plain, rules
 from benchmarks.comparisons import random_towers
-from benchmarks.measuring import Bench, Figure, require_equal
+from benchmarks.measuring import ROOT, Bench, Figure, known_answers, require_equal
 from benchmarks.processes import PIPELINE, Cost, best_of, run
 from examples.pancakes import Pancakes
 from examples.tiles import Tiles
 from solver import CellPuzzle, Fruitcake, Rule, solve
 
-ROOT = Path(__file__).absolute().parent.parent
-_CLUSTERS = ROOT.parent / "shared" / "known-answers" / "rush-hour-clusters.tsv"
 # A new process for each round, so that no rule is left over from the last.
 _SOLVE_BOARDS = """
 import runpy, sys, time, solver
@@ -69,11 +66,9 @@ def _each(count: Callable[[], int], states: int) -> Cost:
 
 
 def rush_hour(bench: Bench) -> Iterator[Figure]:
-    if not _CLUSTERS.exists():
-        print(f"Skipping Rush Hour: its boards are not in {_CLUSTERS.parent}", file=sys.stderr)
+    if not (rows := known_answers("rush-hour-clusters.tsv")):
         return
-    lines = (line for line in _CLUSTERS.read_text().splitlines() if not line.startswith("#"))
-    rows, output = list(csv.DictReader(lines, delimiter="\t")), bench.folder / "output"
+    output = bench.folder / "output"
 
     def with_plugin(plugin: Path) -> Cost:
         boards = (row["board"] for row in rows)

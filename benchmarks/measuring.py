@@ -1,10 +1,13 @@
 """What every comparison is given, and what it gives."""
 
+import csv
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-BASELINES = Path(__file__).absolute().parent / "baselines"
+ROOT = Path(__file__).absolute().parent.parent
+BASELINES = ROOT / "benchmarks" / "baselines"
 
 
 class Figure(NamedTuple):
@@ -25,6 +28,16 @@ class Bench(NamedTuple):
     def fresh(self) -> Path:
         """An empty folder, which means no store and a cold cache."""
         return Path(tempfile.mkdtemp(dir=self.folder))
+
+
+def known_answers(name: str) -> list[dict[str, str]]:
+    """The rows of a file of other people's puzzles, which the project does not carry."""
+    path = ROOT.parent / "shared" / "known-answers" / name
+    if not path.exists():
+        print(f"Skipping a comparison, for want of {path}", file=sys.stderr)
+        return []
+    lines = (line for line in path.read_text().splitlines() if not line.startswith("#"))
+    return list(csv.DictReader(lines, delimiter="\t"))
 
 
 def require_equal(found: object, expected: object) -> None:

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import cells, comparisons
+from benchmarks import bounds, cells, comparisons
 from benchmarks.measuring import Bench, Figure
 from pipeline.conditions import observe
 from solver import Engine, Limits, kernels
@@ -13,7 +13,7 @@ from solver.sources import solver_hash
 
 
 def main() -> None:
-    every = *comparisons.COMPARISONS, *cells.COMPARISONS
+    every = *comparisons.COMPARISONS, *cells.COMPARISONS, *bounds.COMPARISONS
     by_name = {comparison.__name__: comparison for comparison in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"only these, of: {', '.join(by_name)}")

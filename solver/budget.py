@@ -79,6 +79,8 @@ class Meter:
 
     def __init__(self, budget: Budget) -> None:
         self.states = self.depth = 0
+        self.dropped = 0
+        """How many of the states counted take no memory."""
         self.countdown = self._stride = 1
         self._budget = budget
         self._checked_at = budget.started
@@ -107,7 +109,7 @@ class Meter:
         self._budget.peak = max(self._budget.peak, self._estimate(sample))
 
     def _estimate(self, sample: object) -> int:
-        return self.states * (_BYTES_A_DICT_ENTRY + _own_size(sample))
+        return (self.states - self.dropped) * (_BYTES_A_DICT_ENTRY + _own_size(sample))
 
 
 def _own_size(state: object) -> int:

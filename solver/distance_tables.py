@@ -1,4 +1,4 @@
-"""Tables of distances: one sweep back from a goal answers every instance that has that goal.
+"""Tables of distances: one sweep back from a goal serves every instance that has that goal.
 
 A table is built once and kept in the user's cache folder. Every process maps that one file, so
 workers share a copy. The file is a line with a checksum of the rest, a line of JSON, and the marks.
@@ -9,10 +9,11 @@ import mmap
 import os
 import random
 import zlib
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from math import isqrt
 from pathlib import Path
+from typing import NamedTuple
 
 from solver import kernels
 from solver.atomic import replacing
@@ -25,6 +26,18 @@ from solver.sources import solver_hash
 # Meeting in the middle costs about as much as sweeping this many times the root of the space.
 _MEETING_COST = 10
 _LEAST_SECONDS_A_KEY = 30e-9  # No machine sweeps much faster.
+
+
+class Recipe(NamedTuple):
+    """How to make one table."""
+
+    key: str
+    size: int
+    """In bytes."""
+    states: int
+    """About how many its sweep visits."""
+    fill: Callable[[bytearray, Budget], list[int]]
+    """Writes the marks into a zeroed array, and gives the number of states at each distance."""
 
 
 class Table:
@@ -40,53 +53,59 @@ class Table:
         self.search = kernels.module("table").Reader(marks).search
 
 
+def goal_table(puzzle: AnyPuzzle) -> list[Recipe]:
+    """The table of every state's distance, if the puzzle can have one."""
+    key, kernel = puzzle.goal_key(), puzzle.kernel(puzzle.start())
+    if key is None or not (kernel and kernel.key_range):
+        return []
+    fill = partial(kernels.module("table").fill, kernel)
+    return [Recipe(key, kernel.key_range // 4 + 1, kernel.key_range, fill)]
+
+
 def prepare_tables(
-    puzzles: Iterable[AnyPuzzle], limits: Limits, watcher: Watcher | None = None
+    recipes: Sequence[Recipe], limits: Limits, watcher: Watcher | None = None
 ) -> dict[str, Table]:
-    """By goal key, the tables for these instances: from the cache, or built and then cached.
+    """By key, the tables that one search needs: from the cache, or built and then cached.
 
-    Leaves out any that has no kernel, or that cannot be built within the limits.
+    Gives none unless all of them can be had within the limits.
     """
-    tables = {}
-    for puzzle in puzzles:
-        key = puzzle.goal_key()
-        if key is None or key in tables or not _fits(puzzle, limits):
-            continue
-        if table := load_table(key, cache_folder()):
-            tables[key] = table
-        elif table := build_table(puzzle, limits, watcher):
-            tables[key] = save_table(table, cache_folder())
-    return tables
+    if limits.memory is not None and sum(recipe.size for recipe in recipes) > limits.memory:
+        return {}
+    loaded = (load_table(recipe.key, cache_folder()) for recipe in recipes)
+    tables = {table.key: table for table in loaded if table}
+    missing = [recipe for recipe in recipes if recipe.key not in tables]
+    for table in build_tables(missing, limits, watcher):
+        tables[table.key] = save_table(table, cache_folder())
+    return tables if len(tables) == len(recipes) else {}
 
 
-def can_have_a_table(puzzle: AnyPuzzle) -> bool:
-    return puzzle.goal_key() is not None and _key_range(puzzle) > 0
+def are_worth_building(recipes: Sequence[Recipe], states: int, count: int, workers: int) -> bool:
+    """Whether they cost less than meeting in the middle, `count` times, among so many states."""
+    cost = 0
+    for recipe in recipes:
+        # Loading a table is about a thousand times quicker than building it.
+        is_cached = os.path.exists(_file(recipe.key, cache_folder()))
+        cost += recipe.states // 1000 if is_cached else recipe.states
+    return count * _MEETING_COST * isqrt(states) > cost * min(workers, count)
 
 
-def worth_a_table(puzzle: AnyPuzzle, count: int, workers: int) -> bool:
-    """Whether a table would answer this many such instances sooner than searching for each."""
-    key, size = puzzle.goal_key(), _key_range(puzzle)
-    if key is None or not size or count < 2:
-        return False
-    # Loading a table is about a thousand times quicker than building it.
-    cost = size // 1000 if os.path.exists(_file(key, cache_folder())) else size
-    return count * _MEETING_COST * isqrt(size) > cost * workers
-
-
-def build_table(puzzle: AnyPuzzle, limits: Limits, watcher: Watcher | None = None) -> Table | None:
-    """Sweep afresh. None if the puzzle has no table, or none within the limits."""
-    key, budget = puzzle.goal_key(), Budget(limits, watcher)
-    if key is None or not _fits(puzzle, limits):
-        return None
-    if limits.seconds is not None and _key_range(puzzle) * _LEAST_SECONDS_A_KEY > limits.seconds:
-        return None
+def build_tables(
+    recipes: Sequence[Recipe], limits: Limits, watcher: Watcher | None = None
+) -> list[Table]:
+    """Sweep afresh. Gives none unless all of them can be built within the limits."""
+    least_seconds = sum(recipe.states for recipe in recipes) * _LEAST_SECONDS_A_KEY
+    if limits.seconds is not None and least_seconds > limits.seconds:
+        return []
+    budget, tables = Budget(limits, watcher), []
     try:
-        budget.claim(size := _key_range(puzzle) // 4 + 1)
-        marks = bytearray(size)
-        layer_sizes = kernels.module("table").fill(puzzle.kernel(puzzle.start()), marks, budget)
+        for recipe in recipes:
+            budget.claim(recipe.size)
+            held, marks = budget.held, bytearray(recipe.size)
+            tables.append(Table(recipe.key, marks, recipe.fill(marks, budget), None))
+            budget.held = held  # The sweep's own memory is free again.
     except (LimitReached, MemoryError):
-        return None
-    return Table(key, marks, layer_sizes, None)
+        return []
+    return tables
 
 
 def save_table(table: Table, folder: Path) -> Table:
@@ -143,13 +162,3 @@ def sample_at(
 
 def _file(key: str, folder: Path) -> Path:
     return folder / f"{key}.{solver_hash()}.table"
-
-
-def _key_range(puzzle: AnyPuzzle) -> int:
-    kernel = puzzle.kernel(puzzle.start())
-    return kernel.key_range if kernel else 0
-
-
-def _fits(puzzle: AnyPuzzle, limits: Limits) -> bool:
-    size = _key_range(puzzle) // 4
-    return _key_range(puzzle) > 0 and (limits.memory is None or size < limits.memory)

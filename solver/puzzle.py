@@ -18,6 +18,7 @@ from solver.variants import has_outdated_apply, outdated_shortcuts
 if TYPE_CHECKING:
     from random import Random
 
+    from solver.bounds import Bound
     from solver.kernels.kernel import Kernel
 
 State = TypeVar("State", bound=Hashable)
@@ -108,6 +109,10 @@ class Puzzle(ABC, Generic[State]):
         """The first shortest path from this state, if that is known without searching."""
         return None
 
+    def fewest_moves_left(self, state: State) -> int:
+        """A number of moves that no solution from this state can beat. For `heuristic`."""
+        return 0
+
     def canonical(self, state: State) -> Hashable:
         """One value for all the states that a symmetry of the moves and the goal makes alike."""
         return state
@@ -117,11 +122,15 @@ class Puzzle(ABC, Generic[State]):
         return ()
 
     def goal_key(self) -> str | None:
-        """A name shared by the instances that one table of distances answers. For `table`."""
+        """A name shared by the instances that the same tables of distances serve."""
         return None
 
     def kernel(self, start: State) -> Kernel | None:
         """The compiled twin of these rules, or None if the instance does not fit its packing."""
+        return None
+
+    def compiled_bound(self) -> Bound | None:
+        """A lower bound that is read from tables, with its own kernel. For `heuristic`."""
         return None
 
     equal_lengths: ClassVar[bool] = False

@@ -28,6 +28,7 @@ class Engine(StrEnum):
     BIDIRECTIONAL = "bidirectional"
     TABLE = "table"
     DFS = "dfs"
+    HEURISTIC = "heuristic"
 
 
 class Result(NamedTuple):

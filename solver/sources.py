@@ -23,11 +23,11 @@ def kernels_hash(package: str = _SOLVER) -> str:
 
 @cache
 def kernel_sources(package: str = _SOLVER) -> list[str]:
-    """What is compiled, as paths within the package: the loops, and each puzzle's `kernel`."""
+    """What is compiled, as paths within the package: the loops, and each puzzle's `kernel*`."""
     return [
         path
         for path in _sources(package)
-        if path.startswith("kernels/") or (path.count("/") > 1 and "/kernel." in path)
+        if path.startswith("kernels/") or (path.count("/") > 1 and "/kernel" in path)
     ]
 
 

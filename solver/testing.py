@@ -6,15 +6,18 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
+from math import inf
 from random import Random
 from typing import Any
 
 from solver.errors import IllegalMove
 from solver.limits import Limits
 from solver.oneline import option_values, parse
+from solver.paths import replay
 from solver.puzzle import AnyPuzzle, Puzzle, move_player
 from solver.result import Engine
 from solver.search import solve
+from solver.search.registry import algorithm
 
 _RANDOM_INSTANCES = 20
 _LIMITS = Limits(seconds=60)
@@ -43,6 +46,7 @@ def check_puzzle(
             graph |= _explore(puzzle, puzzle.goals(), states) if puzzle.goals() else {}
             for check in (_check_moves, _check_drawings, _check_symmetry, _check_goals):
                 check(puzzle, graph)
+            _check_bound(puzzle, graph, limits)
             _check_engines(puzzle, limits)
         except AssertionError as fault:
             raise AssertionError(f"{line}: {fault}") from None
@@ -122,11 +126,37 @@ def _check_goals(puzzle: AnyPuzzle, graph: _Graph) -> None:
             _require(undone, f"goals needs reversible moves, but none undoes {move} from {state!r}")
 
 
+def _check_bound(puzzle: AnyPuzzle, graph: _Graph, limits: Limits) -> None:
+    """Against real paths: along one solution, and back through the graph from it and the goals."""
+    if type(puzzle).fewest_moves_left is Puzzle.fewest_moves_left:
+        return
+    answer = solve(_BareRules(puzzle), Engine.PYTHON, limits)
+    path = list(replay(puzzle, answer.moves)) if answer.length is not None else []
+    distances = {state: 0 for state in graph if puzzle.is_goal(state)}
+    distances |= {state: left for left, state in enumerate(reversed(path))}
+    parents: dict[Hashable, list[Hashable]] = {}
+    for state, moves in graph.items():
+        for _, after in moves:
+            parents.setdefault(after, []).append(state)
+    queue = list(distances)
+    for state in queue:
+        for parent in parents.get(state, ()):
+            if distances[state] + 1 < distances.get(parent, inf):
+                distances[parent] = distances[state] + 1
+                queue.append(parent)
+    for state, left in distances.items():
+        bound = puzzle.fewest_moves_left(state)
+        cause = f"fewest_moves_left says {bound} of {state!r}, which is {left} moves from a goal"
+        _require(bound <= left, cause)
+
+
 def _check_engines(puzzle: AnyPuzzle, limits: Limits) -> None:
-    """No shortcut may change the answer. Tables are left out, since they write to the cache."""
+    """No shortcut may change the answer. Those that need tables are left to `auto`."""
     plain = solve(_BareRules(puzzle), Engine.PYTHON, limits)
     _require(plain.status.settled, f"too hard to check: {plain.message}")
-    for engine in (Engine.PYTHON, Engine.BFS, Engine.BIDIRECTIONAL, Engine.DFS, Engine.AUTO):
+    for engine in Engine:
+        if engine is not Engine.AUTO and algorithm(engine).recipes(puzzle):
+            continue
         result = solve(puzzle, engine, limits)
         _require(
             (result.status, list(result.moves)) == (plain.status, list(plain.moves)),

@@ -7,14 +7,16 @@ unless it is a text form, a shortcut itself, or is named in the parent's `_read_
 SHORTCUTS = (
     "why_unsolvable",
     "obvious_path",
+    "fewest_moves_left",
     "canonical",
     "goals",
     "goal_key",
     "kernel",
+    "compiled_bound",
     "equal_lengths",
 )
-_DRAWING = ("cell_places", "cell_label", "board_of")
-_NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random", *_DRAWING}
+_OF_CELLS = ("cell_places", "cell_label", "board_of", "groups")
+_NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random", *_OF_CELLS}
 
 
 def outdated_shortcuts(kind: type) -> list[str]:

@@ -5,19 +5,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from models.database import Store
 from models.queries.instances import texts_of
 from pipeline.workers.executor import Job, TablePlan, Task
 from solver import Engine, Limits
-from solver.distance_tables import can_have_a_table, worth_a_table
 from solver.puzzle import AnyPuzzle
 from solver.reading import Context
 from solver.search import objection
-from solver.search.registry import needs_table
+from solver.search.registry import needing_tables, needs_table
 
 _TASKS_A_QUERY = 2000
 _LEAST_SECONDS_FOR_A_TABLE = 15
+
+_Answer = TypeVar("_Answer")
 
 
 class Backlog:
@@ -44,7 +46,7 @@ class Backlog:
             self._ids.append(instance_id)
             self._ask(self._note_needs, puzzle)
 
-    def _ask(self, question: Callable[[AnyPuzzle], bool | None], puzzle: AnyPuzzle) -> bool | None:
+    def _ask(self, question: Callable[[AnyPuzzle], _Answer], puzzle: AnyPuzzle) -> _Answer | None:
         """A plugin's fault must not stop the run. A worker will meet it too, and report it."""
         if puzzle.name not in self._job.plugin_hashes:
             return question(puzzle)
@@ -69,16 +71,13 @@ class Backlog:
             yield from some
 
     def table_plan(self, workers: int) -> TablePlan:
-        job, counts = self._job, {}
+        job, needs, most = self._job, [], 0
         for key, count in self._goal_counts.items():
-            is_wanted: Callable[[AnyPuzzle], bool] = can_have_a_table
-            if job.engine is Engine.AUTO:
-                is_wanted = partial(worth_a_table, count=count, workers=workers)
-            if self._ask(is_wanted, self._goal_examples[key]):
-                counts[key] = count
+            example = self._goal_examples[key]
+            question = partial(needing_tables, job.engine, count=count, workers=workers)
+            for each in self._ask(question, example) or ():
+                needs.append((each.engine, str(example)))
+                most = max(most, count)
         # A table may take as long as the searches that it replaces would have been allowed.
-        seconds = job.limits.seconds and max(
-            _LEAST_SECONDS_FOR_A_TABLE, job.limits.seconds * max(counts.values(), default=0)
-        )
-        instances = tuple(str(self._goal_examples[key]) for key in counts)
-        return TablePlan(instances, Limits(seconds, job.limits.memory))
+        seconds = job.limits.seconds and max(_LEAST_SECONDS_FOR_A_TABLE, job.limits.seconds * most)
+        return TablePlan(tuple(needs), Limits(seconds, job.limits.memory))

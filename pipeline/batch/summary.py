@@ -6,8 +6,8 @@ from pipeline.batch.tally import EXAMPLES_A_STATUS, Tally
 from pipeline.filenames import SOLUTION_FILE
 from pipeline.terminal import counted, format_seconds, nearby
 from solver import Engine, Status
+from solver.search.algorithm import NOT_PREPARED
 from solver.search.registry import needs_table
-from solver.search.table import NOT_PREPARED
 
 _REMEDIES = {
     Status.TIMEOUT: "solve again with a longer --timeout",

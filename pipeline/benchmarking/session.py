@@ -126,19 +126,20 @@ class _VariantRun:
         self.variant, self.journal = variant, journal
         self._tables = variant.tables
         self._builds: dict[str, list[float]] = defaultdict(list)
-        self._unbuilt: dict[str | None, Status] = {}
+        self._unbuilt: dict[Case | None, Status] = {}
 
     def greet(self, parameters: Parameters) -> None:
         self._timeout, self._unbuilt = parameters.limits.seconds, {}
         if self.client.greet(parameters)["run_hash"] != self.variant.run_hash:
             raise CommandError("a plugin was edited during the benchmark")
 
-    def build(self, table: str) -> None:
+    def build(self, table: Case) -> None:
         if table not in self._tables:
             return
-        reply = self.client.ask("build", instance=table)
+        reply = self.client.ask("build", instance=table.instance, engine=table.engine)
         if reply["built"]:
-            self._builds[table].append(reply["cpu_seconds"])
+            name = table.instance if table.engine == Engine.TABLE else " by ".join(table)
+            self._builds[name].append(reply["cpu_seconds"])
             self.journal.columns["table_builds"] = pack_builds(self._builds)
             self.journal.columns["setup_seconds"] = sum(map(fmean, self._builds.values()))
         else:

@@ -7,7 +7,7 @@ involved, and so the two revisions' schemas need not agree.
     ask     with                                             reply
     greet   plugins, timeout, memory, least_seconds          solver_hash, run_hash, kernels_problem
     suit    instance, engines                                engines, table
-    build   instance                                         seconds, cpu_seconds, built
+    build   instance, engine                                 seconds, cpu_seconds, built
     time    instance, engine                                 FIELDS, moves
 
 Any reply may be {"error": CAUSE} instead.
@@ -32,10 +32,10 @@ from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool
 from solver import Engine, InvalidInstance, Limits, kernels, parse
 from solver.cache import cache_folder
-from solver.distance_tables import build_table, save_table
+from solver.distance_tables import build_tables, save_table
 from solver.puzzle import AnyPuzzle
 from solver.search import objection
-from solver.search.registry import needs_table
+from solver.search.registry import algorithm, needs_table
 from solver.sources import solver_hash
 
 Message = dict[str, Any]
@@ -70,8 +70,8 @@ class Timekeeper:
     def __init__(self, pools: ExitStack, heartbeat: Callable[[], None]) -> None:
         self._closing, self._heartbeat = pools, heartbeat
         self._pools: dict[Engine, LocalPool] = {}
-        self._tables: dict[str | None, str] = {}
-        """By goal key, an instance whose table is ready."""
+        self._tables: dict[tuple[Engine, str], None] = {}
+        """Each engine and instance whose tables are ready."""
         self._pulsed_at = monotonic()
 
     def greet(self, request: Message) -> Message:
@@ -85,7 +85,7 @@ class Timekeeper:
         }
 
     def suit(self, request: Message) -> Message:
-        """Those of the engines that would themselves run, and the table that one of them needs."""
+        """Those of the engines that would themselves run, and the key of the tables they need."""
         with suppress(InvalidInstance):  # Another revision may know puzzles that this one does not.
             puzzle = self._parse(request)
             known = [Engine(name) for name in request["engines"] if name in list(Engine)]
@@ -95,14 +95,16 @@ class Timekeeper:
         return {"engines": [], "table": None}
 
     def build(self, request: Message) -> Message:
-        """Time a fresh sweep. Every table must be built before the first search that uses one."""
-        puzzle = self._parse(request)
+        """Time fresh sweeps. Every table must be built before the first search that uses one."""
+        engine = Engine(request.get("engine", Engine.TABLE))
+        recipes = algorithm(engine).recipes(self._parse(request))
         seconds = max(_LEAST_SECONDS_FOR_A_TABLE, self._limits.seconds or 0)
-        sweep = partial(build_table, puzzle, self._limits._replace(seconds=seconds), self._pulse)
+        sweep = partial(build_tables, recipes, self._limits._replace(seconds=seconds), self._pulse)
         kernels.preload()
         timing = looped(sweep, self._least_seconds, bool)
-        if built := bool(timing.value and save_table(timing.value, cache_folder()).path):
-            self._tables[puzzle.goal_key()] = request["instance"]
+        saved = [table for table in timing.value if save_table(table, cache_folder()).path]
+        if built := len(saved) == len(recipes):
+            self._tables[engine, request["instance"]] = None
         return {"seconds": timing.seconds, "cpu_seconds": timing.cpu_seconds, "built": built}
 
     def time(self, request: Message) -> Message:
@@ -120,7 +122,7 @@ class Timekeeper:
             stopwatch = cast(type[Attempter], partial(Stopwatch, self._least_seconds))
             pool = self._closing.enter_context(closing(LocalPool(job, 1, attempter=stopwatch)))
             if needs_table(engine):
-                pool.prepare(TablePlan(tuple(self._tables.values()), self._limits), self._pulse)
+                pool.prepare(TablePlan(tuple(self._tables), self._limits), self._pulse)
             self._pools[engine] = pool
         return self._pools[engine]
 

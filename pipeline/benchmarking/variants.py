@@ -32,8 +32,8 @@ class Variant:
     revision: Revision
     engines: Sequence[Engine]
     run_hash: str = ""
-    cases: dict[Case, str | None] = field(default_factory=dict)
-    """What it can run, each with the instance from which its table is built, if it needs one."""
+    cases: dict[Case, Case | None] = field(default_factory=dict)
+    """What it can run, each with the case from which its tables are built, if it needs any."""
 
     @property
     def engine(self) -> str:
@@ -41,7 +41,7 @@ class Variant:
         return "compiled" if self.engines == COMPILED else ",".join(self.engines)
 
     @property
-    def tables(self) -> set[str]:
+    def tables(self) -> set[Case]:
         return set(filter(None, self.cases.values()))
 
     def find_cases(self, instances: Iterable[str], parameters: Parameters) -> None:
@@ -60,9 +60,8 @@ class Variant:
                     reply = client.ask("suit", instance=instance, engines=[Engine.PYTHON])
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
                 for engine in reply["engines"]:
-                    self.cases[Case(instance, engine)] = (
-                        table if needs_table(Engine(engine)) else None
-                    )
+                    needs = table and needs_table(Engine(engine))
+                    self.cases[Case(instance, engine)] = Case(table, engine) if needs else None
 
 
 def choose_variants(

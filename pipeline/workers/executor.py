@@ -36,8 +36,8 @@ class Job(NamedTuple):
 class TablePlan(NamedTuple):
     """The distance tables to have ready before the first task."""
 
-    instances: tuple[str, ...]
-    """One instance for each table."""
+    needs: tuple[tuple[Engine, str], ...]
+    """Each engine that needs tables, with one instance for each goal."""
     limits: Limits
 
 

@@ -11,10 +11,11 @@ from time import perf_counter
 
 from pipeline.plugins import rulebook_of
 from pipeline.workers.executor import Job, TablePlan
-from solver import Limits, parse
+from solver import Engine, Limits, parse
 from solver.distance_tables import prepare_tables, save_table
 from solver.puzzle import Catalog
 from solver.puzzles import BUILT_IN
+from solver.search.registry import algorithm
 
 _PULSE_SECONDS = 0.05
 
@@ -25,17 +26,17 @@ class TableBuilder:
     def __init__(self, job: Job) -> None:
         self._job = job
         self.folders: dict[str, Path] = {}
-        """By goal key, where each table that is ready can be loaded from."""
-        self._builds: dict[str, Future[float]] = {}
+        """By key, where each table that is ready can be loaded from."""
+        self._builds: dict[tuple[Engine, str], Future[float]] = {}
         self._thread: ThreadPoolExecutor | None = None
         self._cancelled = threading.Event()
         self._scratch = ExitStack()
 
     def start(self, plan: TablePlan) -> None:
-        for line in plan.instances:
-            if line not in self._builds:
+        for need in plan.needs:
+            if need not in self._builds:
                 self._thread = self._thread or ThreadPoolExecutor(1)
-                self._builds[line] = self._thread.submit(self._build, line, plan.limits)
+                self._builds[need] = self._thread.submit(self._build, *need, plan.limits)
 
     def wait(self, pulse: Callable[[], None]) -> float:
         """Return once every build is done, with the seconds that they took."""
@@ -54,10 +55,11 @@ class TableBuilder:
             self._thread.shutdown(cancel_futures=True)
             self._thread = None
 
-    def _build(self, line: str, limits: Limits) -> float:
+    def _build(self, engine: Engine, line: str, limits: Limits) -> float:
         started = perf_counter()
         catalog = BUILT_IN if line.partition(" ")[0] in BUILT_IN else self._with_plugins
-        for key, table in prepare_tables([parse(line, catalog)], limits, self._watch).items():
+        recipes = algorithm(engine).recipes(parse(line, catalog))
+        for key, table in prepare_tables(recipes, limits, self._watch).items():
             if table.path is None:  # The cache is unwritable, and workers share through a file.
                 with suppress(OSError):
                     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partialmethod
 from typing import TYPE_CHECKING, Any
 
@@ -13,9 +13,11 @@ from solver.cells.rules import Pattern, Row, Rule
 from solver.cells.ruleset import RuleSet, rule_set
 from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.puzzle import Puzzle, State
+from solver.sources import hash_source
 from solver.variants import outdated_shortcuts
 
 if TYPE_CHECKING:
+    from solver.bounds import Bound
     from solver.kernels.cells import Cells
 
 
@@ -38,6 +40,10 @@ class CellPuzzle(Puzzle[State]):
     def goal_patterns(self) -> Iterable[Pattern]:
         """A state that fits any one of these is a goal."""
         return _patterns_of(self, type(self).goals)
+
+    def groups(self) -> Iterable[Collection[Any]]:
+        """Sets of values, each to get a table of distances. With `goals`, for `heuristic`."""
+        return ()
 
     def cell_places(self) -> Sequence[tuple[int, int]]:
         """Each cell's row and column, from the top left, if a state is to be drawn as a board."""
@@ -72,7 +78,14 @@ class CellPuzzle(Puzzle[State]):
 
     def goal_key(self) -> str | None:
         kernel = self.kernel(self.start()) if self.goals() else None
-        return kernel.table_name if kernel else None
+        name: str | None = kernel.table_name if kernel else None
+        if name and self._groups:
+            listed = repr([sorted(map(repr, group)) for group in self._groups])
+            return f"{name}-{hash_source(listed.encode(errors='replace'))}"
+        return name
+
+    def compiled_bound(self) -> Bound | None:
+        return self._rule_set.bound(self._groups) if self._groups and self.goal_key() else None
 
     def draw_state(self, state: State) -> str:
         if not (board := self.board_of(state)):
@@ -90,6 +103,13 @@ class CellPuzzle(Puzzle[State]):
         rows, columns = (sorted({place[axis] for place in places}) for axis in (0, 1))
         across = range(columns[0], columns[-1] + 1)
         return [[labels.get((row, column)) for column in across] for row in rows]
+
+    @cached_property
+    def _groups(self) -> tuple[frozenset[Any], ...]:
+        try:
+            return tuple(map(frozenset, self.groups()))
+        except TypeError as error:
+            raise InvalidInstance(f"groups must give collections of values: {error}") from error
 
     @cached_property
     def _rule_set(self) -> RuleSet:

@@ -11,6 +11,7 @@ from solver.cells.rules import Pattern, Row, Rule, check_patterns, check_row, ch
 from solver.errors import InvalidInstance
 
 if TYPE_CHECKING:
+    from solver.bounds import Bound
     from solver.kernels.cells import Cells, Machine
 
 _KEPT = 8
@@ -34,13 +35,14 @@ class RuleSet:
         check_patterns(patterns or (), start)
         self.source = type(start), len(start), rules, goals, patterns
         self.player = Player(rules, start)
-        self._start, self._rules, self._goals, self._patterns = start, rules, goals, patterns
+        self._start, self.rules, self.goals, self._patterns = start, rules, goals, patterns
         self._goal_set = frozenset(goals)
         self._machines: deque[Machine] = deque(maxlen=_KEPT)
+        self._bounds: dict[object, Bound | None] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without what is compiled, so that an instance that has been solved can be copied."""
-        return RuleSet, (self._start, self._rules, self._goals, self._patterns)
+        return RuleSet, (self._start, self.rules, self.goals, self._patterns)
 
     def is_goal(self, state: Row) -> bool:
         if self._patterns is None:
@@ -52,10 +54,21 @@ class RuleSet:
         for machine in tuple(self._machines):
             if kernel := machine.kernel(start):
                 return kernel
-        made = kernels.module("cells").Machine(start, self._rules, self._goals, self._patterns)
+        made = kernels.module("cells").Machine(start, self.rules, self.goals, self._patterns)
         if made.is_reusable:
             self._machines.appendleft(made)
         return cast("Cells", made.kernel(start))
+
+    def bound(self, groups: tuple[frozenset[Any], ...]) -> Bound | None:
+        """None if a group can have no table."""
+        from solver.cells.groups import MOST_GROUPS, GroupBound
+
+        if groups not in self._bounds:
+            try:
+                self._bounds[groups] = GroupBound(self, groups[:MOST_GROUPS])
+            except OverflowError:
+                self._bounds[groups] = None
+        return self._bounds[groups]
 
 
 _recent: deque[RuleSet] = deque(maxlen=_KEPT)

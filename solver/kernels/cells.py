@@ -7,7 +7,6 @@ bits to keep and the bits to set. A copy is a source word, a target word, a mask
 from array import array
 from collections.abc import Sequence
 from hashlib import blake2b
-from math import comb
 from typing import Any
 
 import cython
@@ -16,14 +15,14 @@ from cython.cimports.solver.kernels.matcher import Matcher, address_of
 from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
 
 from solver.cells.rules import Pattern, Row, Rule
-from solver.kernels.packing import Packing
+from solver.kernels.packing import Packing, rank_terms
 
 
 @cython.cclass
 class Machine:
     is_reusable = cython.declare(cython.bint, visibility="readonly")
     """Whether another start that fits may use it, and still name the same table in any process."""
-    packing: object
+    packing = cython.declare(object, visibility="readonly")
     names: list[str]
     goals: list[int]
     table_name: object
@@ -34,7 +33,7 @@ class Machine:
     key_range: word
     programs: words
     program_starts: words
-    # The rank: how many cells it has, their bits, and the bits of a counter. See `identify`.
+    # The rank: how many cells it has, their bits, and the bits of a counter. See `rank_terms`.
     cells: cython.int
     bits: cython.int
     counter_bits: cython.int
@@ -106,22 +105,15 @@ class Machine:
 
     def _prepare_rank(self, counts: list[int], bits: int, terms: Any) -> None:
         self.cells, self.bits = sum(counts), bits
-        self.counter_bits = size = (sum(counts) - 1).bit_length()
-        weight, left, increment = 1, sum(counts), 0
-        for code, count in enumerate(counts):
-            increment |= 1 << size * code
+        self.counter_bits, increments, weights = rank_terms(counts)
+        for code, increment in enumerate(increments):
             self.increments[code] = increment
-            row = [0] * (1 << 2 * size)
-            for above in range(left - count + 1):
-                for equal in range(count):
-                    row[above << size | above + equal] = weight * comb(above + equal, equal + 1)
-            terms.extend(row)
-            weight, left = weight * comb(left, count), left - count
+        terms.extend(weights)
 
 
 @cython.cclass
 class Cells(Kernel):
-    machine: Machine
+    machine = cython.declare(Machine, visibility="readonly")
     table_name = cython.declare(object, visibility="readonly")
     """Alike for all the instances that one table of distances answers. None if none can."""
 
@@ -169,11 +161,6 @@ class Cells(Kernel):
     @cython.nogil
     @cython.exceptval(check=False)
     def identify(self, states: words, count: cython.int, keys: words) -> cython.void:
-        """The rank says, for each code in turn, which of the cells with no lower code hold it.
-
-        So a cell's term depends on how many earlier ones have its code or a higher, and how many a
-        higher. One word holds such a counter for every code, and those two are neighbours in it.
-        """
         cells: cython.int = self.machine.cells
         if not cells:
             Kernel.identify(self, states, count, keys)

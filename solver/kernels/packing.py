@@ -6,7 +6,7 @@ every rule only rearranges values, all that move share them, and a state has a d
 
 from collections import Counter
 from collections.abc import Sequence
-from math import factorial, prod
+from math import comb, factorial, prod
 from typing import Any
 
 from solver.cells.rules import CHOICE, Row, Rule
@@ -15,7 +15,7 @@ MOST_VALUES = 4096
 MOST_WORDS = 128
 KEY_BITS = 62
 """The first word's top two bits belong to the seen-set."""
-_LARGEST_DENSE = 2**36
+LARGEST_DENSE = 2**36
 
 
 class Packing:
@@ -46,8 +46,8 @@ class Packing:
     def key_range(self) -> int:
         """A number above all keys, if they are dense. Unranked, a state is its own key."""
         if self.ranked:
-            return _arrangements(self.counts)
-        return 2 ** sum(self.bits) if 2 ** sum(self.bits) <= _LARGEST_DENSE else 0
+            return arrangements(self.counts)
+        return 2 ** sum(self.bits) if 2 ** sum(self.bits) <= LARGEST_DENSE else 0
 
     def _rank_if_it_pays(self, start: Row, rules: Sequence[Rule], goals: Sequence[Row]) -> None:
         cells = [cell for cell, codes in enumerate(self.codes) if len(codes) > 1]
@@ -56,10 +56,10 @@ class Packing:
         if len(counts) < 2 or bits > 64:
             return
         unranked = sum((len(self.codes[cell]) - 1).bit_length() for cell in cells)
-        size = _arrangements(counts.values())
+        size = arrangements(counts.values())
         # A rank costs time, so it must shrink the space enough for an array, or save a word.
-        pays = 4 * size <= 2**unranked and (size <= _LARGEST_DENSE or unranked > KEY_BITS)
-        if pays and all(map(_only_rearranges, rules)):
+        pays = 4 * size <= 2**unranked and (size <= LARGEST_DENSE or unranked > KEY_BITS)
+        if pays and all(map(only_rearranges, rules)):
             # The goal's order, so that all the starts that can reach it are packed alike.
             values = [row[cell] for row in (*goals, start) for cell in cells if row[cell] in counts]
             shared = {value: code for code, value in enumerate(dict.fromkeys(values))}
@@ -98,7 +98,7 @@ def _admit(codes: list[dict[Any, int]], values: Any) -> None:
             known[value] = len(known)
 
 
-def _only_rearranges(rule: Rule) -> bool:
+def only_rearranges(rule: Rule) -> bool:
     """Whether what it writes is what it overwrites, in another order."""
     known = {cell: (want,) for cell, want in rule.needs.items() if not isinstance(want, CHOICE)}
     old = [known.get(cell, cell) for cell in (*rule.sets, *rule.copies)]
@@ -106,5 +106,25 @@ def _only_rearranges(rule: Rule) -> bool:
     return Counter(old) == Counter(new + [known.get(cell, cell) for cell in rule.copies.values()])
 
 
-def _arrangements(counts: Any) -> int:
+def arrangements(counts: Any) -> int:
     return factorial(sum(counts)) // prod(map(factorial, counts))
+
+
+def rank_terms(counts: list[int]) -> tuple[int, list[int], list[int]]:
+    """The bits of a counter, what each code adds to the counters, and the terms of the rank.
+
+    The rank says, for each code in turn, which of the cells with no lower code hold it. So a cell's
+    term depends on its code, on how many earlier cells have that code or a higher, and on how many
+    a higher. One word holds such a counter for every code, and those two are neighbours in it.
+    """
+    size = (sum(counts) - 1).bit_length()
+    weight, left, increments, terms = 1, sum(counts), [0], []
+    for code, count in enumerate(counts):
+        increments.append(increments[-1] | 1 << size * code)
+        row = [0] * (1 << 2 * size)
+        for above in range(left - count + 1):
+            for equal in range(count):
+                row[above << size | above + equal] = weight * comb(above + equal, equal + 1)
+        terms += row
+        weight, left = weight * comb(left, count), left - count
+    return size, increments[1:], terms

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -12,8 +12,10 @@ from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 
 if TYPE_CHECKING:
-    from solver.distance_tables import Table
+    from solver.distance_tables import Recipe, Table
     from solver.kernels.kernel import Kernel
+
+NOT_PREPARED = "its tables could not be built within the limits"
 
 Search = Callable[[Budget], list[str] | None]
 """Gives the first shortest path, or None if there is no path."""
@@ -24,14 +26,14 @@ class Problem(NamedTuple):
     start: object
     kernel: Kernel | None
     tables: Mapping[str, Table] | None
-    """Those that are ready, by goal key. None asks what would be so with every table prepared."""
+    """Those that are ready, by key. None asks what would be so with every table prepared."""
 
 
 class Algorithm:
     preference: ClassVar[int | None] = None
     """`auto` takes the engine with the highest, of those that suit. None keeps it from `auto`."""
     needs_table: ClassVar[bool] = False
-    """Whether the distance table of the instance's goal must be prepared before the search."""
+    """Whether it has `recipes`, whose tables must be prepared before the search."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -44,6 +46,14 @@ class Algorithm:
         """Whether `auto` should take it where it suits."""
         return self.preference is not None
 
+    def recipes(self, puzzle: AnyPuzzle) -> Sequence[Recipe]:
+        """The tables that it needs, which are alike for instances with one `goal_key`."""
+        return ()
+
+    def repays(self, puzzle: AnyPuzzle, count: int, workers: int) -> bool:
+        """Whether `auto` should prepare those tables for this many such instances."""
+        return False
+
     def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
         raise NotImplementedError(f"the {self.engine} engine is only compiled")
 
@@ -51,6 +61,10 @@ class Algorithm:
         """The `search` of the module of the same name in `solver.kernels`, if there is one."""
         twin = problem.kernel and kernels.twin(self.engine)
         return partial(twin.search, problem.kernel) if twin else None
+
+    def stopped_at(self, depth: int) -> str:
+        """What to add to the message of a search that met a limit at this depth."""
+        return ""
 
 
 def no_kernel(problem: Problem) -> str | None:

@@ -13,6 +13,9 @@ from solver.budget import Meter
 from solver.puzzle import Puzzle, State
 from solver.search.algorithm import Algorithm, Problem
 
+Links = dict[Hashable, tuple[Hashable, str] | None]
+"""For each state seen, its parent and the move from there. States stand as canonical."""
+
 
 class Sweep(Generic[State]):
     """The states within some number of moves of the roots, grown a layer at a time."""
@@ -22,8 +25,7 @@ class Sweep(Generic[State]):
         distinct = {puzzle.canonical(root): root for root in roots}
         self.layer = list(distinct.values())
         self.depth = 0
-        self.links: dict[Hashable, tuple[Hashable, str] | None] = dict.fromkeys(distinct)
-        """For each state seen, its parent and the move from there. States stand as canonical."""
+        self.links: Links = dict.fromkeys(distinct)
         meter.states += len(distinct)
 
     def advance(self) -> Iterator[State]:
@@ -44,12 +46,15 @@ class Sweep(Generic[State]):
                     yield child
 
     def path_to(self, state: State) -> list[str]:
-        path = []
-        key = self.puzzle.canonical(state)
-        while link := self.links[key]:
-            key, move = link
-            path.append(move)
-        return path[::-1]
+        return path_in(self.links, self.puzzle.canonical(state))
+
+
+def path_in(links: Links, key: Hashable) -> list[str]:
+    path = []
+    while link := links[key]:
+        key, move = link
+        path.append(move)
+    return path[::-1]
 
 
 class PlainBreadthFirst(Algorithm):

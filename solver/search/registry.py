@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 
+from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 from solver.search.algorithm import Algorithm, Problem
 
@@ -31,6 +32,13 @@ def candidates(asked: Engine) -> list[Algorithm]:
 def needs_table(engine: Engine) -> bool:
     """Whether a table must be prepared for it. For `auto` that is a choice, not a need."""
     return engine is not Engine.AUTO and algorithm(engine).needs_table
+
+
+def needing_tables(asked: Engine, puzzle: AnyPuzzle, count: int, workers: int) -> list[Algorithm]:
+    """The engines whose tables to prepare for this many instances with the puzzle's goal."""
+    if asked is not Engine.AUTO:
+        return [algorithm(asked)] if needs_table(asked) and algorithm(asked).recipes(puzzle) else []
+    return [each for each in candidates(asked) if each.repays(puzzle, count, workers)]
 
 
 def choose(problem: Problem, engines: list[Algorithm], is_auto: bool) -> Algorithm:

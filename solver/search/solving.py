@@ -15,7 +15,7 @@ from solver.paths import check_path
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
 from solver.search.algorithm import Algorithm, Problem
-from solver.search.registry import algorithm, candidates, choose, needs_table
+from solver.search.registry import algorithm, candidates, choose, needing_tables
 
 if TYPE_CHECKING:
     from solver.distance_tables import Table
@@ -39,10 +39,10 @@ def solve(
     instance: AnyPuzzle = parse(puzzle) if isinstance(puzzle, str) else puzzle
     state = instance.start() if start is None else start
     engine, tables = Engine(engine), {}
-    if needs_table(engine):
+    for each in needing_tables(engine, instance, count=1, workers=1):
         from solver.distance_tables import prepare_tables
 
-        tables = prepare_tables([instance], limits)
+        tables.update(prepare_tables(each.recipes(instance), limits))
     return checked(instance, state, search(instance, state, engine, limits, tables))
 
 
@@ -55,7 +55,7 @@ def search(
     watcher: Watcher | None = None,
     announce: Callable[[Engine], None] | None = None,
 ) -> Result:
-    """One timed search, not yet replayed. It uses the tables given, by goal key, and builds none.
+    """One timed search, not yet replayed. It uses the tables given, by key, and builds none.
 
     `announce` is told the engine before that runs, in case it never returns.
     """
@@ -78,7 +78,7 @@ def search(
             else:
                 status = Status.SOLVED
     except LimitReached as limit:
-        status, message = limit.status, str(limit)
+        status, message = limit.status, f"{limit}{chosen.stopped_at(budget.depth)}"
     except MemoryError:
         status = Status.OUT_OF_MEMORY
         message = limit_message(status, UNLIMITED, budget.states, budget.depth)

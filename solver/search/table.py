@@ -1,10 +1,15 @@
 """Walking downhill in a table of distances, which one sweep back from the goal has made."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
-from solver.search.algorithm import Algorithm, Problem, Search, no_kernel
+from solver.puzzle import AnyPuzzle
+from solver.search.algorithm import NOT_PREPARED, Algorithm, Problem, Search, no_kernel
 
-NOT_PREPARED = "its table could not be built within the limits"
+if TYPE_CHECKING:
+    from solver.distance_tables import Recipe
 
 
 class Downhill(Algorithm):
@@ -22,6 +27,18 @@ class Downhill(Algorithm):
 
     def pays(self, problem: Problem) -> bool:
         return bool(problem.tables)
+
+    def recipes(self, puzzle: AnyPuzzle) -> list[Recipe]:
+        from solver.distance_tables import goal_table
+
+        return goal_table(puzzle)
+
+    def repays(self, puzzle: AnyPuzzle, count: int, workers: int) -> bool:
+        if count < 2 or not (recipes := self.recipes(puzzle)):
+            return False
+        from solver.distance_tables import are_worth_building
+
+        return are_worth_building(recipes, recipes[0].states, count, workers)
 
     def compiled(self, problem: Problem) -> Search:
         table = (problem.tables or {})[problem.puzzle.goal_key() or ""]

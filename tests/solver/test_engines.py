@@ -42,7 +42,7 @@ def uncompiled():
 SUITED = {
     "clock": {"python", "bfs", "bidirectional"},
     "water": {"python", "bfs"},
-    "fruitcake": {"python", "bfs", "bidirectional", "table"},
+    "fruitcake": {"python", "bfs", "bidirectional", "table", "heuristic"},
     "chess": {"python", "bfs", "dfs"},
 }
 
@@ -128,7 +128,7 @@ def test_an_engine_that_does_not_suit_gives_way(line, asked, ran):
 @needs_kernels
 def test_twelve_letters_meet_in_the_middle():
     line = "fruitcake abcdfe hgi lkj word=abcdefghijkl"
-    result = solve(line)
+    result = solve(line, "bidirectional")
     with uncompiled():
         assert solve(line).moves == result.moves
     assert result.engine is Engine.BIDIRECTIONAL
@@ -163,7 +163,7 @@ def test_a_tiny_search_allocates_little():
 
 @needs_kernels
 def test_a_search_of_a_huge_space_pays_only_for_the_states_that_it_meets():
-    result = solve("fruitcake kjihgfedcba - - word=abcdefghijk")
+    result = solve("fruitcake kjihgfedcba - - word=abcdefghijk", "bidirectional")
     assert result.length == 31
     assert result.peak_memory < 80 * result.states
 

@@ -1,7 +1,8 @@
 import pytest
 
 from solver import Engine, Limits, distance_tables, parse, solve
-from solver.distance_tables import load_table, prepare_tables, sample_at, worth_a_table
+from solver.distance_tables import goal_table, load_table, prepare_tables, sample_at
+from solver.search.registry import algorithm
 from tests.support import DATA, needs_kernels, read_tsv
 
 pytestmark = needs_kernels
@@ -17,7 +18,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def table_for(puzzle):
-    return prepare_tables([puzzle], Limits())[puzzle.goal_key()]
+    return prepare_tables(goal_table(puzzle), Limits())[puzzle.goal_key()]
 
 
 def test_layer_sizes_are_the_known_ones():
@@ -83,11 +84,14 @@ def test_no_table_is_built_beyond_the_memory_limit(cache):
 def test_a_table_that_cannot_be_built_in_time_is_not_begun(cache):
     reports = []
     eleven = parse("fruitcake abcdefghijk - - word=abcdefghijk")
-    assert prepare_tables([eleven], Limits(seconds=15), lambda *r: reports.append(r)) == {}
+    assert (
+        prepare_tables(goal_table(eleven), Limits(seconds=15), lambda *r: reports.append(r)) == {}
+    )
     assert reports == []
 
 
 def test_a_table_is_worth_building_only_for_many(cache):
+    worth_a_table = algorithm(Engine.TABLE).repays
     assert not worth_a_table(NINE, 30, workers=2)
     assert worth_a_table(NINE, 5000, workers=2)
     assert not worth_a_table(parse("water 4 5 3"), 5000, workers=2)

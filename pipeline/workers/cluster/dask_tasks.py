@@ -25,7 +25,7 @@ def set_up(spec: RunSpec) -> Readiness:
     """Check that this worker has the run's solver, and have the tables ready."""
     started = monotonic()
     with _pool_for(spec):
-        return Readiness(monotonic() - started if spec.plan.instances else 0.0, kernels.problem())
+        return Readiness(monotonic() - started if spec.plan.needs else 0.0, kernels.problem())
 
 
 def solve_chunk(spec: RunSpec, chunk: list[Task]) -> Report:

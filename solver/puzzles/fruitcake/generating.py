@@ -12,7 +12,7 @@ from random import Random
 
 from solver import kernels
 from solver.budget import LimitReached
-from solver.distance_tables import Table, prepare_tables, sample_at
+from solver.distance_tables import Table, goal_table, prepare_tables, sample_at
 from solver.generation.generator import (
     CannotGenerate,
     Generator,
@@ -65,7 +65,7 @@ class FruitcakeGenerator(Generator[Fruitcake]):
     def solve(self, candidate: Fruitcake, limits: Limits) -> Result:
         """After enough searches, a table pays for itself. It changes no answer."""
         if next(self._searches) == _SEARCHES_A_TABLE and self._can_sweep:
-            self._tables.update(prepare_tables([candidate], limits))
+            self._tables.update(prepare_tables(goal_table(candidate), limits))
         return search(candidate, candidate.towers, Engine.AUTO, limits, self._tables)
 
     def file_text(self, puzzle: Fruitcake) -> str:
@@ -111,7 +111,7 @@ class FruitcakeGenerator(Generator[Fruitcake]):
     def _deepest(self, limits: Limits) -> int:
         if problem := kernels.problem():
             raise CannotGenerate(f"only the compiled search finds positions this rare: {problem}")
-        for table in prepare_tables([self._solved], limits).values():
+        for table in prepare_tables(goal_table(self._solved), limits).values():
             return len(table.layer_sizes) - 1
         raise LimitReached(Status.OUT_OF_MEMORY, "no sweep of every position fits the limits")
 

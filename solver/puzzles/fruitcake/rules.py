@@ -27,6 +27,7 @@ from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
 
 if TYPE_CHECKING:
+    from solver.bounds import Bound
     from solver.kernels.kernel import Kernel
 
 Towers = tuple[str, ...]
@@ -36,7 +37,7 @@ MOVES = {
     f"move({TOWER_NAMES[source]},{TOWER_NAMES[target]})": (source, target)
     for source, target in permutations(range(3), 2)
 }
-_GOAL_TOWERS = {"A": (0,), "B": (1,), "C": (2,), "any": (0, 1, 2)}
+GOAL_TOWERS = {"A": (0,), "B": (1,), "C": (2,), "any": (0, 1, 2)}
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Fruitcake(Puzzle[Towers]):
         scene="solver.puzzles.fruitcake.scene:FruitcakeScene",
     )
     options = MappingProxyType(
-        {"tower": Option("A", tuple(_GOAL_TOWERS)), "word": Option("fruitcake")}
+        {"tower": Option("A", tuple(GOAL_TOWERS)), "word": Option("fruitcake")}
     )
 
     def __post_init__(self) -> None:
@@ -61,7 +62,7 @@ class Fruitcake(Puzzle[Towers]):
             raise InvalidInstance(
                 f"fruitcake takes three towers, got {len(self.towers)}; write - for an empty one"
             )
-        if self.tower not in _GOAL_TOWERS:
+        if self.tower not in GOAL_TOWERS:
             raise InvalidInstance(f"tower must be A, B, C or any, got {quote(self.tower)}")
         letters = "".join(self.towers)
         if max(len(letters), len(self.word)) > MAX_LETTERS:
@@ -114,7 +115,7 @@ class Fruitcake(Puzzle[Towers]):
         raise IllegalMove(f"{quote(move)} is not a move between two towers, such as move(A,B)")
 
     def is_goal(self, state: Towers) -> bool:
-        return self.word in state and state.index(self.word) in _GOAL_TOWERS[self.tower]
+        return self.word in state and state.index(self.word) in GOAL_TOWERS[self.tower]
 
     def canonical(self, state: Towers) -> Towers:
         """Towers that the goal does not tell apart are interchangeable."""
@@ -127,21 +128,26 @@ class Fruitcake(Puzzle[Towers]):
     def goals(self) -> Sequence[Towers]:
         return [
             tuple(self.word if tower == goal else "" for tower in range(3))
-            for goal in _GOAL_TOWERS[self.tower]
+            for goal in GOAL_TOWERS[self.tower]
         ]
 
     def goal_key(self) -> str:
-        return _goal_key(self.word, self.tower == "any")
+        return goal_key(self.word, self.tower == "any")
 
     def kernel(self, start: Towers) -> Kernel | None:
-        return kernels.create(__name__, self.word, start, _GOAL_TOWERS[self.tower])
+        return kernels.create(__name__, self.word, start, GOAL_TOWERS[self.tower])
+
+    def compiled_bound(self) -> Bound | None:
+        from solver.puzzles.fruitcake.bound import SplitBound
+
+        return None if kernels.problem() else SplitBound(self)
 
 
-@lru_cache(maxsize=256)
-def _goal_key(word: str, any_tower: bool) -> str:
+@lru_cache(maxsize=4096)
+def goal_key(word: str, any_tower: bool = False) -> str:
     """Renaming letters or towers changes no distance, so only the pattern of repeats counts.
 
-    >>> _goal_key("pudding", any_tower=False)
+    >>> goal_key("pudding")
     'fruitcake-abccefg'
     """
     pattern = "".join(chr(ord("a") + word.index(letter)) for letter in word)

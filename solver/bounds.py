@@ -1,0 +1,24 @@
+"""A lower bound on the moves left, read from the distance tables of simpler puzzles."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from solver.distance_tables import Recipe, Table
+    from solver.kernels.guide import Guide
+
+
+class Bound(ABC):
+    states: int
+    """About how many states the puzzle itself has."""
+
+    @abstractmethod
+    def recipes(self) -> Sequence[Recipe]:
+        """Its tables, each once."""
+
+    @abstractmethod
+    def guide(self, start: Any, tables: Mapping[str, Table]) -> Guide | None:
+        """The kernel for a search from this state. None if the tables prove it unsolvable."""

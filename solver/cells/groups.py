@@ -1,0 +1,145 @@
+"""A lower bound from `groups`: for each, the puzzle in which all other values look alike.
+
+Every real path is also a path of such a `blurred` puzzle, so its distances never say too much. If
+no rule can move values of two groups, each table counts only its own group's moves, and they add.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from solver import kernels
+from solver.bounds import Bound
+from solver.budget import Budget
+from solver.cells.rules import CHOICE, Row, Rule
+from solver.cells.ruleset import RuleSet
+from solver.distance_tables import Recipe, Table
+from solver.limits import UNLIMITED
+
+MOST_GROUPS = 64
+_BLURRED = object()
+
+
+class Mover(NamedTuple):
+    """What a rule changes: these values, and whatever is in that cell."""
+
+    cell: int | None
+    values: frozenset[Any]
+
+
+class GroupBound(Bound):
+    def __init__(self, rule_set: RuleSet, groups: Sequence[frozenset[Any]]) -> None:
+        """Raises OverflowError if a group can have no table."""
+        self._rule_set = rule_set
+        self._group_of = {value: at for at, group in enumerate(groups) for value in group}
+        are_disjoint = len(self._group_of) == sum(map(len, groups))
+        movers = [_mover(rule, self._group_of) for rule in rule_set.rules]
+        self._movers = movers if are_disjoint and len(groups) > 1 and all(movers) else None
+        # A value such as the gap, which rules ask for and no group has, is never blurred.
+        wants = (want for rule in rule_set.rules for want in rule.needs.values())
+        asked = {want for want in wants if not isinstance(want, CHOICE)} - self._group_of.keys()
+        self._blurred = [Blurred(rule_set, group, asked, self._movers) for group in groups]
+        packing = rule_set.kernel(rule_set.goals[0]).machine.packing
+        self.states = packing.key_range or 2 ** sum(packing.bits)
+
+    def recipes(self) -> Sequence[Recipe]:
+        return list({each.recipe.key: each.recipe for each in self._blurred}.values())
+
+    def guide(self, start: Row, tables: Mapping[str, Table]) -> Any:
+        if not all(each.admits(start) for each in self._blurred):
+            return None
+        kernel, ranking = self._rule_set.kernel(start), kernels.module("ranker")
+        packing = kernel.machine.packing
+        guide = kernels.module("groups").Groups(
+            kernel,
+            ranking.Owners(packing, self._movers, self._group_of) if self._movers else None,
+            [each.ranker(packing) for each in self._blurred],
+            [tables[each.recipe.key].marks for each in self._blurred],
+            Budget(UNLIMITED),
+        )
+        return guide if guide.least >= 0 else None
+
+
+class Blurred:
+    """The puzzle in which only one group's values, and those that are asked for, are told apart."""
+
+    def __init__(
+        self,
+        real: RuleSet,
+        group: frozenset[Any],
+        asked: set[Any],
+        movers: Sequence[Mover | None] | None,
+    ) -> None:
+        self._group, self._kept = group, group | asked
+        every = zip(map(self._rule, real.rules), movers or [None] * len(real.rules), strict=True)
+        distinct = {_content(rule): (rule, mover) for rule, mover in every}.values()
+        rules, goals = tuple(rule for rule, _ in distinct), tuple(map(self._row, real.goals))
+        self._movers = movers and [mover for _, mover in distinct]
+        self._rearranges = all(map(kernels.module("packing").only_rearranges, rules))
+        self._goal = goals[0]
+        self._kernel = RuleSet(self._goal, rules, goals, None).kernel(self._goal)
+        self._packing = self._kernel.machine.packing
+        if not all(map(self._admits, goals)):
+            raise OverflowError("the goals are not arrangements of the same values")
+        self._own_ranker = self.ranker(self._packing)
+
+    def ranker(self, packing: Any) -> Any:
+        goal = self._goal if self._rearranges else None
+        return kernels.module("ranker").Ranker(packing, self._value, self._packing.codes, goal)
+
+    def admits(self, state: Row) -> bool:
+        """Whether the table has a place for the state. If not, no goal can be reached from it."""
+        return self._admits(self._row(state))
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        ranker, owners = self._own_ranker, None
+        if self._movers:
+            own = dict.fromkeys(self._group, 0)
+            owners = kernels.module("ranker").Owners(self._packing, self._movers, own)
+        facts = repr([self._kernel.table_name, ranker.arrays, owners and owners.arrays])
+        key = f"group-{blake2b(facts.encode(), digest_size=16).hexdigest()}"
+        fill = partial(kernels.module("groups").fill, self._kernel, ranker, owners)
+        return Recipe(key, ranker.size, ranker.size, fill)
+
+    def _admits(self, row: Row) -> bool:
+        if self._rearranges and Counter(row) != Counter(self._goal):
+            return False
+        return all(value in codes for value, codes in zip(row, self._packing.codes, strict=True))
+
+    def _value(self, value: Any) -> Any:
+        return value if value in self._kept else _BLURRED
+
+    def _row(self, row: Row) -> Row:
+        return tuple(map(self._value, row))
+
+    def _rule(self, rule: Rule) -> Rule:
+        needs = {
+            cell: frozenset(self._row(want)) if isinstance(want, CHOICE) else self._value(want)
+            for cell, want in rule.needs.items()
+        }
+        sets = {cell: self._value(value) for cell, value in rule.sets.items()}
+        return Rule(rule.move, needs, sets, rule.copies)
+
+
+def _content(rule: Rule) -> tuple[frozenset[Any], ...]:
+    return tuple(frozenset(part.items()) for part in (rule.needs, rule.sets, rule.copies))
+
+
+def _mover(rule: Rule, group_of: Mapping[Any, int]) -> Mover | None:
+    """None if the rule might move values of two groups."""
+    # What a cell holds stands as `(value,)` where the rule says, and as the cell where it does not.
+    known = {cell: (want,) for cell, want in rule.needs.items() if not isinstance(want, CHOICE)}
+    after: dict[int, Any] = {cell: (value,) for cell, value in rule.sets.items()}
+    after |= {cell: known.get(source, source) for cell, source in rule.copies.items()}
+    changes = [(known.get(cell, cell), new) for cell, new in after.items()]
+    touched = {each for old, new in changes if old != new for each in (old, new)}
+    cells = [each for each in touched if not isinstance(each, tuple)]
+    values = frozenset(each[0] for each in touched if isinstance(each, tuple))
+    if len(cells) + len({group_of[value] for value in values if value in group_of}) > 1:
+        return None
+    return Mover(cells[0] if cells else None, values)

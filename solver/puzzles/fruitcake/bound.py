@@ -1,0 +1,122 @@
+"""A lower bound for long words, from the distance tables of short ones.
+
+Deleting letters from a Fruitcake leaves a Fruitcake, and a move shifts one letter. So if a `split`
+deals the letters into `parts`, their distances add up to no more than the whole's. Copies of a
+letter stay together, since nobody knows which will end where.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from importlib import import_module
+from math import comb, factorial, prod
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from solver.bounds import Bound
+from solver.budget import Budget
+from solver.limits import UNLIMITED
+from solver.puzzles.fruitcake.rules import GOAL_TOWERS, Fruitcake, Towers, goal_key
+
+if TYPE_CHECKING:
+    from solver.distance_tables import Recipe, Table
+    from solver.kernels.guide import Guide
+
+_LONGEST_PART = 9
+_SPLITS_KEPT = 8
+_MOST_TABLES = 24
+
+Split = tuple[str, ...]
+
+
+class Part(NamedTuple):
+    word: str
+    kernel: Any
+    table: Table
+    distance: int
+
+
+class SplitBound(Bound):
+    def __init__(self, puzzle: Fruitcake) -> None:
+        self._word, self._goal_towers = puzzle.word, GOAL_TOWERS[puzzle.tower]
+        self.states = _count_states(puzzle.word)
+
+    def recipes(self) -> Sequence[Recipe]:
+        return _recipes(self._word)
+
+    def guide(self, start: Towers, tables: Mapping[str, Table]) -> Guide:
+        """With the splits that say most about this start."""
+        best = {}
+        for tower in self._goal_towers:
+            weighed = (
+                [_part(word, start, tower, tables) for word in split]
+                for split in _splits(self._word)
+            )
+            best[tower] = nlargest(_SPLITS_KEPT, weighed, lambda s: sum(p.distance for p in s))
+        guide: Guide = _compiled("kernel_guide").Splits(self._word, start, best)
+        return guide
+
+
+def _part(word: str, start: Towers, tower: int, tables: Mapping[str, Table]) -> Part:
+    others = dict.fromkeys(map(ord, set("".join(start)).difference(word)))
+    towers = tuple([letters.translate(others) for letters in start])
+    kernel, table = _compiled("kernel").create(word, towers, (tower,)), tables[goal_key(word)]
+    return Part(word, kernel, table, len(table.search(kernel, Budget(UNLIMITED))))
+
+
+@lru_cache(maxsize=2)
+def _compiled(name: str) -> Any:
+    return import_module(f"{__package__}.{name}")
+
+
+@lru_cache(maxsize=64)
+def _recipes(word: str) -> list[Recipe]:
+    from solver.distance_tables import goal_table
+
+    parts = {goal_key(part): part for split in _splits(word) for part in split}.values()
+    return [
+        recipe._replace(states=_count_states(part) // 2)
+        for part in parts
+        for recipe in goal_table(Fruitcake((part, "", ""), word=part))
+    ]
+
+
+@lru_cache(maxsize=64)
+def _splits(word: str) -> list[Split]:
+    """Random ones, more for a longer word, while their tables cost about as much as one.
+
+    Distinct letters need the same tables however they are split. Repeats make many patterns.
+    """
+    size = _LONGEST_PART if len(word) > 12 else _LONGEST_PART - 1
+    allowance = 1.5 * _count_states("abcdefghi"[:size])
+    rng, letters = Random(0), list(dict.fromkeys(word))
+    splits: dict[Split, None] = {}
+    costs: dict[str, int] = {}
+    for _ in range(2 ** min(max(0, len(word) - 7), 10)):
+        split = _deal(word, rng.sample(letters, len(letters)), size)
+        more = costs | {goal_key(part): _count_states(part) for part in split}
+        is_cheap = sum(more.values()) <= allowance and len(more) <= _MOST_TABLES
+        if not splits or more == costs or is_cheap:
+            splits[split], costs = None, more
+    return list(splits)
+
+
+def _deal(word: str, letters: Sequence[str], size: int) -> Split:
+    """Each letter goes to the first part with room. One with too many copies goes to none."""
+    parts: list[str] = []
+    for copies in (letter * word.count(letter) for letter in letters):
+        roomy = (at for at, part in enumerate(parts) if len(part + copies) <= size)
+        if (at := next(roomy, None)) is not None:
+            parts[at] += copies
+        elif len(copies) <= _LONGEST_PART:
+            parts.append(copies)
+    return tuple(sorted("".join(filter(part.__contains__, word)) for part in parts))
+
+
+@lru_cache(maxsize=256)
+def _count_states(word: str) -> int:
+    orders = factorial(len(word)) // prod(map(factorial, Counter(word).values()))
+    return orders * comb(len(word) + 2, 2)

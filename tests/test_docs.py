@@ -63,7 +63,7 @@ def test_the_readmes_class_is_set_and_marked(cli):
 
 
 def test_the_first_plugin_of_the_manual_is_solved_and_passes_its_test(cli):
-    plugin, _, test = blocks(ROOT / "docs/adding-a-puzzle.md", "python")
+    plugin, *_, test = blocks(ROOT / "docs/adding-a-puzzle.md", "python")
     cli.write("row.py", plugin)
     cli("solve", cli.write("first.txt", "row oo.o"), "--plugin", "row.py")
     assert cli("export", 1, "-", "--plugin", "row.py").stdout.split()[1::2] == ["0to2", "3to1"]

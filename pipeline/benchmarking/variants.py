@@ -53,13 +53,13 @@ class Variant:
             if (problem := greeting["kernels_problem"]) and _need_kernels(self.engines):
                 raise CommandError(f"cannot time {self.revision.name}: {problem}")
             for instance in instances:
-                reply = client.ask("suit", instance=instance, engines=self.engines)
-                is_plugin = instance.partition(" ")[0] not in BUILT_IN
-                if is_plugin and self.engines == COMPILED and not reply["engines"]:
-                    # It has no kernel, so by default it is timed on the engine that it can use.
-                    reply = client.ask("suit", instance=instance, engines=[Engine.PYTHON])
+                # By default, a plugin that has no kernel is timed on the engine that it can use.
+                may_lack = self.engines == COMPILED and instance.partition(" ")[0] not in BUILT_IN
+                asked = (*COMPILED, Engine.PYTHON) if may_lack else self.engines
+                reply = client.ask("suit", instance=instance, engines=asked)
+                suited = [each for each in reply["engines"] if each in self.engines]
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
-                for engine in reply["engines"]:
+                for engine in suited or reply["engines"]:
                     needs = table and needs_table(Engine(engine))
                     self.cases[Case(instance, engine)] = Case(table, engine) if needs else None
 

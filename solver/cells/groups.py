@@ -104,7 +104,7 @@ class Blurred:
         facts = repr([self._kernel.table_name, ranker.arrays, owners and owners.arrays])
         key = f"group-{blake2b(facts.encode(), digest_size=16).hexdigest()}"
         fill = partial(kernels.module("groups").fill, self._kernel, ranker, owners)
-        return Recipe(key, ranker.size, ranker.size, fill)
+        return Recipe(key, ranker.size, ranker.states, fill)
 
     def _admits(self, row: Row) -> bool:
         if self._rearranges and Counter(row) != Counter(self._goal):

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.solver.kernels.account import Account, Block
 from cython.cimports.solver.kernels.batch import Batch, unpack
 from cython.cimports.solver.kernels.guide import Guide
@@ -106,7 +107,7 @@ def fill(
 @cython.final
 @cython.cclass
 class Groups(Guide):
-    """A node is the state, the state before it, and each group's distance."""
+    """A node is the state, the state before it, each group's distance, and their sum."""
 
     kernel: Kernel
     owners: Owners
@@ -138,7 +139,7 @@ class Groups(Guide):
             self.count += 1
             distances.append(marks[ranker.rank(self.batch.states)] - 1)
         self.least = -1 if -1 in distances else sum(distances) if owners else max(distances)
-        self.start = [*kernel.start, *kernel.start, *distances]
+        self.start = [*kernel.start, *kernel.start, *distances, self.least]
         self.width, self.key_width, self.max_moves = len(self.start), kernel.width, kernel.max_moves
 
     @cython.cfunc
@@ -161,45 +162,45 @@ class Groups(Guide):
             if difference and groups[i] >= 0:
                 self.batch.keys[i] = cython.cast(Ranker, self.rankers[groups[i]]).rank(state)
                 prefetch(self.tables[groups[i]] + self.batch.keys[i])
+        distances: words = node + 2 * width
         count: cython.int = 0
         for i in range(born):
             if not self.batch.fresh[i]:
                 continue
             self.generated += 1
-            child: words = children + count * self.width
-            for at in range(width):
-                child[at], child[width + at] = self.batch.states[i * width + at], node[at]
-            for at in range(2 * width, self.width):
-                child[at] = node[at]
-            bound: cython.long = self._weigh(child, groups[i], self.batch.keys[i], left)
+            state = self.batch.states + i * width
+            group: cython.int = groups[i]
+            distance: cython.long = self.tables[group][self.batch.keys[i]] - 1 if group >= 0 else 0
+            if distance < 0:
+                continue
+            bound: cython.long = distances[self.count]
+            if not self.are_added:
+                bound = self._largest(state, distance, left)
+            elif group >= 0:
+                bound += distance - distances[group]
             if bound > left:
                 self.overshoot = min(self.overshoot, bound - left)
-            elif bound >= 0:
-                moves[count] = self.batch.moves[i]
-                count += 1
+                continue
+            child: words = children + count * self.width
+            memcpy(child, node, self.width * cython.sizeof(word))
+            for at in range(width):
+                child[at], child[width + at] = state[at], node[at]
+            if group >= 0:
+                child[2 * width + group], child[2 * width + self.count] = distance, bound
+            moves[count] = self.batch.moves[i]
+            count += 1
         return count
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _weigh(self, node: words, group: cython.int, rank: word, left: cython.long) -> cython.long:
-        """The node's bound, or enough of it to pass `left`. Negative if it reaches no goal."""
-        distances: words = node + 2 * self.key_width
-        bound: cython.long = self.tables[group][rank] - 1 if group >= 0 else 0
-        if bound < 0:
-            return bound
-        if self.are_added:
-            if group >= 0:
-                distances[group] = bound
-            bound = 0
-            for group in range(self.count):
-                bound += distances[group]
-            return bound
+    def _largest(self, state: words, bound: cython.long, left: cython.long) -> cython.long:
+        """The first table's bound, raised by the others only as far as is needed to pass `left`."""
+        group: cython.int
         for group in range(1, self.count):
             if bound > left:
                 break
-            rank = cython.cast(Ranker, self.rankers[group]).rank(node)
+            rank: word = cython.cast(Ranker, self.rankers[group]).rank(state)
             bound = max(bound, self.tables[group][rank] - 1)
         return bound
 

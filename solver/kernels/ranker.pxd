@@ -2,7 +2,8 @@ from solver.kernels.native cimport word, words
 
 cdef class Ranker:
     cdef readonly object arrays
-    cdef readonly word size
+    cdef readonly word size, states
+    cdef bint is_sum
     cdef words cells, end, entries, terms
     cdef word pair_mask
 

@@ -22,6 +22,12 @@ class Visits:
 
     def is_due(self, state: words, depth: word, limit: word) -> cython.int:
         """Note a visit. False if the state was met by a shorter path, or as short in this round."""
+        if not self.room and self.account.states >= self.next_growth:
+            with cython.gil:
+                self._grow()
+        # In a full table, only a state with much of the search below it repays the cache miss.
+        if not self.room and 3 * depth > limit:
+            return True
         slot: words = self._find(state)
         stamp: word = depth << 32 | limit + 1
         old: word = slot[self.width]
@@ -31,10 +37,6 @@ class Visits:
             memcpy(slot, state, self.width * cython.sizeof(word))
             slot[self.width] = stamp
             self.room -= not old
-        elif self.account.states >= self.next_growth:
-            with cython.gil:
-                self._grow()
-            return self.is_due(state, depth, limit)
         return True
 
     def _find(self, state: words) -> words:

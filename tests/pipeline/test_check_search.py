@@ -46,6 +46,14 @@ def test_a_false_claim_does_not_confirm_itself(cli):
     ]
 
 
+def test_a_bound_that_says_too_much_is_contradicted(cli):
+    solve(cli, "hasty 4")
+    assert contradictions(cli) == [
+        "hasty 4: heuristic stored a path of length 3, "
+        "but python on the bare rules finds a path of length 2"
+    ]
+
+
 @needs_kernels
 def test_a_faulty_kernel_does_not_confirm_itself(cli):
     solve(cli, "fast 12 2 11")

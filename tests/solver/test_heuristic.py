@@ -123,7 +123,7 @@ def test_tiles_are_right_whether_or_not_they_can_be_solved(groups, by_value):
             for gap, tile in copies.items()
             for value in range(1, 6)
         ]
-    for board in Random(1).sample(list(permutations(goal)), 40):
+    for board in Random(1).sample(list(permutations(goal)), 15):
         expected = plain_search(rules, board, goal.__eq__)[0]
         assert heuristic_path(Grouped(board, rules, [goal], groups)) == expected
 

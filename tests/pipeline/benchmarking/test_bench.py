@@ -40,7 +40,7 @@ def test_each_compiled_engine_is_timed_on_what_it_suits_and_on_nothing_else(cli)
     cli.write("set.txt", "\n".join([CAKE, BOARD, JUGS, JUGS, NO_KERNEL]))
     done = cli("bench", "set.txt", "--repeat", "2", "--label", "mine")
     attempts, (run,), results = stored(cli, 1, "instance", "engine", "status")
-    cases = [(CAKE, "bidirectional"), (CAKE, "table"), (BOARD, "dfs")]
+    cases = [(CAKE, "bidirectional"), (CAKE, "table"), (CAKE, "heuristic"), (BOARD, "dfs")]
     cases += [(instance, "bfs") for instance in (CAKE, BOARD, JUGS)]
     assert attempts == {(*case, "solved"): 2 for case in cases}
     assert (run.conditions.label, run.conditions.solver_hash) == ("mine", solver_hash())

@@ -65,3 +65,10 @@ class Fast(Clock):
 
     def kernel(self, start):
         return Clock(self.hours * 9, start, self.goal_hour).kernel(start)
+
+
+class Hasty(Walk):
+    name = "hasty"
+
+    def fewest_moves_left(self, state):
+        return 9 if state == 2 else 0

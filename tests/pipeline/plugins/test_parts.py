@@ -107,4 +107,4 @@ def test_a_plugin_gets_a_table_and_the_summary_says_what_ran_where_none_suits(cl
     assert "2 of water: the puzzle's instances share no goal" in done.stdout
     cli.write("set.txt", "fruitcake fruitca e k")
     cramped = cli("solve", "set.txt", "--engine", "table", "--memory", "1M")
-    assert "1: its table could not be built within the limits" in cramped.stdout
+    assert "1: its tables could not be built within the limits" in cramped.stdout

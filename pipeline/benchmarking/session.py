@@ -149,7 +149,7 @@ class _VariantRun:
     def time(self, case: Case, instance_id: int) -> None:
         if case not in self.variant.cases:
             # An edit that puts an instance beyond an engine's reach has lost it.
-            if case.engine in self.variant.engines:
+            if case.engine in self.variant.engines and not self.variant.lacks(case.engine):
                 self._refuse(case, instance_id, Status.INVALID, "does not suit this instance")
         elif status := self._unbuilt.get(self.variant.cases[case]):
             self._refuse(case, instance_id, status, "could not build its table within the limits")

@@ -44,6 +44,10 @@ class Variant:
     def tables(self) -> set[Case]:
         return set(filter(None, self.cases.values()))
 
+    def lacks(self, engine: str) -> bool:
+        """Whether this is an earlier revision that has no use for the engine, or no such engine."""
+        return bool(self.revision.commit) and all(case.engine != engine for case in self.cases)
+
     def find_cases(self, instances: Iterable[str], parameters: Parameters) -> None:
         """Ask the revision which of its engines suit which instances."""
         examples: dict[str, str] = {}
@@ -53,13 +57,15 @@ class Variant:
             if (problem := greeting["kernels_problem"]) and _need_kernels(self.engines):
                 raise CommandError(f"cannot time {self.revision.name}: {problem}")
             for instance in instances:
-                # By default, a plugin that has no kernel is timed on the engine that it can use.
+                # By default, a plugin with no kernel is also timed on the engine that it can use.
                 may_lack = self.engines == COMPILED and instance.partition(" ")[0] not in BUILT_IN
                 asked = (*COMPILED, Engine.PYTHON) if may_lack else self.engines
                 reply = client.ask("suit", instance=instance, engines=asked)
-                suited = [each for each in reply["engines"] if each in self.engines]
+                has_kernel = may_lack and Engine.BFS in reply["engines"]
                 table = reply["table"] and examples.setdefault(reply["table"], instance)
-                for engine in suited or reply["engines"]:
+                for engine in reply["engines"]:
+                    if has_kernel and engine == Engine.PYTHON:
+                        continue
                     needs = table and needs_table(Engine(engine))
                     self.cases[Case(instance, engine)] = Case(table, engine) if needs else None
 
@@ -86,6 +92,9 @@ def assign_cases(
     """Give each variant its cases, and say what is left out. Every one must have some."""
     for variant in variants:
         variant.find_cases(instances, parameters)
+    if variants[-1].engines == COMPILED:
+        _drop_uncompiled(variants)
+    for variant in variants:
         engine = "any compiled engine" if variant.engines == COMPILED else variant.engine
         suited = {case.instance for case in variant.cases}
         if not suited and variant.revision is variants[-1].revision:
@@ -98,6 +107,16 @@ def assign_cases(
     first, *others = ({case.instance for case in each.cases} for each in variants)
     if variants[0].revision is variants[-1].revision and not all(first & o for o in others):
         raise CommandError("these engines suit no instance in common, so they cannot be compared")
+
+
+def _drop_uncompiled(variants: Sequence[Variant]) -> None:
+    """Where only a bound is compiled, the blind engines would run in Python until their timeout."""
+    cases = variants[-1].cases
+    bounded = {case.instance for case, tables in cases.items() if tables}
+    bounded -= {case.instance for case in cases if case.engine == Engine.BFS}
+    for variant in variants:
+        some = variant.cases.items()
+        variant.cases = {c: tables for c, tables in some if tables or c.instance not in bounded}
 
 
 def read_instances(files: Iterable[Found], context: Context) -> tuple[dict[str, str], int]:

@@ -123,10 +123,12 @@ class Replay:
             raise Fault(Verdict.ILLEGAL, item.line, cause)
         if not reached:
             raise self._unreadable(item, "a legal move")
-        # With no state to confirm it, a move must be beyond doubt.
-        if self._layout is Layout.MOVES and (item.worded or len(reached) > len(self._states)):
+        # With no state to confirm it, a move must be beyond doubt. A legal one of a shape that the
+        # notation had not met is its whole line, and only seemed to be words.
+        is_worded = item.worded and self._notation.is_move(item.text)
+        if self._layout is Layout.MOVES and (is_worded or len(reached) > len(self._states)):
             self.taken += 1
-            wanted = "and no other words" if item.worded else "that can mean only one"
+            wanted = "and no other words" if is_worded else "that can mean only one"
             raise self._unreadable(item, f"a move {wanted}")
         self._script.drop()
         return reached

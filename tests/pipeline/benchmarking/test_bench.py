@@ -46,7 +46,7 @@ def test_each_compiled_engine_is_timed_on_what_it_suits_and_on_nothing_else(cli)
     assert (run.conditions.label, run.conditions.solver_hash) == ("mine", solver_hash())
     assert run.setup_seconds > 0
     assert results == 0
-    assert "building 1 table" in done.stdout
+    assert "building 2 tables" in done.stdout
     assert "1 instance unsuited to any compiled engine" in done.stderr
 
 

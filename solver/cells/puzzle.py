@@ -56,20 +56,20 @@ class CellPuzzle(Puzzle[State]):
     # All the rest follows from those.
 
     def moves(self, state: State) -> Iterable[tuple[str, State]]:
-        return self._rule_set.player.moves(state)
+        return self.__rule_set.player.moves(state)
 
     def apply(self, state: State, move: str) -> State:
-        after: State | None = self._rule_set.player.apply(state, move)
+        after: State | None = self.__rule_set.player.apply(state, move)
         if after is None:
             raise IllegalMove(f"{quote(move)} is not a legal move here")
         return after
 
     def is_goal(self, state: State) -> bool:
-        return self._rule_set.is_goal(state)
+        return self.__rule_set.is_goal(state)
 
     def kernel(self, start: State) -> Cells | None:
         try:
-            return None if kernels.problem() else self._rule_set.kernel(start)
+            return None if kernels.problem() else self.__rule_set.kernel(start)
         except OverflowError as limit:
             cause = f"searching in plain Python, which is much slower: {limit}"
             # From the puzzle's name, since no line of the caller's is at fault.
@@ -79,13 +79,13 @@ class CellPuzzle(Puzzle[State]):
     def goal_key(self) -> str | None:
         kernel = self.kernel(self.start()) if self.goals() else None
         name: str | None = kernel.table_name if kernel else None
-        if name and self._groups:
-            listed = repr([sorted(map(repr, group)) for group in self._groups])
+        if name and self.__groups:
+            listed = repr([sorted(map(repr, group)) for group in self.__groups])
             return f"{name}-{hash_source(listed.encode(errors='replace'))}"
         return name
 
     def compiled_bound(self) -> Bound | None:
-        return self._rule_set.bound(self._groups) if self._groups and self.goal_key() else None
+        return self.__rule_set.bound(self.__groups) if self.__groups and self.goal_key() else None
 
     def draw_state(self, state: State) -> str:
         if not (board := self.board_of(state)):
@@ -104,15 +104,17 @@ class CellPuzzle(Puzzle[State]):
         across = range(columns[0], columns[-1] + 1)
         return [[labels.get((row, column)) for column in across] for row in rows]
 
+    # These two names are mangled, since a subclass may well use the plain ones for itself.
+
     @cached_property
-    def _groups(self) -> tuple[frozenset[Any], ...]:
+    def __groups(self) -> tuple[frozenset[Any], ...]:
         try:
             return tuple(map(frozenset, self.groups()))
         except TypeError as error:
             raise InvalidInstance(f"groups must give collections of values: {error}") from error
 
     @cached_property
-    def _rule_set(self) -> RuleSet:
+    def __rule_set(self) -> RuleSet:
         has_patterns = type(self).goal_patterns is not CellPuzzle.goal_patterns
         patterns = tuple(self.goal_patterns()) if has_patterns else None
         return rule_set(self.start(), tuple(self.rules()), tuple(self.goals()), patterns)

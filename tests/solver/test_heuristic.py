@@ -83,10 +83,10 @@ def test_a_stopped_search_says_what_it_has_proved():
 class Grouped(Reversible):
     def __init__(self, start, rules, goals, groups):
         super().__init__(start, rules, goals)
-        self._chosen = groups
+        self._groups = groups
 
     def groups(self):
-        return self._chosen
+        return self._groups
 
 
 @needs_kernels

@@ -17,6 +17,7 @@ from solver.paths import replay
 from solver.puzzle import AnyPuzzle, Puzzle, move_player
 from solver.result import Engine
 from solver.search import solve
+from solver.search.heuristic import has_own_bound
 from solver.search.registry import algorithm
 
 _RANDOM_INSTANCES = 20
@@ -128,7 +129,7 @@ def _check_goals(puzzle: AnyPuzzle, graph: _Graph) -> None:
 
 def _check_bound(puzzle: AnyPuzzle, graph: _Graph, limits: Limits) -> None:
     """Against real paths: along one solution, and back through the graph from it and the goals."""
-    if type(puzzle).fewest_moves_left is Puzzle.fewest_moves_left:
+    if not has_own_bound(puzzle):
         return
     answer = solve(_BareRules(puzzle), Engine.PYTHON, limits)
     path = list(replay(puzzle, answer.moves)) if answer.length is not None else []

@@ -35,12 +35,7 @@ def check(
     ] = 0,
     timeout: options.Timeout = 10.0,
     memory: options.Memory = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(
-            "--workers", "-j", min=1, max=4096, metavar="N", help="By default, one per usable core."
-        ),
-    ] = None,
+    workers: options.Workers = None,
     plugins: options.Plugins = None,
     format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,

@@ -64,6 +64,12 @@ Memory = Annotated[
         help="Memory for one search, such as 500M. By default, a worker's share of the machine.",
     ),
 ]
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", "-j", min=1, max=4096, metavar="N", help="By default, one per usable core."
+    ),
+]
 EngineChoice = Annotated[
     Engine,
     typer.Option(

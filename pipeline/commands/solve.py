@@ -20,12 +20,7 @@ def solve(
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH...", help="Instance files, and folders of them.")
     ],
-    workers: Annotated[
-        int | None,
-        typer.Option(
-            "--workers", "-j", min=1, max=4096, metavar="N", help="By default, one per usable core."
-        ),
-    ] = None,
+    workers: options.Workers = None,
     engine: options.EngineChoice = Engine.AUTO,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: options.Memory = None,

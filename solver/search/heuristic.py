@@ -33,7 +33,7 @@ class Heuristic(Algorithm):
     needs_table = True
 
     def objection(self, problem: Problem) -> str | None:
-        if _has_own_bound(problem.puzzle) or _ready_bound(problem):
+        if has_own_bound(problem.puzzle) or _ready_bound(problem):
             return None
         if problem.puzzle.compiled_bound():
             return NOT_PREPARED
@@ -42,7 +42,7 @@ class Heuristic(Algorithm):
     def pays(self, problem: Problem) -> bool:
         if bound := _ready_bound(problem) if problem.tables else None:
             return bound.states > _SMALL_SPACE
-        return _has_own_bound(problem.puzzle) and not problem.kernel
+        return has_own_bound(problem.puzzle) and not problem.kernel
 
     def recipes(self, puzzle: AnyPuzzle) -> Sequence[Recipe]:
         bound = puzzle.compiled_bound()
@@ -68,7 +68,7 @@ class Heuristic(Algorithm):
         return f"; no solution has fewer than {depth:,} moves"
 
 
-def _has_own_bound(puzzle: AnyPuzzle) -> bool:
+def has_own_bound(puzzle: AnyPuzzle) -> bool:
     return type(puzzle).fewest_moves_left is not Puzzle.fewest_moves_left
 
 

@@ -11,11 +11,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
-from importlib import import_module
 from math import comb, factorial, prod
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from solver import kernels
 from solver.bounds import Bound
 from solver.budget import Budget
 from solver.limits import UNLIMITED
@@ -49,27 +49,24 @@ class SplitBound(Bound):
 
     def guide(self, start: Towers, tables: Mapping[str, Table]) -> Guide:
         """With the splits that say most about this start."""
-        best = {}
+        from solver.puzzles.fruitcake.kernel_guide import Splits
+
+        best: dict[int, Sequence[Sequence[Part]]] = {}
         for tower in self._goal_towers:
             weighed = (
                 [_part(word, start, tower, tables) for word in split]
                 for split in _splits(self._word)
             )
             best[tower] = nlargest(_SPLITS_KEPT, weighed, lambda s: sum(p.distance for p in s))
-        guide: Guide = _compiled("kernel_guide").Splits(self._word, start, best)
-        return guide
+        return Splits(self._word, start, best)
 
 
 def _part(word: str, start: Towers, tower: int, tables: Mapping[str, Table]) -> Part:
     others = dict.fromkeys(map(ord, set("".join(start)).difference(word)))
     towers = tuple([letters.translate(others) for letters in start])
-    kernel, table = _compiled("kernel").create(word, towers, (tower,)), tables[goal_key(word)]
+    kernel = kernels.create(Fruitcake.__module__, word, towers, (tower,))
+    table = tables[goal_key(word)]
     return Part(word, kernel, table, len(table.search(kernel, Budget(UNLIMITED))))
-
-
-@lru_cache(maxsize=2)
-def _compiled(name: str) -> Any:
-    return import_module(f"{__package__}.{name}")
 
 
 @lru_cache(maxsize=64)

@@ -16,7 +16,7 @@ from cython.cimports.solver.kernels.guide import Guide
 from cython.cimports.solver.kernels.kernel import Kernel
 from cython.cimports.solver.kernels.native import index, indexes, word, words
 
-MOVE_NAMES = [f"move({source},{target})" for source in "ABC" for target in "ABC"]
+from solver.puzzles.fruitcake.kernel import MOVE_NAMES
 
 
 @cython.cclass

@@ -14,9 +14,11 @@ from solver.reading.notes import is_naming, is_prose
 from solver.reading.page import Page
 from solver.reading.reader import Claim
 from solver.reading.readers import Readers
-from solver.reading.text import NOT_TEXT, Line, decode, numbered_lines, plain, tokens
+from solver.reading.text import NOT_TEXT, Line, decode, encoding_of, numbered_lines, plain, tokens
 
 _DOCUMENTS = (b"PK\3\4", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
+_UNMARKED = ("windows-1252", "utf-16-le", "utf-16-be")
+"""Nearly any bytes pass for these encodings, so a fault in such a file may lie in its decoding."""
 
 
 def read_file(data: bytes, path: str, context: Context) -> Iterable[Entry]:
@@ -25,9 +27,23 @@ def read_file(data: bytes, path: str, context: Context) -> Iterable[Entry]:
             raise InvalidInstance(f"past the limit of {format_bytes(MAX_FILE_BYTES)} a file")
         if data.startswith(_DOCUMENTS):
             raise InvalidInstance(NOT_TEXT)
-        return _entries(Readers(Page(decode(data), path, context)))
+        encoding = encoding_of(data)
     except InvalidInstance as error:
         return [failure(0, error, None, 0)]
+    try:
+        entries = _entries(Readers(Page(decode(data, encoding=encoding), path, context)))
+    except InvalidInstance as error:
+        entries = [failure(0, error, None, 0)]
+    if encoding.lower() in _UNMARKED:
+        return (_doubting(encoding, entry) for entry in entries)
+    return entries
+
+
+def _doubting(encoding: str, entry: Entry) -> Entry:
+    if not entry.error:
+        return entry
+    doubt = f"the file was read as {encoding}; if that is wrong, save all of it in UTF-8"
+    return entry._replace(error=InvalidInstance(f"{entry.error.cause} ({doubt})", entry.error.line))
 
 
 def _entries(readers: Readers) -> Iterable[Entry]:

@@ -69,7 +69,8 @@ class Vocabulary(NamedTuple):
 
     def fields(self, text: str) -> list[Field]:
         """The fields of a line that is nothing but labelled numbers, with a role among them."""
-        pairs = re.findall(_FIELD, text) if text.lstrip('"')[:1].isalpha() else []
+        found = re.findall(_FIELD, text) if text.lstrip('"')[:1].isalpha() else []
+        pairs = [pair for label, value in found for pair in self._parted(label, value)]
         fields = [Field(self.role(label), label.strip(), value) for label, value in pairs]
         has_role = any(field.role not in (None, NOTE) for field in fields)
         is_sentence = (
@@ -100,6 +101,17 @@ class Vocabulary(NamedTuple):
                 else [_single(by_role[role], role)]
             )
         return words
+
+    def _parted(self, label: str, value: str) -> list[tuple[str, str]]:
+        """`amount 4 jugs: 5 3` has two labels. In `jug 2 size: 3` the number is part of the one."""
+        parts = re.fullmatch(r"(\D++)(\d++) (.++)", label)
+        if (
+            parts
+            and not self.role(label)
+            and self.role(parts[1]) in {*self.roles} - {self.repeated}
+        ):
+            return [(parts[1], parts[2]), (parts[3], value)]
+        return [(label, value)]
 
     def _place_unknown(self, by_role: dict[str | None, list[Field]]) -> None:
         """Unknown labels take the roles left over, in order. Only a series can be repeated."""

@@ -88,6 +88,9 @@ def objection(
         return None
     if not is_prose(text) or any(len(word) > 30 and word.isalnum() for word in tokens(text)):
         return f"{quote(text)} is neither a part of the instance nor plainly a caption"
+    label, _, title = text.partition(": ")
+    if title and means_nothing(label) and not objection(title, kind, counts, mentions):
+        return None
     rest = re.sub(rf"{_DATE}|\w++://\S++|\b\d++[ -](?i:move|step|point)s?\b", "", text)
     rest = re.sub(rf"(?i)\b({'|'.join(_NAMING)})s?\.? ?{_NUMBER}(?: of \d++)?", r"\1", rest)
     for thing, count in counts.items():

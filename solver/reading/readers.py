@@ -103,7 +103,8 @@ class Readers:
 
     def _misnamed(self) -> str | None:
         """The first word of every line, if they are all like one-line forms of one puzzle."""
-        found = [re.match(r"([A-Za-z][a-z-]{2,}+) \S*[\d/]", text) for _, text in self.page.head]
+        unlabelled = r"([A-Za-z][a-z-]{2,}+) \S*[\d/](?!.*[A-Za-z]:)"
+        found = [re.match(unlabelled, text) for _, text in self.page.head]
         names = {name and name[1] for name in found}
         return names.pop() if len(names) == 1 else None
 

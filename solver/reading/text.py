@@ -33,7 +33,18 @@ class Line(NamedTuple):
     text: str
 
 
-def decode(data: bytes, keep: str = "") -> str:
+def encoding_of(data: bytes) -> str:
+    """The likeliest encoding of a file, or InvalidInstance."""
+    import chardet  # Tidy files never come here, and need not wait for it.
+
+    sample = data.translate(None, _TERMINAL_CODES)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
+    if found["encoding"] is None:
+        raise InvalidInstance(NOT_TEXT)
+    return found["encoding"]
+
+
+def decode(data: bytes, keep: str = "", encoding: str | None = None) -> str:
     r"""The text of a file, with plain spaces and line ends, or InvalidInstance.
 
     Invisible characters are dropped, but for those to `keep`.
@@ -41,13 +52,7 @@ def decode(data: bytes, keep: str = "") -> str:
     >>> decode(b"caf\xe9\xa01\r\n")
     'café 1\n'
     """
-    import chardet  # Tidy files never come here, and need not wait for it.
-
-    sample = data.translate(None, _TERMINAL_CODES)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
-    if found["encoding"] is None:
-        raise InvalidInstance(NOT_TEXT)
-    text = data.decode(found["encoding"], "replace")
+    text = data.decode(encoding or encoding_of(data), "replace")
     for odd, usual in _USUAL.items():
         if odd not in keep:
             text = text.replace(odd, usual)

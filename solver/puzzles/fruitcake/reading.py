@@ -79,7 +79,8 @@ class FruitcakeReader(Reader):
         return towers_on_line(plain(text))
 
     def counts(self, words: Sequence[str]) -> Mapping[str, int]:
-        return {"tower": 3, "letter": len("".join(words).replace("-", ""))}
+        letters = len("".join(words).replace("-", ""))
+        return {"tower": 3, "letter": letters, "disk": letters}
 
     def read(self) -> Iterable[Draft]:
         if len(self._one_liners) > 1:

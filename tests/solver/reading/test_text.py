@@ -70,6 +70,14 @@ def test_a_title_or_caption_changes_nothing(caption):
         assert read(f"{text}{caption}\n", "/water/a.txt") == instance
 
 
+@pytest.mark.parametrize(
+    "saved",
+    ["water 4\xa05 3".encode() + b" # caf\xe9\n", ("\xa0" * 4).join("453").encode("utf-16-be")],
+)
+def test_a_file_that_may_be_wrongly_decoded_is_refused_with_the_cure(saved):
+    assert "in UTF-8" in refusal(saved, "/water/a.txt")
+
+
 def test_big_endian_utf16_with_its_mark():
     assert decode(codecs.BOM_UTF16_BE + "♘ .\r\n".encode("utf-16-be")) == "♘ .\n"
 

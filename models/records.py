@@ -58,6 +58,10 @@ class Source(NamedTuple):
     message: str | None = None
 
 
+SourceRow = tuple[str, int, str | None, str | None, bytes | None, str | None]
+"""A `Source`, or a plain tuple like it, which is several times quicker to make and to pickle."""
+
+
 class Question(NamedTuple):
     """What an exploration is asked."""
 

@@ -1,6 +1,7 @@
 """The one-line form, as reports print and the store keeps it: `fruitcake krf uict ae tower=B`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from types import MappingProxyType
 
 from solver.errors import InvalidInstance, quote
@@ -56,10 +57,15 @@ def as_invalid(kind: type[AnyPuzzle], error: BaseException) -> InvalidInstance:
 
 def option_values(kind: type[AnyPuzzle], options: Mapping[str, str]) -> dict[str, str]:
     """A value for every option that the puzzle declares: the one given, or its default."""
-    values = {name: option.default for name, option in kind.options.items()}
-    for name, value in options.items():
-        values[name] = option_value(kind, name, value)
+    values = _defaults(kind).copy()
+    for name in options:
+        values[name] = option_value(kind, name, options[name])
     return values
+
+
+@cache
+def _defaults(kind: type[AnyPuzzle]) -> dict[str, str]:
+    return {name: option.default for name, option in kind.options.items()}
 
 
 def option_value(kind: type[AnyPuzzle], name: str, value: str) -> str:

@@ -20,7 +20,8 @@ def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[s
     """
     digests = {text: digest(text) for text in origins}
     known = "SELECT text, id FROM instances WHERE digest IN (?)"
-    ids: dict[str, int] = dict(map(tuple, select_among(connection, known, list(digests.values()))))
+    rows = select_among(connection, known, sorted(digests.values()))  # In the index's order.
+    ids: dict[str, int] = dict(map(tuple, rows))
     new = [text for text in origins if text not in ids]
     fresh = new_ids(connection, instances, len(new))
     ids.update(zip(new, fresh, strict=True))
@@ -28,7 +29,10 @@ def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[s
         connection,
         instances,
         ("id", "puzzle", "text", "digest", "origin"),
-        [(ids[text], text.partition(" ")[0], text, digests[text], origins[text]) for text in new],
+        [
+            (id, text.partition(" ")[0], text, digests[text], origins[text])
+            for id, text in zip(fresh, new, strict=True)
+        ],
     )
     return ids, fresh
 

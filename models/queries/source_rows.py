@@ -10,16 +10,12 @@ from models.database.bulk import execute_many, insert_rows, select_among
 from models.paths import stored_path
 from models.queries.instances import identify
 from models.queries.ranking import BY_STANDING
-from models.records import LAST_LINE, Source, Standing, source_label
+from models.records import SourceRow, Standing, source_label
 from models.tables import instances, sources
 
 
-class Span(NamedTuple):
-    """The lines of a file, both ends included, that have been read again."""
-
-    path: str
-    first: int = 0
-    last: int = LAST_LINE
+Span = tuple[str, int, int]
+"""A file, and the first and the last of its lines that have been read again."""
 
 
 class SettledFile(NamedTuple):
@@ -45,13 +41,13 @@ def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, Set
 
 
 def replace_sources(
-    connection: Connection, spans: Sequence[Span], found: Sequence[Source], run_id: int
+    connection: Connection, spans: Sequence[Span], found: Sequence[SourceRow], run_id: int
 ) -> tuple[dict[str, int], range]:
     """Make `found` all that is in these spans. Returns what `identify` does for its instances."""
     origins: dict[str, str] = {}
-    for source in found:
-        if source.instance is not None and source.instance not in origins:
-            origins[source.instance] = source_label(source.path, source.line)
+    for path, line, _, text, _, _ in found:
+        if text and text not in origins:
+            origins[text] = source_label(path, line)
     ids, fresh = identify(connection, origins)
     if spans:
         _clear(connection, spans)
@@ -59,22 +55,23 @@ def replace_sources(
         connection,
         sources,
         ("path", "line", "instance_id", "fingerprint"),
-        [(s.path, s.line, ids[s.instance], s.fingerprint) for s in found if s.instance],
+        [(path, line, ids[text], mark) for path, line, _, text, mark, _ in found if text],
     )
     insert_rows(
         connection,
         sources,
         ("path", "line", "puzzle", "message", "run_id"),
-        [(s.path, s.line, s.puzzle, s.message, run_id) for s in found if not s.instance],
+        [(path, line, name, why, run_id) for path, line, name, text, _, why in found if not text],
     )
     return ids, fresh
 
 
 def _clear(connection: Connection, spans: Sequence[Span]) -> None:
     # Files come in sorted order, so one look spares a new folder a deletion for each.
-    nearby = (sources.c.path >= min(spans).path) & (sources.c.path <= max(spans).path)
+    paths = [path for path, _, _ in spans]
+    nearby = sources.c.path.between(min(paths), max(paths))
     # Beyond ASCII, a server's encoding may order them otherwise than Python does.
-    unsure = connection.dialect.name != "sqlite" and not all(span.path.isascii() for span in spans)
+    unsure = connection.dialect.name != "sqlite" and not all(map(str.isascii, paths))
     if unsure or connection.scalar(select(sources.c.line).where(nearby).limit(1)) is not None:
         execute_many(
             connection, "DELETE FROM sources WHERE path = ? AND line BETWEEN ? AND ?", spans

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from models.database import Store
 from models.queries.instances import texts_of
@@ -53,9 +53,11 @@ class Backlog:
         self._ids.append(instance_id)
         return True
 
-    def answer(self, instance_id: int, status: str) -> None:
-        self._answers[instance_id] = _CODES[status]
-        self._statuses[status] += self._sources[instance_id]
+    def answer(self, ids: Sequence[int], status: str) -> None:
+        code = _CODES[status]
+        for id in ids:
+            self._answers[id] = code
+        self._statuses[status] += sum(map(self._sources.__getitem__, ids))
 
     def is_waiting(self) -> bool:
         """Whether any instance has yet to be given out."""

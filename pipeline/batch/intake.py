@@ -7,8 +7,7 @@ from models.database import Store
 from models.queries import source_rows
 from models.queries.attempts import Earlier, earlier_results
 from models.queries.runs import Conditions
-from models.queries.source_rows import Span
-from models.records import SETTLED, Source, source_label
+from models.records import SETTLED, source_label
 from pipeline.batch.backlog import Backlog
 from pipeline.batch.parcels import Listing, Parcel, Reused
 from pipeline.batch.tally import Tally
@@ -67,14 +66,13 @@ class Intake:
             self._tally.paths.update(parcel.paths)
 
     def _store_sources(self, parcel: Parcel, run_id: int) -> None:
-        spans = list(map(Span._make, parcel.spans))
-        sources = [Source._make(row[:-2]) for row in parcel.sources]
-        ids, fresh = self._store.write(source_rows.replace_sources, spans, sources, run_id)
+        sources, backlog = parcel.sources, self._backlog
+        ids, fresh = self._store.write(source_rows.replace_sources, parcel.spans, sources, run_id)
         # An instance that this run has answered already was searched, and is not reused.
-        older = [id for id in ids.values() if id not in fresh and id not in self._backlog]
+        older = [id for id in ids.values() if id < fresh.start and id not in backlog]
         earlier = self._store.read(earlier_results, older)
         kept = []
-        for path, line, name, text, _, message, goal, objection in parcel.sources:
+        for (path, line, name, text, _, message), goal in zip(sources, parcel.goals, strict=True):
             if text is None:
                 self._tally.statuses[Status.INVALID] += 1
                 self._note(Status.INVALID, message)
@@ -83,8 +81,8 @@ class Intake:
                 if result.status != Status.SOLVED:
                     label = source_label(path, line)
                     self._note(result.status, f"{label}: as before, under the same limits")
-            elif self._backlog.add(id, text, goal) and objection:
-                self._tally.objections[name, objection] += 1
+            elif backlog.add(id, text, goal) and text in parcel.objections:
+                self._tally.objections[name, parcel.objections[text]] += 1
         self._count_reused(kept)
 
     def _note(self, status: str, example: str) -> None:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from models.paths import stored_path
-from models.records import LAST_LINE, storable
+from models.records import LAST_LINE, SourceRow, storable
 from pipeline.errors import CommandError
 from pipeline.files import Finder, Found, Loaded
 from solver import Engine
@@ -48,15 +48,16 @@ class Order(NamedTuple):
 
 @dataclass
 class Parcel:
-    """Its rows are plain tuples, which pickle several times faster than named ones."""
-
     paths: list[str] = field(default_factory=list)
     """The files that begin here, as the store spells them."""
     unchanged: list[Reused] = field(default_factory=list)
     """One for each of them that was not parsed."""
     spans: list[tuple[str, int, int]] = field(default_factory=list)
-    sources: list[tuple[Any, ...]] = field(default_factory=list)
-    """Each is a `Source`, then its goal key, then the engine's objection to it."""
+    sources: list[SourceRow] = field(default_factory=list)
+    goals: list[str | None] = field(default_factory=list)
+    """The goal key of each source."""
+    objections: dict[str, str] = field(default_factory=dict)
+    """By instance, why the engine that was asked for does not suit it."""
     end: Place | None = None
     finder: Finder | None = None
     """With its counts, in the last parcel."""
@@ -77,7 +78,8 @@ class _File(NamedTuple):
 class Packer:
     def __init__(self, order: Order, context: Context, ask: Callable[[Listing], _Pending]) -> None:
         self._order, self._context, self._ask = order, context, ask
-        self._may_use_tables = order.engine is Engine.AUTO or needs_table(order.engine)
+        self._is_auto = order.engine is Engine.AUTO
+        self._may_use_tables = self._is_auto or needs_table(order.engine)
         # The same bytes may be another instance under other options, or to another reader.
         how = order.solver_hash, context.puzzle, sorted(context.options.items())
         self._fingerprinter = blake2b(ascii(how).encode(), digest_size=16)
@@ -125,26 +127,29 @@ class Packer:
         return _File(stored_path(file.path), loaded, fingerprint)
 
     def _parse(self, file: _File, first: int = 0) -> Iterator[Parcel]:
-        path, sources = file.path, self._parcel.sources
+        path, parcel = file.path, self._parcel
         for line, puzzle, error, name in file.loaded.entries(self._context):
             if line < first:
                 continue
             if puzzle is None:
-                message = error and storable(error.located(path))
-                sources.append((path, line, name, None, None, message, None, None))
+                goal, message = None, error and storable(error.located(path))
+                parcel.sources.append((path, line, name, None, None, message))
             else:
-                fingerprint = None if line else file.fingerprint
+                text, fingerprint = str(puzzle), None if line else file.fingerprint
+                parcel.sources.append((path, line, name, text, fingerprint, None))
                 goal, cause = self._needs(puzzle) if name in BUILT_IN else self._its_needs(puzzle)
-                sources.append((path, line, name, str(puzzle), fingerprint, None, goal, cause))
-            if line and self._parcel.is_due():
-                self._parcel.spans.append((path, first, line))
+                if cause:
+                    parcel.objections[text] = cause
+            parcel.goals.append(goal)
+            if line and parcel.is_due():
+                parcel.spans.append((path, first, line))
                 yield from self._send_off(file, line)
-                first, sources = line + 1, self._parcel.sources
-        self._parcel.spans.append((path, first, LAST_LINE))
+                first, parcel = line + 1, self._parcel
+        parcel.spans.append((path, first, LAST_LINE))
 
     def _needs(self, puzzle: AnyPuzzle) -> tuple[str | None, str | None]:
         goal = puzzle.goal_key() if self._may_use_tables else None
-        return goal, objection(self._order.engine, puzzle)
+        return goal, None if self._is_auto else objection(self._order.engine, puzzle)
 
     def _its_needs(self, puzzle: AnyPuzzle) -> tuple[str | None, str | None]:
         """A plugin's fault must not stop the run. A worker will meet it too, and report it."""

@@ -5,7 +5,8 @@ goals seen so far. It gets as far as the first instance with another goal. What 
 everything is read, so `auto` chooses as if it had seen the whole batch.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from time import monotonic
 
@@ -169,16 +170,23 @@ class Batch:
             for o in outcomes
         ]
 
-    def _count(self, outcomes: Iterable[Outcome]) -> None:
-        tally = self.tally
+    def _count(self, outcomes: Sequence[Outcome]) -> None:
+        tally, by_status = self.tally, defaultdict[str, list[Outcome]](list)
+        tally.searched += len(outcomes)
+        tally.engines.update([outcome.engine for outcome in outcomes])
         for outcome in outcomes:
-            tally.searched += 1
-            tally.engines[outcome.engine] += 1
-            self._backlog.answer(outcome.instance_id, outcome.status)
-            if outcome.status == Status.SOLVED:
-                if tally.first_solved is None or outcome.instance_id < tally.first_solved:
-                    tally.first_solved = outcome.instance_id
-            elif tally.wants_example(outcome.status):
-                labels = self.store.read(labels_of, outcome.instance_id)
-                place = labels[0] if labels else f"instance {outcome.instance_id}"
-                tally.examples[outcome.status].append(f"{place}: {headline(outcome.message or '')}")
+            by_status[outcome.status].append(outcome)
+        for status, alike in by_status.items():
+            ids = [outcome.instance_id for outcome in alike]
+            self._backlog.answer(ids, status)
+            if status == Status.SOLVED:
+                tally.first_solved = min(tally.first_solved or ids[0], *ids)
+            for outcome in alike:
+                if not tally.wants_example(status):
+                    break
+                tally.examples[status].append(self._example(outcome))
+
+    def _example(self, outcome: Outcome) -> str:
+        labels = self.store.read(labels_of, outcome.instance_id)
+        place = labels[0] if labels else f"instance {outcome.instance_id}"
+        return f"{place}: {headline(outcome.message or '')}"

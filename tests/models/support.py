@@ -6,8 +6,8 @@ from models.filters import Filters, Order
 from models.queries.attempts import record_outcomes
 from models.queries.results import list_results
 from models.queries.runs import Conditions, start_run
-from models.queries.source_rows import Span, replace_sources
-from models.records import Outcome, Source, pack_moves
+from models.queries.source_rows import replace_sources
+from models.records import LAST_LINE, Outcome, Source, pack_moves
 
 CONDITIONS = Conditions(
     "solve", None, "auto", 60.0, 2**40, 2, "hash", None, None, "CPython", "cpu", 0.5, "far away", 1
@@ -27,7 +27,7 @@ def add_files(store, run, files):
             puzzle = text and text.split()[0]
             found.append(Source(path, line, puzzle, text, b"\0print", None if text else "bad"))
     with store.writing() as connection:
-        return replace_sources(connection, list(map(Span, files)), found, run)[0]
+        return replace_sources(connection, [(path, 0, LAST_LINE) for path in files], found, run)[0]
 
 
 def outcome(id, moves=None, status="solved", **fields):

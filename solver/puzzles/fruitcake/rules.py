@@ -40,6 +40,8 @@ MOVES = {
 }
 GOAL_TOWERS = {"A": (0,), "B": (1,), "C": (2,), "any": (0, 1, 2)}
 
+_in_order = lru_cache(maxsize=256)(sorted)
+
 
 @dataclass(frozen=True)
 class Fruitcake(Puzzle[Towers]):
@@ -66,11 +68,11 @@ class Fruitcake(Puzzle[Towers]):
         if self.tower not in GOAL_TOWERS:
             raise InvalidInstance(f"tower must be A, B, C or any, got {quote(self.tower)}")
         letters = "".join(self.towers)
-        if max(len(letters), len(self.word)) > MAX_LETTERS:
+        if len(letters) > MAX_LETTERS or len(self.word) > MAX_LETTERS:
             raise InvalidInstance(f"this is past the limit of {MAX_LETTERS} letters")
         if not self.word.isalpha():
             raise InvalidInstance(f"word must be made of letters, got {quote(self.word)}")
-        if sorted(letters) != sorted(self.word):
+        if sorted(letters) != _in_order(self.word):
             raise InvalidInstance(wrong_letters(letters, self.word))
 
     @classmethod
@@ -98,22 +100,17 @@ class Fruitcake(Puzzle[Towers]):
 
     def apply(self, state: Towers, move: str) -> Towers:
         """A move from an empty tower is legal and changes nothing."""
-        a, b, c = state
-        # Written out because every stored answer is replayed here: a loop takes twice as long.
-        match move:
-            case "move(A,B)":
-                return a[:-1], b + a[-1:], c
-            case "move(A,C)":
-                return a[:-1], b, c + a[-1:]
-            case "move(B,A)":
-                return a + b[-1:], b[:-1], c
-            case "move(B,C)":
-                return a, b[:-1], c + b[-1:]
-            case "move(C,A)":
-                return a + c[-1:], b, c[:-1]
-            case "move(C,B)":
-                return a, b + c[-1:], c[:-1]
-        raise IllegalMove(f"{quote(move)} is not a move between two towers, such as move(A,B)")
+        try:
+            source, target = MOVES[move]
+        except KeyError:
+            fault = "is not a move between two towers, such as move(A,B)"
+            raise IllegalMove(f"{quote(move)} {fault}") from None
+        if not (letters := state[source]):
+            return state
+        towers = [*state]
+        towers[source] = letters[:-1]
+        towers[target] += letters[-1]
+        return tuple(towers)
 
     def is_goal(self, state: Towers) -> bool:
         return self.word in state and state.index(self.word) in GOAL_TOWERS[self.tower]

@@ -1,7 +1,7 @@
-"""What `bench` says of a run that it has nothing to compare with."""
+"""What `bench` says of a run by itself, apart from any comparison."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pipeline.comparing.comparison import disagreement
@@ -10,6 +10,7 @@ from pipeline.comparing.sections import MOST_ROWS
 from pipeline.comparing.statistics import geometric_mean
 from pipeline.tabular import Column, Format, Row, write_rows
 from pipeline.terminal import counted, format_seconds, printable
+from solver import Status
 
 _COLUMNS = (
     Column("engine"),
@@ -34,7 +35,20 @@ def print_summary(measured: Measured, format: Format) -> None:
 
 def faults(measured: Measured) -> Iterator[str]:
     """Answers that differ between engines or rounds, and searches that did not finish."""
-    found = _faults(measured)
+    return _first_few(_faults(measured))
+
+
+def crashes(runs: Iterable[Measured]) -> Iterator[str]:
+    """Unlike a limit that was reached, a crash is a fault whatever the other side did."""
+    return _first_few(
+        f"{sample.instance} on {sample.engine}: {Status.CRASHED}: {cause}"
+        for run in runs
+        for sample in run.all_samples()
+        if (cause := dict(sample.failures).get(Status.CRASHED)) is not None
+    )
+
+
+def _first_few(found: Iterator[str]) -> Iterator[str]:
     yield from islice(found, MOST_ROWS)
     if more := sum(1 for _ in found):
         yield f"And {more:,} more."

@@ -102,6 +102,8 @@ def bench(
         judging.deliver(
             [Comparison(first, other) for other in others], format, html, fail_if_slower
         )
+        # An earlier revision's crash may be the very thing that was mended.
+        faults += summary.crashes(others if against else [first, *others])
     else:
         if not judging.takes_standard_output(html):
             summary.print_summary(first, format)

@@ -27,6 +27,14 @@ class Cuckoo(Clock):
     name = "cuckoo"
     def kernel(self, start): print("{}", flush=True)
 """
+BAD_GOAL_PLUGIN = """
+from solver.puzzles.clock import Clock
+
+class Cuckoo(Clock):
+    name = "cuckoo"
+    def goals(self): return ["midnight"]
+    def kernel(self, start): return None
+"""
 
 
 def stored(cli, run_id, *fields):
@@ -105,3 +113,12 @@ def test_an_interrupted_benchmark_says_so_and_leaves_no_process(cli):
 def test_the_suite_is_readable_and_covers_every_puzzle():
     origins, unread = read_instances(Finder([ROOT / "benchmarks" / "suite"], BUILT_IN), Context())
     assert ({line.split()[0] for line in origins}, unread) == (set(BUILT_IN), 0)
+
+
+@pytest.mark.parametrize("engines", [("python", "bidirectional"), ("bidirectional", "python")])
+def test_an_engine_that_crashes_in_a_comparison_is_bad_news(cli, engines):
+    cli.write("set.txt", "cuckoo 12 1 3\n")
+    cli.write("rules.py", BAD_GOAL_PLUGIN)
+    options = [f"--engine={engine}" for engine in engines]
+    done = cli("bench", "set.txt", *options, "--repeat", 1, "--plugin", "rules.py", code=1)
+    assert "cuckoo 12 1 3 on bidirectional: crashed" in done.stderr

@@ -10,6 +10,7 @@ from pipeline.comparing.sections import Link
 from pipeline.terminal import counted
 
 _RUNS_NAMED = 5
+_EXPLORE = "in `pipeline serve`; `pipeline explore` on the same files prints it again"
 
 Sentence = Sequence[str]
 """Words and links, with spaces to go between them. Backticks mark commands."""
@@ -30,10 +31,16 @@ def why_empty(store: Store, filters: Filters) -> list[Sentence]:
     return [[cause], *(() if chosen else _other_kinds(runs))]
 
 
+def in_terminal(sentence: Sentence) -> str:
+    words, *links = sentence
+    commands = (f"{link} ({link.command})" for link in links if isinstance(link, Link))
+    return f"{words} {', '.join(commands)}".rstrip()
+
+
 def _of_a_run(run: Run) -> Sentence:
     if run.conditions.kind == "explore":
         cause = f"Run {run.id} is of `explore`, which solves nothing. What it found is under"
-        return cause, Link("Explorations", f"/explorations?run={run.id}")
+        return cause, Link("Explorations", f"/explorations?run={run.id}", _EXPLORE)
     if run.status is RunStatus.RUNNING:
         cause = f"Run {run.id} has no result yet."
     elif run.status is RunStatus.FINISHED and run.conditions.kind == "solve":
@@ -43,14 +50,20 @@ def _of_a_run(run: Run) -> Sentence:
         )
     else:
         cause = f"Run {run.id} ({run.status}) has no results."
-    return cause, "Those of other runs are among", Link("all results", "/")
+    return cause, "Those of other runs are among", Link("all results", "/", "`pipeline report`")
 
 
 def _other_kinds(runs: Sequence[Run]) -> Iterator[Sentence]:
     if ids := [run.id for run in reversed(runs) if run.conditions.kind == "bench"]:
-        links = [Link(f"run {id}", f"/?run={id}") for id in ids[:_RUNS_NAMED]]
+        links = [
+            Link(f"run {id}", f"/?run={id}", f"`pipeline report --run {id}`")
+            for id in ids[:_RUNS_NAMED]
+        ]
         if len(ids) > _RUNS_NAMED:
-            links.append(Link(f"and {len(ids) - _RUNS_NAMED:,} more", "/runs"))
+            links.append(Link(f"and {len(ids) - _RUNS_NAMED:,} more", "/runs", "`pipeline runs`"))
         yield "A benchmark's attempts are listed only under its run:", *links
     if any(run.conditions.kind == "explore" for run in runs):
-        yield "What `explore` found is listed apart, under", Link("Explorations", "/explorations")
+        yield (
+            "What `explore` found is listed apart, under",
+            Link("Explorations", "/explorations", _EXPLORE),
+        )

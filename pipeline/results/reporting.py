@@ -13,6 +13,7 @@ from models.filters import FIELDS, Filters, Order
 from models.queries.results import count_waiting, list_results
 from models.queries.runs import RunStatus, list_runs
 from models.records import SETTLED
+from pipeline.results.absence import in_terminal, why_empty
 from pipeline.tabular import Column, Format, Row, write_rows
 from pipeline.terminal import counted, format_seconds, headline, nearby, printable, say
 from solver import Status
@@ -56,7 +57,7 @@ def print_results(
         shown = list(islice(rows, TABLE_ROWS if capped else None))
         more = next(rows, None) is not None
     if not shown:
-        say("No results match.")
+        say(*map(in_terminal, why_empty(store, filters)))
         return
     write_rows(format, FIELDS, shown, _COLUMNS)
     _print_causes(shown)
@@ -89,7 +90,7 @@ def print_summary(store: Store, filters: Filters, format: Format) -> None:
     if format is not Format.TABLE:
         write_rows(format, SUMMARY_FIELDS, rows)
     elif not rows:
-        say("No results match.")
+        say(*map(in_terminal, why_empty(store, filters)))
     else:
         for columns in _SUMMARY_TABLES:
             puzzle = Column("puzzle", shrink="end")

@@ -159,3 +159,13 @@ def test_show_draws_the_solution_and_lists_files_and_attempts(solved):
 def test_a_mistake_is_named(cli, args, cause):
     assert cause in cli(*args, code=2).stderr
     assert [path.name for path in cli.folder.iterdir()] == ["results.db"]
+
+
+def test_an_empty_report_says_what_the_store_holds_instead(tmp_path):
+    cli = Cli(tmp_path)
+    cli("explore", cli.write("c.txt", "clock 6 1 4"))
+    cli("bench", "c.txt", "--engine", "python", "--repeat", 1)
+    for options in [], ["--summary"]:
+        said = cli("report", *options).stderr
+        assert "`pipeline report --run 2`" in said
+        assert "`pipeline explore` on the same files" in said

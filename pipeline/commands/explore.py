@@ -104,14 +104,14 @@ def explore(
     run = run_exploration(request, question, rulebook)
     results = list(run.results())
     # First, since a reader such as `head` may end the command in the middle of its output.
-    notes = write_farthest(write, results, rulebook.catalog) if write else []
+    written, notes = write_farthest(write, results, rulebook.catalog) if write else (None, [])
     print_results(results, question.origin, format)
     if format is Format.TABLE and (run.tried or run.reused):
         say("", _work_done(run.tried, run.reused, perf_counter() - started))
     for note in notes:
         say(note)
     explored = all(outcome and outcome.space for _, outcome in results)
-    raise typer.Exit(ExitCode.DONE if explored else ExitCode.BAD_NEWS)
+    raise typer.Exit(ExitCode.DONE if explored and written != 0 else ExitCode.BAD_NEWS)
 
 
 def _work_done(tried: int, reused: int, seconds: float) -> str:

@@ -33,8 +33,8 @@ def require_folder(folder: Path) -> None:
 
 def write_farthest(
     folder: Path, results: Iterable[tuple[Source, Outcome | None]], catalog: Catalog
-) -> list[str]:
-    """Write all the files or, if one is in the way, none. Returns what the user should know."""
+) -> tuple[int, list[str]]:
+    """Write all the files or, if one is in the way, none. Gives their number, and what to say."""
     files: dict[Path, str] = {}
     rooted: Counter[str] = Counter()
     for source, outcome in results:
@@ -53,7 +53,7 @@ def write_farthest(
 
     warnings = [_cannot_start(catalog[name], count) for name, count in rooted.items()]
     there = f" ({len(files) - len(missing):,} there already)" * (len(missing) < len(files))
-    return [*warnings, f"Wrote {counted(len(files), 'instance')} to {folder}{there}."]
+    return len(files), [*warnings, f"Wrote {counted(len(files), 'instance')} to {folder}{there}."]
 
 
 def _cannot_start(kind: type[AnyPuzzle], sources: int) -> str:

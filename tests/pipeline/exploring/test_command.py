@@ -101,6 +101,11 @@ def test_written_positions_are_read_back_and_are_as_far_as_was_said(cli):
     assert "is not one" in cli("explore", "in.txt", "--write", "in.txt/out", code=2).stderr
 
 
+def test_having_nothing_to_write_is_bad_news(cli):
+    done = cli("explore", cli.write("in.txt", "water 4 5 3"), "--write", "out", code=1)
+    assert "Wrote 0 instances" in done.stderr
+
+
 def test_check_solves_a_farthest_position_to_test_its_distance(cli):
     cli("explore", cli.write("c.txt", "clock 6 1 4"))
     assert "1 farthest position: 1 confirmed" in cli("check", "--search", "all").stdout

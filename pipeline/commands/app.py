@@ -65,6 +65,11 @@ class _LazyGroup(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:  # `head` has seen enough, which Typer would count as a failure.
             raise typer.Exit from None
+        except typer.BadParameter as error:
+            error.message = error.message.removeprefix(
+                "Value error, "
+            )  # Pydantic's, by way of Typer.
+            raise
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:

@@ -169,3 +169,7 @@ def test_an_empty_report_says_what_the_store_holds_instead(tmp_path):
         said = cli("report", *options).stderr
         assert "`pipeline report --run 2`" in said
         assert "`pipeline explore` on the same files" in said
+
+
+def test_a_bad_choice_is_refused_in_plain_words(cli):
+    assert "'--format': 'x' is not one of" in cli("report", "--format", "x", code=2).stderr

@@ -10,9 +10,11 @@ import os
 import random
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial, reduce
 from math import isqrt
 from pathlib import Path
+from time import time
 from typing import NamedTuple
 
 from solver import kernels
@@ -26,6 +28,7 @@ from solver.sources import solver_hash
 # Meeting in the middle costs about as much as sweeping this many times the root of the space.
 _MEETING_COST = 10
 _LEAST_SECONDS_A_KEY = 20e-9  # No core sweeps much faster.
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Recipe(NamedTuple):
@@ -123,11 +126,18 @@ def save_table(table: Table, folder: Path) -> Table:
             file.write(b"%08x\n" % zlib.crc32(table.marks, zlib.crc32(header)))
             file.write(header)
             file.write(table.marks)
-        for outdated in set(folder.glob(f"{table.key}.*.table")) - {_file(table.key, folder)}:
-            outdated.unlink(missing_ok=True)
     except OSError:
         return table
+    _drop_outdated(table.key, folder)
     return load_table(table.key, folder) or table
+
+
+def _drop_outdated(key: str, folder: Path) -> None:
+    """Another solver's table for this key, and any long unused, as an edited plugin's is."""
+    for path in set(folder.glob(f"*.{'[0-9a-f]' * 16}.table")) - {_file(key, folder)}:
+        with suppress(OSError):
+            if path.name.startswith(f"{key}.") or time() - path.stat().st_mtime > _KEPT_SECONDS:
+                path.unlink()
 
 
 def load_table(key: str, folder: Path) -> Table | None:
@@ -144,6 +154,8 @@ def load_table(key: str, folder: Path) -> Table | None:
         return None
     if (facts["key"], facts["solver"]) != (key, solver_hash()):
         return None
+    with suppress(OSError):
+        os.utime(path)  # So that it counts as used.
     return Table(key, memoryview(mapped)[mapped.tell() :], facts["layer_sizes"], path)
 
 

@@ -29,7 +29,7 @@ whether the kernels are compiled, and `pipeline --install-completion` sets up yo
 | Variable | Meaning |
 |---|---|
 | `PIPELINE_DB` | The store, unless `--db` is given |
-| `PIPELINE_CACHE` | The folder for distance tables and for builds of other revisions. By default `puzzle-pipeline` in your cache folder. It is safe to delete |
+| `PIPELINE_CACHE` | The folder for distance tables and for builds of other revisions. By default `puzzle-pipeline` in your cache folder (`~/.cache` on Linux). It is safe to delete |
 | `PIPELINE_DATA` | The folder for your progress in the chess game. By default `puzzle-pipeline` in your data folder |
 | `PIPELINE_START_METHOD` | `fork` (the default on Linux) or `spawn` |
 | `PIPELINE_JOURNAL_MODE` | `wal` or `delete`, where a network file system is not recognised as one |

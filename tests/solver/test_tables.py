@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from solver import Engine, Limits, distance_tables, parse, solve
@@ -68,6 +70,15 @@ def test_another_solvers_table_is_replaced(cache, monkeypatch):
     monkeypatch.setattr(distance_tables, "solver_hash", lambda: "edited")
     assert list(cache.iterdir()) == [old]
     assert [table_for(SMALL).path] == list(cache.iterdir()) != [old]
+
+
+def test_saving_a_table_deletes_those_that_are_long_unused(cache):
+    used, unused = (table_for(parse(f"fruitcake {w} - - word={w}")).path for w in ("ab", "abc"))
+    (foreign := cache / "mine.table").touch()
+    for path in used, unused, foreign:
+        os.utime(path, (0, 0))
+    table_for(parse("fruitcake ab - - word=ab"))
+    assert {table_for(SMALL).path, used, foreign} == set(cache.iterdir())
 
 
 def test_an_unwritable_cache_is_no_error(cache):

@@ -13,6 +13,8 @@ from collections import deque
 from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from math import inf
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import distributed
@@ -58,6 +60,8 @@ class Connection:
         self.reports: deque[tuple[str, bytes]] = deque()
         """What calls that are still running have published, each with its call's key."""
         self._workers: dict[Worker, bool] = {}
+        self._queued_since: dict[tuple[Worker, str], float] = {}
+        """For each call in flight, since when it is known to wait for a thread. Else infinity."""
         self._client: Any = None
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -83,6 +87,11 @@ class Connection:
         if broken or self._polling.done():
             raise CommandError(f"lost the scheduler at {self.address}")
         return self._workers
+
+    def busy_seconds(self, worker: Worker) -> float:
+        """How long others' tasks have kept all our calls on this worker from beginning."""
+        times = [since for (its, _), since in self._queued_since.copy().items() if its == worker]
+        return max(0, monotonic() - max(times, default=inf))
 
     def call(
         self, key: str, worker: Worker, function: Callable[..., _Answer], *arguments: object
@@ -128,7 +137,8 @@ class Connection:
         }
 
     async def _call(self, key: str, worker: Worker, call: bytes) -> Any:
-        task = None
+        task, self._queued_since[worker, key] = None, inf
+        watching = asyncio.create_task(self._watch_queue(worker, key))
         try:
             task = self._client.submit(pickle.loads, call, key=key, workers=[worker.address])
             return await task
@@ -137,8 +147,20 @@ class Connection:
                 raise WorkerFailed(_explain(error)) from error
             raise WorkerLost from error
         finally:
+            watching.cancel()
+            del self._queued_since[worker, key]
             if task:
                 task.release()
+
+    async def _watch_queue(self, worker: Worker, key: str) -> None:
+        """A task has a stack once it has begun. Most have ended before anyone asks."""
+        await asyncio.sleep(_QUIET_SECONDS)
+        asked = monotonic()
+        with suppress(Exception):
+            while not await self._client.call_stack(keys=[key]):
+                self._queued_since[worker, key] = asked
+                await asyncio.sleep(_LISTING_SECONDS)
+        self._queued_since[worker, key] = inf
 
     async def _disconnect(self) -> None:
         for task in asyncio.all_tasks() - {asyncio.current_task()}:

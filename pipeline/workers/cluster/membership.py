@@ -1,7 +1,8 @@
 """Which of a scheduler's workers may be given tasks, as they come and go.
 
 Dask pauses a worker that is short of memory. It finishes the tasks that it has begun, begins no
-others, and may stay so for ever.
+others, and may stay so for ever. A worker that is busy with other people's tasks will come free, so
+we wait for it as long as there is no other.
 """
 
 from collections import Counter
@@ -18,6 +19,8 @@ from pipeline.workers.cluster.messages import Readiness, RunSpec
 from pipeline.workers.executor import Job, TablePlan
 from solver.sources import solver_hash
 
+_BRIEF_SECONDS = 1  # A call that has just ended may seem to wait for a moment.
+
 
 class Membership:
     def __init__(self, connection: Connection, job: Job, plan: TablePlan) -> None:
@@ -27,6 +30,8 @@ class Membership:
         self._joining: dict[Worker, Future[Readiness]] = {}
         self._refused: dict[Worker, str] = {}
         self._paused_since: dict[Worker, float] = {}
+        self._busy: dict[Worker, float] = {}
+        self._named_as_busy: set[Worker] = set()
         self._threads_by_host: Counter[str] = Counter()
         self._empty_since: float | None = None
 
@@ -42,7 +47,9 @@ class Membership:
         return [worker for worker in self.ready if worker not in self._paused_since]
 
     def is_stalled(self, worker: Worker) -> bool:
-        """Whether it has been paused for longer than we wait."""
+        """Whether it has been paused for longer than we wait, or busy while another is not."""
+        if self._busy.get(worker, 0) > self._connection.wait_seconds:
+            return any(other not in self._busy for other in self.available())
         since = self._paused_since.get(worker)
         return since is not None and monotonic() - since > self._connection.wait_seconds
 
@@ -50,6 +57,7 @@ class Membership:
         """Catch up with the scheduler's list. Raises CommandError when waiting is of no use."""
         listed = self._connection.workers()
         self._note_pauses([worker for worker, paused in listed.items() if paused])
+        self._note_busy([worker for worker, paused in listed.items() if not paused])
         self._threads_by_host.clear()
         for worker in listed:
             self._threads_by_host[worker.host] += worker.threads
@@ -73,6 +81,15 @@ class Membership:
             if worker not in self._paused_since:
                 say(f"warning: Dask has paused the worker {worker}, which is short of memory")
         self._paused_since = {one: self._paused_since.get(one, monotonic()) for one in paused}
+
+    def _note_busy(self, running: list[Worker]) -> None:
+        waits = {worker: self._connection.busy_seconds(worker) for worker in running}
+        self._busy = {one: seconds for one, seconds in waits.items() if seconds > _BRIEF_SECONDS}
+        for worker in self._busy.keys() - self._named_as_busy:
+            say(f"warning: the worker {worker} is busy with other tasks, and ours wait their turn")
+        self._named_as_busy.update(self._busy)
+        for worker in filter(self.is_stalled, self._busy):
+            self.ready.pop(worker, None)  # It joins again once it has a thread to spare.
 
     def _forget(self, worker: Worker) -> None:
         self.ready.pop(worker, None)

@@ -89,6 +89,7 @@ def test_a_worker_that_keeps_ending_as_it_joins_does_not_put_off_the_wait():
     connection = SimpleNamespace(
         address="here", wait_seconds=0.1, workers=listings.__next__, call=lambda *_: Future()
     )
+    connection.busy_seconds = lambda worker: 0
     members = Membership(connection, Job(Engine.AUTO, Limits(), (), {}), None)
     with pytest.raises(CommandError, match="one that keeps ending"):
         wait_for(members.refresh, seconds=10)

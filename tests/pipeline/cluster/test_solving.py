@@ -148,6 +148,29 @@ def test_a_worker_that_stays_paused_gives_up_its_chunk(cluster):
             client.run(set_pause_fraction, 0.8, workers=paused)
 
 
+def test_a_worker_that_others_keep_busy_is_named_and_gives_up_its_chunk(cluster, capsys):
+    from distributed import Client, Event
+
+    job = Job(Engine.AUTO, Limits(60), (), {})
+    with (
+        Client(cluster.address, set_as_default=False) as client,
+        open_cluster(cluster.address, job, None, 1) as executor,
+    ):
+        executor.prepare(TablePlan((), job.limits), lambda: None)
+        wait_for(lambda: executor._members.refresh() or len(executor._members.available()) == 2)
+        done = Event(client=client)
+        theirs = client.submit(done.wait, 60, workers=["a"])
+        try:
+            wait_for(client.call_stack)
+            tasks = [(hour, f"clock 12 1 {hour}") for hour in range(1, 13)]
+            outcomes = [each for some in executor.run(tasks, lambda: False) for each in some]
+            assert not theirs.done()
+        finally:
+            done.set()
+    assert [outcome.status for outcome in outcomes] == ["solved"] * 12
+    assert "is busy with other tasks" in capsys.readouterr().err
+
+
 def test_a_killed_command_leaves_no_search_running(cluster, cli):
     write_batch(cli, "trouble hang 1")
     process = cli.start(*SOLVE, "--cluster", cluster.address)

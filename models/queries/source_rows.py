@@ -13,7 +13,6 @@ from models.queries.ranking import BY_STANDING
 from models.records import SourceRow, Standing, source_label
 from models.tables import instances, sources
 
-
 Span = tuple[str, int, int]
 """A file, and the first and the last of its lines that have been read again."""
 

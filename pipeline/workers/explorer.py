@@ -6,7 +6,8 @@ from models.records import EXPLORED, Outcome, Space, storable
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Task
 from solver import Status, parse
-from solver.exploring import explore, uses_threads
+from solver.exploring import Origin
+from solver.exploring.exploring import exact_kernel, explore_with
 
 TOO_BIG = "too-big"
 """The status of an instance that outlasted its job's trial. It is never stored."""
@@ -17,13 +18,12 @@ class Explorer(Attempter):
         job, puzzle = self.job, parse(task[1], self.catalog)
         assert job.question
         origin, examples = job.question
-        limits, on_trial = job.limits, job.trial_seconds < inf and uses_threads(puzzle)
+        limits, kernel = job.limits, exact_kernel(puzzle)
+        on_trial = job.trial_seconds < inf and kernel  # More threads help only a compiled sweep.
         if on_trial:
             limits = limits._replace(seconds=min(job.trial_seconds, limits.seconds or inf))
         watcher = self.gauge.progress
-        found = explore(
-            puzzle, origin, limits, examples=examples, threads=job.threads, watcher=watcher
-        )
+        found = explore_with(kernel, puzzle, Origin(origin), limits, examples, job.threads, watcher)
         status = str(found.status)
         space = Space._make(getattr(found, name) for name in Space._fields)
         return Outcome(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from solver.budget import Budget, LimitReached, Watcher, limit_message
 from solver.exploring import python
 from solver.exploring.compiled import Explorer
-from solver.exploring.exploration import Exploration, ExplorationStatus, Origin, Survey
+from solver.exploring.exploration import Exploration, ExplorationStatus, Origin
 from solver.limits import UNLIMITED, Limits, machine_cores, machine_memory
 from solver.oneline import parse
 from solver.puzzle import AnyPuzzle
@@ -38,14 +38,39 @@ def explore(
     >>> found.layers, found.solutions, found.farthest
     ([1, 2, 2, 1], 2, ['1'])
     """
-    instance: AnyPuzzle = trusted(parse(puzzle) if isinstance(puzzle, str) else puzzle)
+    instance: AnyPuzzle = parse(puzzle) if isinstance(puzzle, str) else puzzle
     origin = Origin(origin)
     if examples < 0 or (threads is not None and threads < 1):
         raise ValueError("examples must be 0 or more, and threads 1 or more")
+    return explore_with(
+        exact_kernel(instance), instance, origin, limits, examples, threads, watcher
+    )
+
+
+def exact_kernel(puzzle: AnyPuzzle) -> Kernel | None:
+    """What a compiled sweep runs on. Without one, the sweep is in Python and on one thread."""
+    kernel = puzzle.kernel(puzzle.start())
+    return kernel and kernel.exact()
+
+
+def explore_with(
+    kernel: Kernel | None,
+    puzzle: AnyPuzzle,
+    origin: Origin,
+    limits: Limits,
+    examples: int,
+    threads: int | None,
+    watcher: Watcher | None,
+) -> Exploration:
+    """As `explore`, for a caller who has the puzzle's `exact_kernel` already."""
+    instance, wanted = trusted(puzzle), examples and max(examples, _SORTED)
     memory = machine_memory() if limits.memory is None else limits.memory
     budget = Budget(Limits(limits.seconds, memory), watcher, threads or machine_cores())
     try:
-        found = _survey(instance, origin, examples and max(examples, _SORTED), budget)
+        if kernel:
+            found = Explorer(instance, kernel, budget).survey(origin, wanted)
+        else:
+            found = python.survey(instance, origin, wanted, budget)
     except LimitReached as limit:
         return _stopped(limit.status, str(limit), budget)
     except MemoryError:
@@ -65,22 +90,6 @@ def explore(
         found.length,
         perf_counter() - budget.started,
     )
-
-
-def uses_threads(puzzle: AnyPuzzle) -> bool:
-    """Only a compiled sweep does."""
-    return _exact_kernel(puzzle) is not None
-
-
-def _exact_kernel(puzzle: AnyPuzzle) -> Kernel | None:
-    kernel = puzzle.kernel(puzzle.start())
-    return kernel and kernel.exact()
-
-
-def _survey(puzzle: AnyPuzzle, origin: Origin, wanted: int, budget: Budget) -> Survey:
-    if kernel := _exact_kernel(puzzle):
-        return Explorer(puzzle, kernel, budget).survey(origin, wanted)
-    return python.survey(puzzle, origin, wanted, budget)
 
 
 def _stopped(status: Status, message: str, budget: Budget) -> Exploration:

@@ -1,18 +1,20 @@
-"""Runs: one for each `solve` or `bench`, with the conditions that it ran under."""
+"""Runs: one for each `solve`, `explore` or `bench`, with the conditions that it ran under."""
 
 import socket
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Connection, Row, insert, select, update
 
 from models.database.bulk import new_ids
 from models.errors import StoreError
+from models.queries.attempts import Earlier
 from models.queries.liveness import has_ended, pid_space
 from models.queries.ranking import mend
 from models.records import storable
 from models.tables import runs
+from solver import Status
 
 HEARTBEAT_SECONDS = 5
 _SILENCE = timedelta(minutes=2)
@@ -31,7 +33,7 @@ class Conditions(NamedTuple):
     """What ran, and where."""
 
     kind: str
-    """`solve` or `bench`."""
+    """`solve`, `explore` or `bench`."""
     label: str | None
     engine: str
     timeout: float | None
@@ -46,6 +48,14 @@ class Conditions(NamedTuple):
     host: str
     pid: int
     sitting: str | None = None
+
+    def would_repeat(self, status: str, earlier: Self | Earlier) -> bool:
+        """A limit that was reached would be reached again, unless something has changed."""
+        names = ["engine", "timeout", "memory", "solver_hash"]
+        if self.kind == "explore":  # One exploration can use every worker's core.
+            names.append("workers")
+        is_same = all(getattr(earlier, name) == getattr(self, name) for name in names)
+        return is_same and status != Status.CRASHED
 
 
 class Run(NamedTuple):

@@ -24,13 +24,7 @@ class Policy(NamedTuple):
     def keeps(self, earlier: Earlier, puzzle: str) -> bool:
         if self.force or earlier.plugin_hash != self.plugin_hashes.get(puzzle):
             return False
-        if earlier.status in SETTLED:
-            return True
-        # A limit that was reached would be reached again, unless something has changed.
-        return earlier.status != Status.CRASHED and all(
-            getattr(earlier, name) == getattr(self.conditions, name)
-            for name in ("engine", "timeout", "memory", "solver_hash")
-        )
+        return earlier.status in SETTLED or self.conditions.would_repeat(earlier.status, earlier)
 
 
 class Intake:

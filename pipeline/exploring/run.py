@@ -16,7 +16,6 @@ from pipeline.files import Finder
 from pipeline.interruption import Interrupted, Interruption
 from pipeline.progress import ProgressBar
 from pipeline.workers.executor import Executor, Task
-from solver import Status
 from solver.reading import Context
 
 _INSTANCES_A_WRITE = 4000
@@ -104,15 +103,8 @@ class ExplorationRun:
         if space := stored.outcome.space:
             there_are = space.layers[-1] if space.layers else 0
             return stored.question.examples >= min(self._question.examples, there_are)
-        # A limit that was reached would be reached again, unless something has changed.
-        return (
-            stored.outcome.status != Status.CRASHED
-            and stored.question == self._question
-            and all(
-                getattr(its_run, name) == getattr(self._conditions, name)
-                for name in ("timeout", "memory", "workers", "solver_hash")
-            )
-        )
+        is_same = stored.question == self._question
+        return is_same and self._conditions.would_repeat(stored.outcome.status, its_run)
 
     def _explore(self, tasks: Sequence[Task]) -> None:
         pulse = partial(self._pulse, "Setting up")

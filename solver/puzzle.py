@@ -17,11 +17,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 from solver.errors import IllegalMove, quote
 from solver.parts import Parts
 from solver.variants import (
-    CALLED_BY_RULES,
-    YOUNG_SHORTCUTS,
+    MAY_BE_NAMESAKES,
+    drop_outdated_shortcuts,
     has_outdated_apply,
-    namesakes,
-    outdated_shortcuts,
+    untrusted_shortcuts,
 )
 
 if TYPE_CHECKING:
@@ -167,20 +166,16 @@ class Puzzle(ABC, Generic[State]):
     """Whether layers grow with depth. If not, meeting in the middle saves nothing."""
 
     _apply_is_outdated: ClassVar[bool] = False
-    _false_shortcuts: ClassVar[frozenset[str]] = frozenset()
+    _untrusted: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         for name in get_annotations(cls).keys() - vars(cls).keys():
-            is_young = name in (*YOUNG_SHORTCUTS, "optional_parts")
-            if is_young and isinstance(getattr(cls, name), FunctionType | Parts):
+            may_be_namesake = name in (*MAY_BE_NAMESAKES, "optional_parts")
+            if may_be_namesake and isinstance(getattr(cls, name), FunctionType | Parts):
                 setattr(cls, name, field())  # Or a dataclass would inherit that as the default.
-        outdated = {x for x in outdated_shortcuts(cls) if getattr(cls, x) is not vars(Puzzle)[x]}
-        for name in outdated.difference(CALLED_BY_RULES):
-            setattr(cls, name, vars(Puzzle)[name])
-        cls._false_shortcuts = frozenset(
-            [*outdated.intersection(CALLED_BY_RULES), *namesakes(cls, Puzzle)]
-        )
+        drop_outdated_shortcuts(cls, Puzzle)
+        cls._untrusted = untrusted_shortcuts(cls, Puzzle)
         cls._apply_is_outdated = has_outdated_apply(cls)
 
 

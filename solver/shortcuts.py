@@ -5,15 +5,15 @@ from types import MethodType
 from typing import Any, cast
 
 from solver.puzzle import Kind, Puzzle
-from solver.variants import YOUNG_SHORTCUTS
+from solver.variants import MAY_BE_NAMESAKES
 
 
 def trusted(puzzle: Kind) -> Kind:
-    """The puzzle itself, unless it has shortcuts that are outdated or only share a name."""
-    own, false = vars(puzzle), puzzle._false_shortcuts
-    if not own.keys().isdisjoint(YOUNG_SHORTCUTS):
-        false |= {name for name in YOUNG_SHORTCUTS if name in own and not callable(own[name])}
-    return cast(Kind, _Without(puzzle, false)) if false else puzzle
+    """The puzzle itself, unless it has outdated shortcuts or namesakes. See `variants`."""
+    own, untrusted = vars(puzzle), puzzle._untrusted
+    if not own.keys().isdisjoint(MAY_BE_NAMESAKES):  # A field shows only on the instance.
+        untrusted |= {name for name in MAY_BE_NAMESAKES if name in own and not callable(own[name])}
+    return cast(Kind, _TrustedView(puzzle, untrusted)) if untrusted else puzzle
 
 
 def is_given(shortcut: Callable[..., object]) -> bool:
@@ -21,10 +21,11 @@ def is_given(shortcut: Callable[..., object]) -> bool:
     return getattr(shortcut, "__func__", shortcut) not in vars(Puzzle).values()
 
 
-class _Without:
+class _TrustedView:
     """Answers as `Puzzle` does for some shortcuts. The rules still see the puzzle's own."""
 
-    _false_shortcuts: frozenset[str] = frozenset()
+    _untrusted: frozenset[str] = frozenset()
+    """So that a view is trusted as it is."""
 
     def __init__(self, puzzle: Puzzle[Any], shortcuts: Iterable[str]) -> None:
         self._puzzle, self.moves, self.is_goal = puzzle, puzzle.moves, puzzle.is_goal

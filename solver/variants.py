@@ -1,67 +1,95 @@
-"""A subclass that changes the rules must not keep the shortcuts that were written for the old ones.
+"""Which of a puzzle's shortcuts cannot be trusted. This is worked out once, as its class is made.
 
-Nobody can tell what a shortcut relies on, so any overridden method counts as a change of rules,
-unless it is a text form, a shortcut itself, or is named in the parent's `_read_by_shortcuts`.
-A class may name shortcuts in `_also_rules` that for it are rules too.
+A *shortcut* is a member that only saves work, such as `why_unsolvable` or `kernel`. A *variant* is
+a subclass with other rules:
+
+    class Total(Water):
+        def is_goal(self, levels):  # Water's proof that 8 is out of reach is wrong here.
+            return sum(levels) == self.amount
+
+The shortcuts that a variant inherits are *outdated*. Nobody can tell what one relies on, so any
+replaced method counts as a rule, unless it is a text form or a shortcut itself. A class can correct
+that: `_read_by_shortcuts` names methods that its shortcuts follow when they are replaced, and
+`_also_rules` names shortcuts that for it are rules too.
+
+A *namesake* is a member that only shares a shortcut's name, in a puzzle older than that shortcut.
 """
 
 from inspect import signature
 
-YOUNG_SHORTCUTS = (
+MAY_BE_NAMESAKES = (
     "obvious_path",
     "fewest_moves_left",
     "known_state_count",
     "starting_at",
     "compiled_bound",
 )
-"""Puzzles that are older than these may use the names for something else."""
-CALLED_BY_RULES = ("why_unsolvable", "canonical", "goals", *YOUNG_SHORTCUTS)
-"""A class keeps these when outdated, as for `state in self.goals()`, but no search uses them."""
-SHORTCUTS = (*CALLED_BY_RULES, "goal_key", "kernel", "equal_lengths")
+"""The shortcuts that version 1.0.0 did not have."""
+_CALLED_BY_RULES = ("why_unsolvable", "canonical", "goals", *MAY_BE_NAMESAKES)
+"""A class keeps these when outdated, as its rules may say `state in self.goals()`."""
+_ONLY_FOR_ENGINES = ("goal_key", "kernel", "equal_lengths")
+_TEXT_FORMS = ("parse", "arguments", "format_state", "draw_state", "random")
 _OF_CELLS = ("cell_places", "cell_label", "board_of", "groups")
-_NOT_RULES = {*SHORTCUTS, "parse", "arguments", "format_state", "draw_state", "random", *_OF_CELLS}
+_NOT_RULES = {*_CALLED_BY_RULES, *_ONLY_FOR_ENGINES, *_TEXT_FORMS, *_OF_CELLS}
 
 
-def outdated_shortcuts(kind: type) -> list[str]:
-    """Those that this class inherits from a class with other rules."""
-    return [name for name in SHORTCUTS if _changed_since(_owner(kind, name), kind)]
+def drop_outdated_shortcuts(kind: type, base: type) -> None:
+    """Put the base's members, which claim nothing, in place of those that only engines call."""
+    for name in _ONLY_FOR_ENGINES:
+        if _is_outdated(kind, base, name):
+            setattr(kind, name, vars(base)[name])
 
 
-def namesakes(kind: type, base: type) -> list[str]:
-    """The members that have a shortcut's name, but cannot be called as the base's is."""
-    return [name for name in YOUNG_SHORTCUTS if not _is_called_like(kind, base, name)]
+def untrusted_shortcuts(kind: type, base: type) -> frozenset[str]:
+    """Those that stay on the class for its own use, and that no search may call."""
+    outdated = [name for name in _CALLED_BY_RULES if _is_outdated(kind, base, name)]
+    namesakes = [name for name in MAY_BE_NAMESAKES if not _is_called_like(kind, base, name)]
+    return frozenset(outdated + namesakes)
+
+
+def has_outdated_apply(kind: type) -> bool:
+    """Whether `moves` has changed since `apply` was written. It stays, as `moves` may call it."""
+    return "moves" in _changed_rules(_owner(kind, "apply"), kind)
+
+
+def _is_outdated(kind: type, base: type, name: str) -> bool:
+    has_other_rules = bool(_changed_rules(_owner(kind, name), kind))
+    return has_other_rules and getattr(kind, name) is not vars(base)[name]
 
 
 def _is_called_like(kind: type, base: type, name: str) -> bool:
     arguments = list(signature(getattr(base, name)).parameters)
-    takes_no_self = isinstance(_defined(kind, name), staticmethod | classmethod)
+    if isinstance(_definition(kind, name), staticmethod | classmethod):
+        del arguments[0]
     try:
-        signature(getattr(kind, name)).bind(*arguments[takes_no_self:])
+        signature(getattr(kind, name)).bind(*arguments)
     except (AttributeError, TypeError, ValueError):
         return False
     return True
 
 
-def has_outdated_apply(kind: type) -> bool:
-    """Whether `moves` has changed since `apply` was written. It stays, as `moves` may call it."""
-    return "moves" in _changed_since(_owner(kind, "apply"), kind)
+def _changed_rules(ancestor: type, kind: type) -> list[str]:
+    """The ancestor's rules that the class has replaced."""
+    names = set(dir(ancestor)) - _NOT_RULES
+    names.update(getattr(ancestor, "_also_rules", ()))
+    names.difference_update(vars(ancestor).get("_read_by_shortcuts", ()))
+    members = {name: _definition(ancestor, name) for name in names if not name.startswith("__")}
+    return [
+        name
+        for name, old in members.items()
+        if _is_code(old) and _definition(kind, name) is not old
+    ]
+
+
+def _is_code(member: object) -> bool:
+    """A method or a property that has a body."""
+    return hasattr(member, "__get__") and not getattr(member, "__isabstractmethod__", False)
 
 
 def _owner(kind: type, name: str) -> type:
     return next(base for base in kind.__mro__ if name in vars(base))
 
 
-def _defined(kind: type, name: str) -> object:
+def _definition(kind: type, name: str) -> object:
+    """A member as it was written, before any binding."""
     return vars(_owner(kind, name))[name]
-
-
-def _changed_since(ancestor: type, kind: type) -> set[str]:
-    """The ancestor's methods and properties that the class has replaced."""
-    changed = set()
-    rules = set(dir(ancestor)) - _NOT_RULES | {*getattr(ancestor, "_also_rules", ())}
-    for name in rules - {*vars(ancestor).get("_read_by_shortcuts", ())}:
-        old = _defined(ancestor, name)
-        is_code = hasattr(old, "__get__") and not getattr(old, "__isabstractmethod__", False)
-        if is_code and not name.startswith("__") and _defined(kind, name) is not old:
-            changed.add(name)
-    return changed

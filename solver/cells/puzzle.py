@@ -124,6 +124,6 @@ class CellPuzzle(Puzzle[State]):
     def __rule_set(self) -> RuleSet:
         has_patterns = type(self).goal_patterns is not CellPuzzle.goal_patterns
         # A variant loses its parent's claim that moves can be undone, but must keep its goal.
-        is_variant = "goals" in self._false_shortcuts
+        is_variant = "goals" in self._untrusted
         patterns = tuple(self.goal_patterns()) if has_patterns or is_variant else None
         return rule_set(self.start(), tuple(self.rules()), tuple(trusted(self).goals()), patterns)

@@ -1,4 +1,8 @@
-"""Reaching a store: opening it, SQLite and PostgreSQL, transactions and upgrades."""
+"""Reaching a store: opening it, SQLite and PostgreSQL, transactions and upgrades.
+
+`open_store` gives a `Store`, in whose transactions every query runs. What differs between the two
+databases is behind its `Backend`.
+"""
 
 from sqlalchemy import Connection
 

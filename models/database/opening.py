@@ -13,7 +13,7 @@ from models.database.urls import parse_url
 from models.errors import NoStore, StoreError
 from models.tables import REVISION
 
-_SCHEME = re.compile(r"(?P<kind>\w+)(\+\w+)?://[^/]*/?(?P<path>[^?]*)")
+_URL = re.compile(r"(?P<kind>\w+)(\+\w+)?://[^/]*/?(?P<path>[^?]*)")
 _MISTYPED_URL = re.compile(
     r"^postgres(ql)?(\+\w+)?:|://|\bpassword *=|:/[^/]*:[^/]*@", re.IGNORECASE
 )
@@ -40,7 +40,7 @@ def open_store(location: str, access: Access = Access.READ) -> Store:
 
 
 def _backend(location: str, access: Access) -> Backend:
-    if url := _SCHEME.match(location):
+    if url := _URL.match(location):
         if url["kind"] in ("postgresql", "postgres"):
             return Postgres(parse_url(location))
         if url["kind"] != "sqlite":
@@ -50,9 +50,8 @@ def _backend(location: str, access: Access) -> Backend:
         raise StoreError("--db is not a valid URL; write postgresql://USER:PASSWORD@HOST/DATABASE")
     if location in ("", ":memory:"):
         raise StoreError("--db must name a file: a store in memory would lose every result")
+    kind = SqliteReader if access is Access.READ else Sqlite
     try:
-        return (SqliteReader if access is Access.READ else Sqlite)(
-            Path(location).expanduser(), access
-        )
+        return kind(Path(location).expanduser(), access)
     except (OSError, RuntimeError) as error:
         raise StoreError(f"cannot use {location}: {getattr(error, 'strerror', error)}") from error

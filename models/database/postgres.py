@@ -88,9 +88,8 @@ class Postgres(Backend):
             return False
         if error.connection_invalidated or _sqlstate(error).startswith(_GOING_DOWN):
             return True
-        connecting = isinstance(error, OperationalError) and not (
-            error.statement or _sqlstate(error)
-        )
+        has_begun = error.statement or _sqlstate(error)
+        connecting = isinstance(error, OperationalError) and not has_begun
         return connecting and not _TURNED_AWAY.search(str(error.orig))
 
     @contextmanager

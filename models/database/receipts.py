@@ -14,6 +14,9 @@ from sqlalchemy.dialects.postgresql import insert
 from models.errors import StoreError
 from models.tables import receipts
 
+_LOST = "lost writes that it had confirmed"
+_UNCONFIRMED = "kept a write that it never confirmed"
+
 
 class Receipts(local):
     """Each thread is a writer of its own."""
@@ -29,11 +32,9 @@ class Receipts(local):
         )
         number: int = connection.execute(next_one.returning(receipts.c.number)).scalar_one()
         if number != self._confirmed + 1:
-            lost = number <= self._confirmed
-            fault = "lost writes that it had" if lost else "kept a write that it never"
+            fault = _LOST if number <= self._confirmed else _UNCONFIRMED
             raise StoreError(
-                f"cannot use {self._store_name}: its server has {fault} confirmed; "
-                "run the same command again"
+                f"cannot use {self._store_name}: its server has {fault}; run the same command again"
             )
 
     def confirm(self) -> None:

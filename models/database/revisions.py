@@ -6,10 +6,10 @@ takes no privilege, where even a temporary table would.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sqlalchemy import Column, Connection, Table, event
+from sqlalchemy import Column, Connection, Dialect, Table, event
 
 from models.database.backend import Backend
 from models.errors import NoStore, StoreError
@@ -44,7 +44,7 @@ def read_as_current(backend: Backend, connection: Connection) -> None:
         raise NoStore(backend.name)
     if revision == REVISION:
         return
-    stand_ins = ", ".join(_stand_ins(connection, revision))
+    stand_ins = ", ".join(_stand_ins(connection.dialect, revision))
 
     @event.listens_for(connection, "before_cursor_execute", retval=True)
     def add_stand_ins(_: Any, __: Any, sql: str, parameters: Any, *___: Any) -> tuple[str, Any]:
@@ -54,20 +54,21 @@ def read_as_current(backend: Backend, connection: Connection) -> None:
         return sql, parameters
 
 
-def _stand_ins(connection: Connection, revision: str) -> Iterator[str]:
-    dialect = connection.dialect
-
-    def is_later(part: Table | Column[Any]) -> bool:
-        return bool(part.info.get("since", "") > revision)
-
-    def nulls(columns: Iterator[Column[Any]]) -> str:
-        return ", ".join(f"CAST(NULL AS {c.type.compile(dialect)}) AS {c.name}" for c in columns)
-
+def _stand_ins(dialect: Dialect, revision: str) -> Iterator[str]:
+    """A term of the WITH clause for each table that has changed since the revision."""
     for table in metadata.tables.values():
-        if is_later(table):
-            yield f"{table.name} AS (SELECT {nulls(iter(table.c))} WHERE 1 = 0)"
-        elif added := nulls(filter(is_later, table.c)):
+        if _is_later(table, revision):
+            yield f"{table.name} AS (SELECT {_nulls(table.c, dialect)} WHERE 1 = 0)"
+        elif added := [column for column in table.c if _is_later(column, revision)]:
             # Unqualified, SQLite would take the name for that of the stand-in itself.
             real = f"main.{table.name}" if dialect.name == "sqlite" else table.name
-            old = ", ".join(column.name for column in table.c if not is_later(column))
-            yield f"{table.name} AS (SELECT {old}, {added} FROM {real})"
+            old = ", ".join(column.name for column in table.c if not _is_later(column, revision))
+            yield f"{table.name} AS (SELECT {old}, {_nulls(added, dialect)} FROM {real})"
+
+
+def _is_later(part: Table | Column[Any], revision: str) -> bool:
+    return bool(part.info.get("since", "") > revision)
+
+
+def _nulls(columns: Iterable[Column[Any]], dialect: Dialect) -> str:
+    return ", ".join(f"CAST(NULL AS {c.type.compile(dialect)}) AS {c.name}" for c in columns)

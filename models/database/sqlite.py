@@ -18,7 +18,8 @@ from models.database.sqlite_files import Files
 from models.errors import StoreError
 
 _OLDEST_VERSION = (3, 30)  # For NULLS LAST.
-_SECONDS_A_TRY = 0.1
+_BUSY_TIMEOUT = 0.1
+SECONDS_BETWEEN_TRIES = 0.005
 CACHE_KIB = 40 * 1024
 _LOG_BYTES = 64 * 2**20  # A page that many batches touch is copied to the main file less often.
 _TUNING = {
@@ -55,23 +56,24 @@ class Sqlite(Backend):
             connection.exec_driver_sql("PRAGMA query_only = ON")
             connection.exec_driver_sql("BEGIN")
             # The first read takes the lock, so no later one can find the store busy.
-            self._when_free(_driver(connection), "PRAGMA schema_version")
+            self._execute_when_free(_driver(connection), "PRAGMA schema_version")
             yield connection
 
     def begin_writing(self, connection: Connection) -> None:
         connection.exec_driver_sql("PRAGMA query_only = OFF")
         self._check_identity()
+        writer = _driver(connection)
         for setting in self._tuning:
-            self._when_free(_driver(connection), f"PRAGMA {setting}")
+            self._execute_when_free(writer, f"PRAGMA {setting}")
         if self._files.log_bytes() > _LOG_BYTES:
-            self._checkpoint(_driver(connection))
+            self._checkpoint(writer)
         # Taking the lock first matters: a read that later turns into a write fails without waiting.
-        self._when_free(_driver(connection), "BEGIN IMMEDIATE")
+        self._execute_when_free(writer, "BEGIN IMMEDIATE")
 
     def commit(self, connection: Connection) -> None:
         """Without a write-ahead log, this has to wait for the readers."""
         self._check_identity()
-        self._when_free(_driver(connection), "COMMIT")
+        self._execute_when_free(_driver(connection), "COMMIT")
         connection.commit()
 
     def tune_for_writing(self) -> None:
@@ -81,7 +83,7 @@ class Sqlite(Backend):
             mode = "delete" if on_network(self.path) else "wal"
         with self.engine.connect() as connection:
             for setting in ("query_only = OFF", f"journal_mode = {mode}"):
-                self._when_free(_driver(connection), f"PRAGMA {setting}")
+                self._execute_when_free(_driver(connection), f"PRAGMA {setting}")
         self._tuning = _TUNING[mode]
 
     @contextmanager
@@ -113,12 +115,12 @@ class Sqlite(Backend):
 
     def _connect(self) -> sqlite3.Connection:
         self._check_identity()
-        connection = self._files.connect(self._mode, timeout=_SECONDS_A_TRY)
+        connection = self._files.connect(self._mode, timeout=_BUSY_TIMEOUT)
         self._identity = self._identity or self._files.identity()
         try:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA wal_autocheckpoint = 0")
-            self._when_free(connection, f"PRAGMA cache_size = -{CACHE_KIB}")
+            self._execute_when_free(connection, f"PRAGMA cache_size = -{CACHE_KIB}")
         except BaseException:
             connection.close()
             raise
@@ -135,11 +137,11 @@ class Sqlite(Backend):
         Up to SQLite 3.51.2, a commit that races with a checkpoint can be lost: its "WAL-reset bug".
         SQLite's automatic checkpoints allow that race. The one on closing locks the whole store.
         """
-        self._when_free(writer, "BEGIN IMMEDIATE")
+        self._execute_when_free(writer, "BEGIN IMMEDIATE")
         with writer, closing(self._connect()) as copier:
             copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
-    def _when_free(self, connection: sqlite3.Connection, statement: str) -> None:
+    def _execute_when_free(self, connection: sqlite3.Connection, statement: str) -> None:
         """Retry here, since SQLite's own wait is deaf to Ctrl-C and skips some statements."""
         still_waiting = self.start_waiting()
         while True:
@@ -150,7 +152,7 @@ class Sqlite(Backend):
                 if not is_busy(error):
                     raise
             still_waiting()
-            time.sleep(0.005)
+            time.sleep(SECONDS_BETWEEN_TRIES)
 
 
 def _driver(connection: Connection) -> Any:

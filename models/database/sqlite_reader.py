@@ -16,7 +16,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from sqlalchemy import Connection, NullPool
 
-from models.database.sqlite import CACHE_KIB, Sqlite
+from models.database.sqlite import CACHE_KIB, SECONDS_BETWEEN_TRIES, Sqlite
 from models.database.sqlite_errors import is_busy, primary_code
 from models.database.sqlite_files import FileConnection
 from models.errors import NoStore, StoreError
@@ -34,11 +34,11 @@ class SqliteReader(Sqlite):
             try:
                 yield connection
             except Exception:
-                self._check_stillness(stamp)  # What looks like damage may be only that.
+                self._check_unchanged(stamp)  # What looks like damage may be only that.
                 raise
-            self._check_stillness(stamp)
+            self._check_unchanged(stamp)
 
-    def _check_stillness(self, stamp: object) -> None:
+    def _check_unchanged(self, stamp: object) -> None:
         if stamp and stamp != self._files.stamp():
             raise StoreError(f"{self.name} changed while it was being read; try again")
 
@@ -55,7 +55,7 @@ class SqliteReader(Sqlite):
                 if not is_busy(error) and stamp == self._files.stamp():
                     raise
             still_waiting()
-            time.sleep(0.005)
+            time.sleep(SECONDS_BETWEEN_TRIES)
 
     def _try_to_connect(self) -> FileConnection:
         with ExitStack() as held:

@@ -15,7 +15,7 @@ from models.database.receipts import Receipts
 from models.database.revisions import read_as_current, revision_of
 from models.errors import StoreError, StoreUnreachable
 
-_SECONDS_A_TRY = 0.2
+_SECONDS_BETWEEN_TRIES = 0.2
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -69,7 +69,7 @@ class Store:
                 committing = True
                 self.backend.commit(connection)
         except StoreUnreachable:
-            if not (committing and self._patiently(self._was_committed)):
+            if not (committing and self._retrying(self._was_committed)):
                 raise
         self._receipts.confirm()
 
@@ -85,7 +85,7 @@ class Store:
             with self.reading() as connection:
                 return query(connection, *args, **kwargs)
 
-        return self._patiently(once)
+        return self._retrying(once)
 
     def write(
         self,
@@ -99,7 +99,7 @@ class Store:
             with self.writing() as connection:
                 return change(connection, *args, **kwargs)
 
-        return self._patiently(once)
+        return self._retrying(once)
 
     def revision(self) -> str | None:
         with self.explaining(), self.backend.reading() as connection:
@@ -126,17 +126,19 @@ class Store:
         with self._as_only_writer() as connection:
             return self._receipts.has_latest(connection)
 
-    def _patiently(self, transaction: Callable[[], _Result]) -> _Result:
-        """One outage has one wait, so that after giving up we do not wait again to say so."""
+    def _retrying(self, transaction: Callable[[], _Result]) -> _Result:
+        """Try again while the server is away.
+
+        One outage has one wait, so that after giving up we do not wait again to say so.
+        """
         while True:
             try:
                 result = transaction()
             except StoreUnreachable:
-                self._waiting_for_server = still_waiting = (
-                    self._waiting_for_server or self.backend.start_waiting(waiting.FOR_A_SERVER)
-                )
-                still_waiting()
-                time.sleep(_SECONDS_A_TRY)
+                if self._waiting_for_server is None:
+                    self._waiting_for_server = self.backend.start_waiting(waiting.FOR_A_SERVER)
+                self._waiting_for_server()
+                time.sleep(_SECONDS_BETWEEN_TRIES)
             else:
                 self._waiting_for_server = None
                 return result

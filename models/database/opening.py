@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from models.database.backend import Access, Backend
+from models.database.creating import create
 from models.database.postgres import Postgres
 from models.database.sqlite import Sqlite
 from models.database.sqlite_reader import SqliteReader
@@ -27,7 +28,9 @@ def open_store(location: str, access: Access = Access.READ) -> Store:
         if revision is None and access is not Access.CREATE:
             raise NoStore(store.name)
         if access is not Access.READ:
-            if revision != REVISION:
+            if revision is None and isinstance(store.backend, Sqlite):
+                create(store)
+            if store.revision() != REVISION:
                 from models.database.upgrade import upgrade
 
                 upgrade(store)

@@ -9,7 +9,6 @@ from threading import local
 from uuid import uuid4
 
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects.postgresql import insert
 
 from models.errors import StoreError
 from models.tables import receipts
@@ -26,6 +25,8 @@ class Receipts(local):
 
     def add(self, connection: Connection) -> None:
         """Number the transaction in hand."""
+        from sqlalchemy.dialects.postgresql import insert  # Slow to load, and SQLite needs none.
+
         first = insert(receipts).values(writer=self._writer, number=1)
         next_one = first.on_conflict_do_update(
             index_elements=["writer"], set_={"number": receipts.c.number + 1}

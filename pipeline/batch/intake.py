@@ -67,9 +67,9 @@ class Intake:
         earlier = self._store.read(earlier_results, older)
         kept = []
         for (path, line, name, text, _, message), goal in zip(sources, parcel.goals, strict=True):
-            if text is None:
+            if text is None or name is None:
                 self._tally.statuses[Status.INVALID] += 1
-                self._note(Status.INVALID, message)
+                self._note(Status.INVALID, message or "")
             elif (result := earlier.get(id := ids[text])) and self._policy.keeps(result, name):
                 kept.append((result.status, result.solver_hash))
                 if result.status != Status.SOLVED:

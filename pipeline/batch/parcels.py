@@ -132,7 +132,7 @@ class Packer:
             if line < first:
                 continue
             if puzzle is None:
-                goal, message = None, error and storable(error.located(path))
+                goal, message = None, storable(error.located(path)) if error else None
                 parcel.sources.append((path, line, name, None, None, message))
             else:
                 text, fingerprint = str(puzzle), None if line else file.fingerprint

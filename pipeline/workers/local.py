@@ -33,7 +33,7 @@ _MOST_FAILED_STARTS = 5
 class LocalPool(Executor):
     """Workers start when there is work, and stay from one `run` to the next."""
 
-    chunk_seconds = 0.06
+    chunk_seconds = 0.15  # Enough to last while the parent writes to the store.
     report_seconds = DELIVERY_SECONDS
 
     def __init__(

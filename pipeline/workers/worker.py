@@ -26,7 +26,7 @@ from pipeline.workers.executor import Task
 from pipeline.workers.processes import leave_signals_to_parent
 
 DELIVERY_SECONDS = 0.1
-_GIVE_BACK_SECONDS = 0.25
+_GIVE_BACK_SECONDS = 0.4
 _LARGE_SEARCH_BYTES = 16 * 2**20
 _BLOAT_BYTES = 96 * 2**20
 

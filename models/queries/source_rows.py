@@ -68,7 +68,7 @@ def replace_sources(
 def _clear(connection: Connection, spans: Sequence[Span]) -> None:
     # Files come in sorted order, so one look spares a new folder a deletion for each.
     paths = [path for path, _, _ in spans]
-    nearby = sources.c.path.between(min(paths), max(paths))
+    nearby = (sources.c.path >= min(paths)) & (sources.c.path <= max(paths))
     # Beyond ASCII, a server's encoding may order them otherwise than Python does.
     unsure = connection.dialect.name != "sqlite" and not all(map(str.isascii, paths))
     if unsure or connection.scalar(select(sources.c.line).where(nearby).limit(1)) is not None:

@@ -135,5 +135,5 @@ def test_the_export_that_solve_suggests_works(cli):
 def test_a_plugin_whose_positions_cannot_be_written_is_told_what_it_lacks(cli):
     cli.write("faulty.py", FAULTY)
     cli.write("in.txt", "faulty never")
-    done = cli("explore", "in.txt", "--plugin", "faulty.py", "--write", "out")
+    done = cli("explore", "in.txt", "--plugin", "faulty.py", "--write", "out", code=1)
     assert "give it a starting_at method" in done.stderr

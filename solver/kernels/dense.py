@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.solver.kernels.account import Block
-from cython.cimports.solver.kernels.batch import Batch, unpack
+from cython.cimports.solver.kernels.batch import Batch
 from cython.cimports.solver.kernels.kernel import Kernel
 from cython.cimports.solver.kernels.native import (
     MOST_PARENTS,
@@ -66,9 +66,7 @@ class Dense(Space):
         for root in roots:
             self.batch.states[0] = root
             self._add(self.batch, 1)
-        unpack(self.kernel.start, self.batch.states)
-        self.locate(self.batch.states, 1, self.batch.keys)
-        start: word = self.batch.keys[0]
+        start: word = self.start_number()
         unseen: word = self.kernel.key_range
         counted: word = 0
         while self.coming_keys:

@@ -4,7 +4,7 @@ from array import array
 from typing import Any
 
 import cython
-from cython.cimports.solver.kernels.batch import Batch, unpack
+from cython.cimports.solver.kernels.batch import Batch
 from cython.cimports.solver.kernels.native import word, words
 from cython.cimports.solver.kernels.space import Space
 
@@ -56,9 +56,7 @@ def count_solutions(space: Space) -> int:
     if space.start_distance is None:
         return 0
     batch: Batch = space.batch
-    unpack(space.kernel.start, batch.states)
-    space.locate(batch.states, 1, batch.keys)
-    layer: dict[int, int] = {batch.keys[0]: 1}
+    layer: dict[int, int] = {space.start_number(): 1}
     state = batch.states + space.kernel.max_moves * space.width
     claimed: cython.Py_ssize_t = 1024
     distance: word = space.start_distance

@@ -76,10 +76,8 @@ class Listed(Space):
                 self.distances[number] = distance
                 number += 1
         self.last_distance = len(self.layers)
-        unpack(self.kernel.start, self.batch.states)
-        self.locate(self.batch.states, 1, self.batch.keys)
-        if self.batch.keys[0] != ABSENT:
-            self.start_distance = self.distances[self.batch.keys[0]] - 1
+        if (start := self.start_number()) != ABSENT:
+            self.start_distance = self.distances[start] - 1
 
     def _grow(self) -> None:
         """Double the table, at least, and keep room for the batch that each thread may be on."""

@@ -19,6 +19,7 @@ cdef class Space:
 
     cdef word share(self, int task, word first, word end, word step) except? 0
     cdef int _take_part(self, Batch batch, bint reports) except -1 nogil
+    cdef word start_number(self) except? 0
     cdef _add_layer(self, word size)
     cdef int _expand(self, Batch batch, words states, int count) noexcept nogil
     cdef word work(self, Batch batch, word first, word end) noexcept nogil

@@ -9,7 +9,7 @@ from threading import Thread
 
 import cython
 from cython.cimports.solver.kernels.account import Account
-from cython.cimports.solver.kernels.batch import Batch
+from cython.cimports.solver.kernels.batch import Batch, unpack
 from cython.cimports.solver.kernels.kernel import Kernel
 from cython.cimports.solver.kernels.native import (
     MOST_PARENTS,
@@ -44,6 +44,11 @@ class Space:
     def is_reversible(self) -> bool:
         """Whether the sweep met as many moves from any state to another as it met back."""
         return self.imbalance == 0
+
+    def start_number(self) -> word:
+        unpack(self.kernel.start, self.batch.states)
+        self.locate(self.batch.states, 1, self.batch.keys)
+        return self.batch.keys[0]
 
     def _add_layer(self, size: word) -> None:
         if len(self.layers) % 1024 == 1023:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from solver import kernels
-from tests.forking import start_pipeline
+from tests.forking import start_module
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -67,7 +67,7 @@ class Cli:
 
     def start(self, *args, **options):
         defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        process = start_pipeline(map(str, args), self.folder, self.env, **defaults | options)
+        process = start_module(["pipeline", *args], self.folder, self.env, **defaults | options)
         self.started.append(process)
         return process
 

@@ -4,11 +4,11 @@ import json
 import os
 import socket
 import subprocess
-import sys
 from contextlib import suppress
 
 import psutil
 
+from tests.forking import start_module
 from tests.support import wait_for
 
 # Dask serves health checks at the dashboard's address even when it has no dashboard.
@@ -35,22 +35,16 @@ class Cluster:
     def close(self):
         for process in self._processes:
             with suppress(psutil.NoSuchProcess):
-                for member in (process, *process.children(recursive=True)):
+                for member in (process, *psutil.Process(process.pid).children(recursive=True)):
                     member.kill()
             process.wait()
 
     def _start(self, *arguments, name="scheduler", env=None):
-        command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK_ONLY]
+        command, env = ["dask", *arguments, *LOOPBACK_ONLY], os.environ | self._env | (env or {})
         with (self.folder / f"{name}.log").open("w") as log:
-            process = psutil.Popen(
-                command,
-                cwd=self.folder,
-                env=os.environ | self._env | (env or {}),
-                stdout=log,
-                stderr=subprocess.STDOUT,
-            )
+            process = start_module(command, self.folder, env, stdout=log, stderr=subprocess.STDOUT)
         self._processes.append(process)
-        return process
+        return psutil.Process(process.pid)
 
 
 def closed_port():

@@ -12,7 +12,10 @@ from pipeline.web.server import HOST, Server
 from tests.pipeline.web.archives import site_over
 from tests.support import unavailable
 
-_BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_BROWSER_NAMES = (
+    "chromium-headless-shell",  # It opens a tab for a fifth of the work, since it has no window.
+    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"),
+)
 _OFFLINE_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -66,9 +66,8 @@ class _LazyGroup(TyperGroup):
         except BrokenPipeError:  # `head` has seen enough, which Typer would count as a failure.
             raise typer.Exit from None
         except typer.BadParameter as error:
-            error.message = error.message.removeprefix(
-                "Value error, "
-            )  # Pydantic's, by way of Typer.
+            # Typer passes on Pydantic's opening words.
+            error.message = error.message.removeprefix("Value error, ")
             raise
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from models.errors import StoreError
-from solver import ExplorationStatus, Result, Status
+from solver import Engine, ExplorationStatus, Result, Status
 
 SETTLED = tuple(status.value for status in Status if status.settled)
 UNSETTLED = tuple(status.value for status in Status if not status.settled)
@@ -114,13 +114,16 @@ MEASURES = Outcome._fields[Outcome._fields.index("engine") + 1 : Outcome._fields
 """What a search cost. The table of attempts and the fields of a report follow from this."""
 
 _measures_of = attrgetter(*MEASURES)
+# Plain strings that all outcomes share are quick to pickle, to compare and to store.
+_WORDS = {member: str(member) for member in (*Status, *Engine)}
 
 
 def outcome_of(instance_id: int, result: Result, plugin_hash: str | None) -> Outcome:
     length = result.length
     return Outcome._make(
         (
-            *(instance_id, str(result.status), length, str(result.engine), *_measures_of(result)),
+            *(instance_id, _WORDS[result.status], length, _WORDS[result.engine]),
+            *_measures_of(result),
             *(result.message and storable(result.message), _HOST, plugin_hash),
             None if length is None else pack_moves(result.moves),
             None,

@@ -15,7 +15,7 @@ from pipeline.terminal import say
 
 def main() -> None:
     # Batches make millions of short-lived tuples and no cycles, so frequent collection is waste.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     _set_up_output()
     try:
         try:

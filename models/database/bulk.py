@@ -18,17 +18,22 @@ _ROWS_AN_INSERT = 500
 _LONGEST_KEY = 2600  # Bytes, for a B-tree in PostgreSQL. In some encodings a character takes eight.
 
 
-def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: _Rows) -> None:
-    names = [table.c[column].name for column in columns]
+def insert_rows(connection: Connection, table: Table, names: Sequence[str], rows: _Rows) -> None:
+    if rows:
+        insert_columns(connection, table, **dict(zip(names, zip(*rows, strict=True), strict=True)))
+
+
+def insert_columns(connection: Connection, table: Table, **columns: Sequence[Any]) -> None:
+    """Rows as one sequence for each column, which spares making a tuple for each."""
+    names = [table.c[name].name for name in columns]
     if connection.dialect.name == "postgresql":
+        rows: _Rows = list(zip(*columns.values(), strict=True))
         if table is sources:
-            rows, too_long = _by_length(rows, columns.index("path"))
+            rows, too_long = _by_length(rows, names.index("path"))
             _copy(connection, f"long_sources ({', '.join(names)})", too_long)
         _copy(connection, f"{table.name} ({', '.join(names)})", rows)
-    elif rows:
-        _insert_values(
-            connection, table.name, dict(zip(names, zip(*rows, strict=True), strict=True))
-        )
+    elif any(columns.values()):
+        _insert_values(connection, table.name, columns)
 
 
 def execute_many(connection: Connection, sql: str, rows: _Rows) -> None:

@@ -21,6 +21,7 @@ _OLDEST_VERSION = (3, 30)  # For NULLS LAST.
 _BUSY_TIMEOUT = 0.1
 SECONDS_BETWEEN_TRIES = 0.005
 CACHE_KIB = 40 * 1024
+_PAGE_BYTES = 16 * 1024  # Only for a new store. Big pages make for shallow indexes and few writes.
 _LOG_BYTES = 64 * 2**20  # A page that many batches touch is copied to the main file less often.
 _TUNING = {
     "wal": ("synchronous = NORMAL", f"journal_size_limit = {_LOG_BYTES}"),
@@ -118,6 +119,7 @@ class Sqlite(Backend):
         connection = self._files.connect(self._mode, timeout=_BUSY_TIMEOUT)
         self._identity = self._identity or self._files.identity()
         try:
+            connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA wal_autocheckpoint = 0")
             self._execute_when_free(connection, f"PRAGMA cache_size = -{CACHE_KIB}")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, literal_column, select
 
-from models.database.bulk import insert_rows, new_ids, select_among
+from models.database.bulk import insert_columns, insert_rows, new_ids, select_among
 from models.errors import StoreError
 from models.queries.ranking import BY_RULES, BY_STANDING, rerank
 from models.records import SETTLED, Outcome, Standing, unpack_moves
@@ -13,7 +13,6 @@ from models.tables import attempts, runs, solutions
 from solver import Status
 
 _STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
-_COLUMNS = Outcome._fields[:-2]
 
 
 class Earlier(NamedTuple):
@@ -30,37 +29,41 @@ class Earlier(NamedTuple):
 def record_outcomes(
     connection: Connection, run_id: int, outcomes: Sequence[Outcome], *, benchmark: bool = False
 ) -> None:
-    numbers = _store_solutions(connection, outcomes)
-    ids = new_ids(connection, attempts, len(outcomes))
+    if not outcomes:
+        return
+    columns = dict(zip(Outcome._fields, zip(*outcomes, strict=True), strict=True))
+    del columns["space"]
+    numbers = _store_solutions(connection, columns["instance_id"], columns.pop("moves"))
     standings = dict.fromkeys(_STANDINGS, int(Standing.BENCHMARK)) if benchmark else _STANDINGS
-    insert_rows(
+    insert_columns(
         connection,
         attempts,
-        ("id", "run_id", "standing", "solution_number", *_COLUMNS),
-        [
-            (id, run_id, standings[outcome.status], number, *outcome[:-2])
-            for id, number, outcome in zip(ids, numbers, outcomes, strict=True)
-        ],
+        id=new_ids(connection, attempts, len(outcomes)),
+        run_id=[run_id] * len(outcomes),
+        standing=[standings[status] for status in columns["status"]],
+        solution_number=numbers,
+        **columns,
     )
     failed = [o.instance_id for o in outcomes if o.plugin_hash and o.status not in SETTLED]
     rerank(connection, failed)
 
 
-def _store_solutions(connection: Connection, outcomes: Sequence[Outcome]) -> list[int | None]:
-    """The number of each outcome's solution. A path that is already stored is not stored again."""
-    solved = [outcome.instance_id for outcome in outcomes if outcome.moves is not None]
+def _store_solutions(
+    connection: Connection, instance_ids: Sequence[int], paths: Sequence[str | bytes | None]
+) -> list[int | None]:
+    """The number of each path among its instance's. One that is stored is not stored again."""
     known: dict[tuple[int, str | bytes], int] = {}
     highest: dict[int, int] = {}
     query = "SELECT instance_id, number, moves, moves_zlib FROM solutions WHERE instance_id IN (?)"
-    for instance_id, number, plain, compressed in select_among(connection, query, solved):
+    for instance_id, number, plain, compressed in select_among(connection, query, instance_ids):
         known[instance_id, compressed or plain] = number
         highest[instance_id] = max(number, highest.get(instance_id, 0))
 
     numbers: list[int | None] = []
     plain_rows: list[tuple[int, int, str | bytes]] = []
     compressed_rows: list[tuple[int, int, str | bytes]] = []
-    for outcome in outcomes:
-        instance_id, moves, number = outcome.instance_id, outcome.moves, None
+    for instance_id, moves in zip(instance_ids, paths, strict=True):
+        number = None
         if moves is not None and (number := known.get((instance_id, moves))) is None:
             number = known[instance_id, moves] = highest.get(instance_id, 0) + 1
             highest[instance_id] = number

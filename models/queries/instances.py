@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, select
 
-from models.database.bulk import insert_rows, new_ids, select_among
+from models.database.bulk import insert_columns, new_ids, select_among
 from models.tables import instances
 
 
@@ -25,14 +25,14 @@ def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[s
     new = [text for text in origins if text not in ids]
     fresh = new_ids(connection, instances, len(new))
     ids.update(zip(new, fresh, strict=True))
-    insert_rows(
+    insert_columns(
         connection,
         instances,
-        ("id", "puzzle", "text", "digest", "origin"),
-        [
-            (id, text.partition(" ")[0], text, digests[text], origins[text])
-            for id, text in zip(fresh, new, strict=True)
-        ],
+        id=fresh,
+        puzzle=[text.partition(" ")[0] for text in new],
+        text=new,
+        digest=[digests[text] for text in new],
+        origin=[origins[text] for text in new],
     )
     return ids, fresh
 

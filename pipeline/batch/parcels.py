@@ -20,6 +20,8 @@ from solver.search.registry import needs_table
 
 SOURCES_A_PARCEL = 16_000
 """Many, since each write touches pages all over the index of digests."""
+_SOURCES_IN_THE_FIRST = 2000
+"""Few, so that work on a distance table can begin early."""
 _SECONDS_A_PARCEL = 0.5
 _FILES_A_LISTING = 2000
 _BYTES_A_LISTING = 4 * 2**20
@@ -48,6 +50,7 @@ class Order(NamedTuple):
 
 @dataclass
 class Parcel:
+    room: int = SOURCES_A_PARCEL
     paths: list[str] = field(default_factory=list)
     """The files that begin here, as the store spells them."""
     unchanged: list[Reused] = field(default_factory=list)
@@ -64,7 +67,7 @@ class Parcel:
     begun_at: float = field(default_factory=monotonic)
 
     def is_due(self) -> bool:
-        is_full = len(self.sources) + len(self.unchanged) >= SOURCES_A_PARCEL
+        is_full = len(self.sources) + len(self.unchanged) >= self.room
         return is_full or monotonic() - self.begun_at > _SECONDS_A_PARCEL
 
 
@@ -83,7 +86,7 @@ class Packer:
         # The same bytes may be another instance under other options, or to another reader.
         how = order.solver_hash, context.puzzle, sorted(context.options.items())
         self._fingerprinter = blake2b(ascii(how).encode(), digest_size=16)
-        self._parcel = Parcel()
+        self._parcel = Parcel(_SOURCES_IN_THE_FIRST)
 
     def parcels(self) -> Iterator[Parcel]:
         found = iter(self._order.finder)

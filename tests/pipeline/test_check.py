@@ -84,8 +84,9 @@ def test_one_path_packed_in_two_ways_is_no_contradiction(cli):
 
 def test_a_damaged_page_is_found(cli):
     ((root,),) = query(cli, "SELECT rootpage FROM sqlite_master WHERE name = 'ix_attempts_run_id'")
+    ((page,),) = query(cli, "PRAGMA page_size")
     with (cli.folder / "results.db").open("r+b") as file:
-        file.seek(root * 4096 - 64)
+        file.seek(root * page - 64)
         file.write(bytes(64))
     assert cli("check", "--plugin", TROUBLE, code=1).stdout.startswith("database: ")
 

@@ -156,9 +156,10 @@ def test_a_store_that_is_not_ours_to_use_is_refused_and_left_alone(cli, filled):
 
 def test_damage_that_is_met_during_a_run_ends_it_with_the_cause(cli, filled):
     ((root,),) = query(cli, "SELECT rootpage FROM sqlite_master WHERE name = 'attempts'")
+    ((page,),) = query(cli, "PRAGMA page_size")
     with filled.open("r+b") as file:
-        file.seek((root - 1) * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek((root - 1) * page)
+        file.write(b"\xff" * page)
     assert "it is damaged" in cli(*SOLVE, code=2).stderr
 
 

@@ -18,7 +18,7 @@ _COUNTING = frozenset({"number", "num", "no", "n", "count", "how", "many"})
 _FILLERS = _COUNTING.union(tokens("the of in on to at value size sizes state"))
 _RULING = frozenset(tokens("rule rules can allow allowed blocked forbidden direction step variant"))
 _ORDINALS = tokens("zeroth first second third fourth fifth")
-_WORDS = r"[A-Za-z][A-Za-z _.]*+"
+_WORDS = r"[A-Za-z](?:(?! \.\d)[A-Za-z _.])*+"  # `No.5` is 5, but `amount .5` is not.
 _UNIT = r"(?:\([A-Za-z ]++\)\s*+)?"
 _LABEL = rf"{_WORDS}(?:\d++[ _]?{_WORDS}{_UNIT}(?=[:=,;\t])|{_UNIT}(?:\d++\s*+{_UNIT}(?=[:=]))?)"
 _FIELD = rf"({_LABEL})[:=]?([^A-Za-z]*+)"
@@ -83,8 +83,9 @@ class Vocabulary(NamedTuple):
         """The numbers in the one-line form's order. A field that is no note is used or refused."""
         by_role: dict[str | None, list[Field]] = {}
         for field in fields:
-            if field.role != NOTE and field.text.strip('\t ,;"'):
+            if field.text.strip('\t ,;"'):
                 by_role.setdefault(field.role, []).append(field)
+        _refuse_series(by_role.pop(NOTE, []))
         self._place_unknown(by_role)
         for role, (_, only) in self.fixed.items():
             for field in by_role.get(role, ()):
@@ -104,13 +105,12 @@ class Vocabulary(NamedTuple):
 
     def _parted(self, label: str, value: str) -> list[tuple[str, str]]:
         """`amount 4 jugs: 5 3` has two labels. In `jug 2 size: 3` the number is part of the one."""
-        parts = re.fullmatch(r"(\D++)(\d++) (.++)", label)
-        if (
-            parts
-            and not self.role(label)
-            and self.role(parts[1]) in {*self.roles} - {self.repeated}
-        ):
-            return [(parts[1], parts[2]), (parts[3], value)]
+        if not self.role(label) and (parts := re.fullmatch(r"(\D++)(\d++) (.++)", label)):
+            first, number, second = parts.groups()
+            is_whole = label_words(first)[-1] not in _FILLERS  # Unlike `target in 2 jugs`.
+            is_single = self.role(first) in {*self.roles} - {self.repeated}
+            if is_whole and is_single and self.role(second):
+                return [(first, number), (second, value)]
         return [(label, value)]
 
     def _place_unknown(self, by_role: dict[str | None, list[Field]]) -> None:
@@ -216,6 +216,14 @@ def _is_series(fields: Sequence[Field]) -> bool:
     labels = [label_words(field.label) or [""] for field in fields]
     steps = {(a[:-1] == b[:-1], _mark(b[-1]) - _mark(a[-1])) for a, b in pairwise(labels)}
     return steps == {(True, 1)}
+
+
+def _refuse_series(notes: Sequence[Field]) -> None:
+    """One `level` is a note, but numbers under `level1` and `level2` are data."""
+    numbered = [note for note in notes if _place(note) and note.text.strip('\t ,;"').isdecimal()]
+    for pair in pairwise(numbered):
+        if _is_series(pair):
+            raise InvalidInstance(f"{_shown(pair[0])} {_NO_PLACE}")
 
 
 def _is_name(text: str) -> bool:

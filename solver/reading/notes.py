@@ -89,8 +89,11 @@ def objection(
     if not is_prose(text) or any(len(word) > 30 and word.isalnum() for word in tokens(text)):
         return f"{quote(text)} is neither a part of the instance nor plainly a caption"
     label, _, title = text.partition(": ")
-    if title and means_nothing(label) and not objection(title, kind, counts, mentions):
-        return None
+    if title and means_nothing(label):
+        if not objection(title, kind, counts, mentions):
+            return None
+        if cause := _misspelt_option(title, kind) or _stated_rule(title):
+            return cause
     rest = re.sub(rf"{_DATE}|\w++://\S++|\b\d++[ -](?i:move|step|point)s?\b", "", text)
     rest = re.sub(rf"(?i)\b({'|'.join(_NAMING)})s?\.? ?{_NUMBER}(?: of \d++)?", r"\1", rest)
     for thing, count in counts.items():
@@ -99,10 +102,8 @@ def objection(
             if count is not None and number not in (str(count), *SPELT[count : count + 1]):
                 return f"{quote(stated[0])} disagrees with the instance, which has {count}"
         rest = re.sub(_count_of(thing), "", rest)
-    if cause := _misspelt_option(rest, kind):
+    if cause := _misspelt_option(rest, kind) or _stated_rule(text):
         return cause
-    if re.search(_RESTRICTION, text):
-        return f"{quote(text)} states a rule, which a caption cannot change"
     if mentions and re.search(mentions, rest):
         return f"{quote(text)} speaks of the instance, but cannot be read as a part of it"
     return _unknown_label(rest, kind) or _stray_number(rest, text)
@@ -115,11 +116,17 @@ def _count_of(thing: str) -> str:
     return rf"(?i)\b(?!one |1 )(?<!: ){number}[ -]{thing}s?\b|^{labelled}"
 
 
+def _stated_rule(text: str) -> str | None:
+    if re.search(_RESTRICTION, text):
+        return f"{quote(text)} states a rule, which a caption cannot change"
+    return None
+
+
 def _misspelt_option(text: str, kind: type[AnyPuzzle]) -> str | None:
     """`towr: B`, `rules solo` and `Note: tower=B` must not vanish as captions."""
     words = label_words(text)
     for name, option in kind.options.items():
-        if re.search(rf"(?i)\b{re.escape(name)} ?=", text):
+        if re.search(rf"(?i)\b{re.escape(name)} ?=|^{re.escape(name)}: \w++$", text):
             return f"the option {quote(name)} needs a line of its own"
         chosen = any(word in map(str.lower, option.choices) for word in words[1:2])
         if (

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar
 
 from solver.errors import InvalidInstance, quote
 from solver.puzzles.chess import fen, grids
@@ -19,15 +18,18 @@ _SPACED_ROW = r"[KQRBNP.](?: [KQRBNP.])+"
 _BLANK_CELL = r'[,;|\t][ "]*+[,;|\t]|\[ ?\]'
 _PIECE = rf"\b(?:{'|'.join(PIECE_NAMES.values())})s?\b"
 _GOAL = r"\b(?:goal|must|last|surviv|remain|leave|keep|end|finish|only|wins|start with|moves first)"
+_RULE = (
+    rf"(?i)\bsolo\b|\btwice\b|{_GOAL}.*(?:{_PIECE}|\b[a-h][1-8]\b)|{_PIECE}.*{_GOAL}"
+    r"|\bpawns?\b.*\b(?:down|promot|backward|both)|\bblack(?:'s)? (?:to move|side)|\bflipped\b"
+    rf"|{_PIECE} (?:on|at|to) [a-h][1-8]\b"
+)
+# After a label or a number, `Qa4` is a move. Elsewhere in a caption it may be one more piece.
+_PLACED_PIECE = r"^(?!hint|solution|answer|\W*+\d)[^:]*\b(?-i:[KQRBNP][a-h][1-8])\b"
 
 
 class ChessReader(Reader):
     may_hold_hash = False
-    mentions: ClassVar[str] = (
-        rf"(?i)\bsolo\b|\btwice\b|{_GOAL}.*(?:{_PIECE}|\b[a-h][1-8]\b)|{_PIECE}.*{_GOAL}"
-        r"|\bpawns?\b.*\b(?:down|promot|backward|both)|\bblack(?:'s)? (?:to move|side)|\bflipped\b"
-        rf"|{_PIECE} (?:on|at|to) [a-h][1-8]\b"
-    )
+    mentions = f"{_RULE}|{_PLACED_PIECE}"
 
     @staticmethod
     def tidy(lines: list[str]) -> Sequence[str] | None:
@@ -69,7 +71,7 @@ class ChessReader(Reader):
         return fen.is_notation(text)
 
     def words(self, text: str) -> list[str]:
-        if goal := re.search(self.mentions, " ".join(text.split()[1:200])):
+        if goal := re.search(_RULE, " ".join(text.split()[1:200])):
             cause = f"{quote(goal[0])} cannot follow a board"
             raise InvalidInstance(f"{cause}; write options as rules=solo, and notes after #")
         return fen.read_line(plain(text))

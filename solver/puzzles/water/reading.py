@@ -22,7 +22,7 @@ class WaterReader(NumberReader):
         telling=f"amount desired {_JUGS}",
         units=f"water volume {_UNITS}",
         repeated="jug",
-        fixed={"start": ("start starting begin initial", "0")},
+        fixed={"start": ("start starting begin initial levels", "0")},
     )
     mentions = (
         rf"(?i){_NOT_A_TITLE}.*?(?:{vocabulary.mentions(f'get hold {_UNITS}')})"

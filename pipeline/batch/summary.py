@@ -65,7 +65,10 @@ def _work_done(tally: Tally) -> Iterator[str]:
     reused = f"; {tally.reused:,} had a result already" if tally.reused else ""
     yield f"Searched {counted(tally.searched, 'instance')}{reused}."
     if older := tally.from_another_solver:
-        yield f"Another version of the solver settled {older:,} of those; --force searches again."
+        yield (
+            f"Another version of the solver settled {older:,} of those, "
+            "or it had other plugins; --force searches again."
+        )
     if tally.setup_seconds:
         yield f"Set-up of distance tables took {format_seconds(tally.setup_seconds)}."
     if tally.skipped_files:

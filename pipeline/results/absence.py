@@ -13,7 +13,7 @@ _RUNS_NAMED = 5
 _EXPLORE = "in `pipeline serve`; `pipeline explore` on the same files prints it again"
 
 Sentence = Sequence[str]
-"""Words and links, with spaces to go between them. Backticks mark commands."""
+"""Words, and then any links. Backticks mark commands."""
 
 
 def why_empty(store: Store, filters: Filters) -> list[Sentence]:
@@ -50,7 +50,7 @@ def _of_a_run(run: Run) -> Sentence:
         )
     else:
         cause = f"Run {run.id} ({run.status}) has no results."
-    return cause, "Those of other runs are among", Link("all results", "/", "`pipeline report`")
+    return f"{cause} Those of other runs are among", Link("all results", "/", "`pipeline report`")
 
 
 def _other_kinds(runs: Sequence[Run]) -> Iterator[Sentence]:

@@ -173,3 +173,10 @@ def test_an_empty_report_says_what_the_store_holds_instead(tmp_path):
 
 def test_a_bad_choice_is_refused_in_plain_words(cli):
     assert "'--format': 'x' is not one of" in cli("report", "--format", "x", code=2).stderr
+
+
+def test_a_run_that_only_reused_results_says_where_they_are(tmp_path):
+    cli = Cli(tmp_path)
+    for _ in range(2):
+        cli("solve", cli.write("c.txt", "clock 6 1 4"))
+    assert "are among all results (`pipeline report`)" in cli("report", "--run", 2).stderr

@@ -8,9 +8,6 @@ from solver.errors import InvalidInstance
 
 NOT_TEXT = "not a plain text file; save it as text, in UTF-8"
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_TERMINAL_CODES = b"\a\b\x1a\x1b"
-"""What a program's output or DOS leaves in a file, which is text all the same."""
 _COMMENT = r"#(?!N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!).*"
 _BLOCK = 64 * 1024
 _INVISIBLE = "\x1a\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufe0e\ufe0f\ufeff"
@@ -34,14 +31,15 @@ class Line(NamedTuple):
 
 
 def encoding_of(data: bytes) -> str:
-    """The likeliest encoding of a file, or InvalidInstance."""
     import chardet  # Tidy files never come here, and need not wait for it.
 
-    sample = data.translate(None, _TERMINAL_CODES)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
-    if found["encoding"] is None:
+    found = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1
+    )
+    # A terminal's colour codes make plain ASCII look binary.
+    if not (found["encoding"] or data.isascii()):
         raise InvalidInstance(NOT_TEXT)
-    return found["encoding"]
+    return found["encoding"] or "ascii"
 
 
 def decode(data: bytes, keep: str = "", encoding: str | None = None) -> str:

@@ -78,6 +78,20 @@ def test_a_file_that_may_be_wrongly_decoded_is_refused_with_the_cure(saved):
     assert "in UTF-8" in refusal(saved, "/water/a.txt")
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Jan Weiß\nMira Jurić\n", "utf-16"),
+        ("Иван Петров\nМария Иванова\n", "cp1251"),
+        ("Łukasz Żółć\nPaweł Wójcik\n", "cp1250"),
+        ("José García\nZoë Müller\n", "cp1252"),
+        ("\x1b[32m5 0\x1b[0m\a\n", "ascii"),
+    ],
+)
+def test_text_is_decoded_as_it_was_saved(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
 def test_big_endian_utf16_with_its_mark():
     assert decode(codecs.BOM_UTF16_BE + "♘ .\r\n".encode("utf-16-be")) == "♘ .\n"
 
@@ -88,8 +102,8 @@ def test_lines_keep_their_numbers_across_blocks():
 
 
 def test_one_foreign_byte_far_into_a_file_is_seen():
-    text = "# note\n" * 50_000 + "crè\nme\n-\nword=crème"
-    assert read(text.encode()) == read(text.encode("cp1252")) == "fruitcake crè me - word=crème"
+    text = "# note\n" * 50_000 + "ca\nfé\n-\nword=café"
+    assert read(text.encode()) == read(text.encode("cp1252")) == "fruitcake ca fé - word=café"
 
 
 @pytest.mark.parametrize("data", [b"", b"\n \n", b"# nothing\n", b"tower=B\n", codecs.BOM_UTF8])

@@ -11,7 +11,7 @@ from time import process_time
 
 from benchmarks.baselines import plain, rules
 from benchmarks.comparisons import random_towers
-from benchmarks.measuring import ROOT, Bench, Figure, known_answers, require_equal
+from benchmarks.measuring import BASELINES, ROOT, Bench, Figure, known_answers, require_equal
 from benchmarks.processes import PIPELINE, Cost, best_of, run
 from examples.pancakes import Pancakes
 from examples.tiles import Tiles
@@ -77,7 +77,7 @@ def rush_hour(bench: Bench) -> Iterator[Figure]:
         require_equal(lengths, [int(row["length"]) for row in rows])
         return Cost(seconds)
 
-    folders = ROOT / "examples", ROOT / "tests" / "released" / "plugins"
+    folders = ROOT / "examples", BASELINES
     ours, theirs = best_of(
         bench.rounds, *(partial(with_plugin, f / "rush_hour.py") for f in folders)
     )

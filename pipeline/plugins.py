@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from pipeline.errors import CommandError
+from pipeline.plugin_hash import PluginHash, watching
 from pipeline.terminal import say
 from solver import InvalidInstance, Option, Puzzle, parse
 from solver.errors import quote
@@ -36,14 +37,15 @@ class Rulebook(NamedTuple):
     """The puzzles that this command knows."""
 
     catalog: Catalog
-    plugin_hashes: dict[str, str]
-    """For each puzzle that is not built in, the hash of its source."""
+    plugin_hashes: dict[str, PluginHash]
+    """For each puzzle that is not built in."""
     files: tuple[PluginFile, ...]
 
     def solver_hash(self) -> str:
         if not self.plugin_hashes:
             return solver_hash()
-        return hash_source(repr((solver_hash(), sorted(self.plugin_hashes.items()))).encode())
+        sources = sorted((name, plugin.source) for name, plugin in self.plugin_hashes.items())
+        return hash_source(repr((solver_hash(), sources)).encode())
 
     def parse_stored(self, line: str) -> AnyPuzzle:
         """An instance from the store, or an error that says which plugin it needs."""
@@ -86,7 +88,7 @@ def rulebook_of(files: Iterable[PluginFile], *, quiet: bool = False) -> Rulebook
         return _rulebook(tuple(files), _defined_in, (lambda _: None) if quiet else say)
 
 
-_Found = tuple[type[AnyPuzzle], bytes]
+_Found = tuple[type[AnyPuzzle], PluginHash]
 
 
 def _rulebook(
@@ -99,15 +101,15 @@ def _rulebook(
     found = installed | _by_name(pair for file in files for pair in defined_in(file))
     return Rulebook(
         {**BUILT_IN, **{name: kind for name, (kind, _) in found.items()}},
-        {name: hash_source(source) for name, (_, source) in found.items()},
+        {name: plugin for name, (_, plugin) in found.items()},
         files,
     )
 
 
 def _by_name(found: Iterable[_Found]) -> dict[str, _Found]:
     named: dict[str, _Found] = {}
-    for kind, source in found:
-        if named.setdefault(kind.name, (kind, source))[0] is not kind:
+    for kind, plugin in found:
+        if named.setdefault(kind.name, (kind, plugin))[0] is not kind:
             raise CommandError(f"two plugins define the puzzle {kind.name}")
     return named
 
@@ -118,8 +120,10 @@ def _defined_in(file: PluginFile) -> list[_Found]:
     module.__file__ = file.path
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
     try:
-        exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
-        return [(kind, file.source) for kind in _puzzles_in(module)]
+        with watching(module.__name__) as loaded:
+            exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
+        plugin = PluginHash(hash_source(file.source), file.path, frozenset(loaded))
+        return [(kind, plugin) for kind in _puzzles_in(module)]
     except (Exception, SystemExit) as error:
         lines = [
             line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is vars(module)
@@ -136,9 +140,13 @@ def _installed(warn: Callable[[str], None]) -> Iterator[_Found]:
 
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
-            target = entry.load()
+            with watching(entry.module) as loaded:
+                target = entry.load()
             kinds = _puzzles_in(target) if inspect.ismodule(target) else [_vetted(target)]
-            found = [(kind, _installed_source(kind)) for kind in kinds]
+            found = [
+                (kind, PluginHash(_installed_hash(kind), inspect.getfile(kind), frozenset(loaded)))
+                for kind in kinds
+            ]
         except (Exception, SystemExit) as error:
             # One broken package must not stop the other puzzles.
             warn(f"warning: cannot load the installed plugin {entry.value}: {_cause(error)}")
@@ -146,13 +154,13 @@ def _installed(warn: Callable[[str], None]) -> Iterator[_Found]:
             yield from found
 
 
-def _installed_source(kind: type[AnyPuzzle]) -> bytes:
+def _installed_hash(kind: type[AnyPuzzle]) -> str:
     """The module that defines the puzzle, or all of its package: the rules may lie anywhere."""
     top = sys.modules[kind.__module__.partition(".")[0]]
     folders = map(Path, getattr(top, "__path__", ()))
     paths = sorted(path for folder in folders for path in folder.rglob("*.py"))
     sources = (path.read_bytes() for path in paths or [Path(inspect.getfile(kind))])
-    return b"\0".join(filter(None, sources))
+    return hash_source(b"\0".join(filter(None, sources)))
 
 
 def _puzzles_in(module: ModuleType) -> list[type[AnyPuzzle]]:

@@ -55,6 +55,12 @@ class Budget:
         self._deadline = inf if limits.seconds is None else self.started + limits.seconds
         self._watcher = watcher
 
+    def beside(self, watcher: Watcher | None = None) -> "Budget":
+        """One with the same limits and deadline, for a search that shares this one's time."""
+        other = Budget(self.limits, watcher, self.threads)
+        other.started, other._deadline = self.started, self._deadline
+        return other
+
     def check(self, states: int, depth: int) -> None:
         self.states, self.depth = states, depth
         if self._watcher:
@@ -92,13 +98,13 @@ class Meter:
         self.dropped = 0
         """How many of the states counted take no memory."""
         self.countdown = self._stride = 1
-        self._budget = budget
+        self.budget = budget
         self._checked_at = budget.started
         self._first_resident = 0
 
     def check(self, sample: object) -> int:
         """Report progress, or raise at a limit. Returns the next countdown."""
-        budget = self._budget
+        budget = self.budget
         budget.check(self.states, self.depth)
         budget.claim(max(0, self._estimate(sample) - budget.held))
         now = perf_counter()
@@ -115,8 +121,8 @@ class Meter:
 
     def close(self, sample: object) -> None:
         """Record the final count. An answer in hand is kept, however late it is."""
-        self._budget.states = self.states
-        self._budget.peak = max(self._budget.peak, self._estimate(sample))
+        self.budget.states = self.states
+        self.budget.peak = max(self.budget.peak, self._estimate(sample))
 
     def _estimate(self, sample: object) -> int:
         return (self.states - self.dropped) * (BYTES_A_DICT_ENTRY + _own_size(sample))

@@ -21,8 +21,10 @@ from solver import kernels
 from solver.atomic import replacing
 from solver.budget import Budget, LimitReached, Watcher
 from solver.cache import cache_folder
-from solver.limits import Limits, machine_cores
+from solver.limits import Limits, format_bytes, machine_cores
 from solver.puzzle import AnyPuzzle, Puzzle, State
+from solver.result import Status
+from solver.shortcuts import trusted
 from solver.sources import solver_hash
 
 # Meeting in the middle costs about as much as sweeping this many times the root of the space.
@@ -58,8 +60,9 @@ class Table:
 
 def goal_table(puzzle: AnyPuzzle) -> list[Recipe]:
     """The table of every state's distance, if the puzzle can have one."""
-    key, kernel = puzzle.goal_key(), puzzle.kernel(puzzle.start())
-    if key is None or not (kernel and kernel.key_range):
+    puzzle, start = trusted(puzzle), puzzle.start()
+    key, kernel = puzzle.goal_key(start), puzzle.kernel(start)
+    if key is None or not (kernel and kernel.key_range and kernel.backwards() is kernel):
         return []
     fill = partial(kernels.module("table").fill, kernel)
     size = kernels.module("dense").marks_size(kernel.key_range)
@@ -74,16 +77,17 @@ def prepare_tables(
 ) -> dict[str, Table]:
     """By key, the tables that one search needs: from the cache, or built and then cached.
 
-    Gives none unless all of them can be had within the limits.
+    Raises LimitReached unless all of them can be had within the limits.
     """
-    if limits.memory is not None and sum(recipe.size for recipe in recipes) > limits.memory:
-        return {}
+    if limits.memory is not None and (size := sum(each.size for each in recipes)) > limits.memory:
+        cause = f"they take {format_bytes(size)}, past the limit of {format_bytes(limits.memory)}"
+        raise LimitReached(Status.OUT_OF_MEMORY, cause)
     loaded = (load_table(recipe.key, cache_folder()) for recipe in recipes)
     tables = {table.key: table for table in loaded if table}
     missing = [recipe for recipe in recipes if recipe.key not in tables]
     for table in build_tables(missing, limits, watcher, threads or machine_cores()):
         tables[table.key] = save_table(table, cache_folder())
-    return tables if len(tables) == len(recipes) else {}
+    return tables
 
 
 def are_worth_building(recipes: Sequence[Recipe], states: int, count: int, workers: int) -> bool:
@@ -99,10 +103,10 @@ def are_worth_building(recipes: Sequence[Recipe], states: int, count: int, worke
 def build_tables(
     recipes: Sequence[Recipe], limits: Limits, watcher: Watcher | None = None, threads: int = 1
 ) -> list[Table]:
-    """Sweep afresh. Gives none unless all of them can be built within the limits."""
+    """Sweep afresh. Raises LimitReached unless all of them can be built within the limits."""
     least_seconds = sum(recipe.states for recipe in recipes) * _LEAST_SECONDS_A_KEY / threads
     if limits.seconds is not None and least_seconds > limits.seconds:
-        return []
+        raise LimitReached(Status.TIMEOUT, f"they would take over {limits.seconds:g} s")
     budget, tables = Budget(limits, watcher, threads), []
     try:
         for recipe in recipes:
@@ -110,8 +114,11 @@ def build_tables(
             held, marks = budget.held, bytearray(recipe.size)
             tables.append(Table(recipe.key, marks, recipe.fill(marks, budget), None))
             budget.held = held  # The sweep's own memory is free again.
-    except (LimitReached, MemoryError):
-        return []
+    except LimitReached as limit:
+        cause = str(limit).replace("no answer", "not done")
+        raise LimitReached(limit.status, cause) from None
+    except MemoryError:
+        raise LimitReached(Status.OUT_OF_MEMORY, "the machine ran out of memory") from None
     return tables
 
 

@@ -24,6 +24,10 @@ class IllegalMove(ValueError):
     """A move that the rules do not allow, or a path that does not end at a goal."""
 
 
+class FalseClaim(Exception):
+    """A search has seen that one of a puzzle's shortcuts is untrue. The message names it."""
+
+
 def quote(text: str, width: int = 40) -> str:
     """A user's text as messages show it: quoted, escaped and short."""
     shown = repr(text if len(text) <= width else text[:width] + "...")

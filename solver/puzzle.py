@@ -8,20 +8,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import field
 from functools import partial
-from inspect import get_annotations
-from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 from solver.errors import IllegalMove, quote
 from solver.parts import Parts
-from solver.variants import (
-    MAY_BE_NAMESAKES,
-    drop_outdated_shortcuts,
-    has_outdated_apply,
-    untrusted_shortcuts,
-)
+from solver.variants import authors_members, outdated_shortcuts
 
 if TYPE_CHECKING:
     from random import Random
@@ -30,6 +22,7 @@ if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
 
 State = TypeVar("State", bound=Hashable)
+Moves = Callable[[Any], Iterable[tuple[str, Any]]]
 
 
 class Option(NamedTuple):
@@ -38,6 +31,14 @@ class Option(NamedTuple):
     default: str
     choices: tuple[str, ...] = ()
     """The values allowed, matched in any letter case. Empty where `parse` judges the value."""
+
+
+class Backwards(NamedTuple):
+    """What a search from the goals needs."""
+
+    goals: Sequence[Any]
+    moves: Moves
+    """Each move that leads to a state, with the state that it leads from."""
 
 
 class Puzzle(ABC, Generic[State]):
@@ -141,15 +142,19 @@ class Puzzle(ABC, Generic[State]):
         return state
 
     def goals(self) -> Sequence[State]:
-        """Every goal state, if they are few and one move can undo any move. For `bidirectional`."""
+        """Every goal state, if they are few. With `reversible`, for `bidirectional`."""
         return ()
+
+    def backward_rules(self, start: State) -> Backwards | None:
+        """The rules run backwards, if they can be worked out and so need no `reversible`."""
+        return None
 
     def known_state_count(self) -> int | None:
         """How many states the start can reach, if that is known without a search. For `explore`."""
         return None
 
-    def goal_key(self) -> str | None:
-        """A name shared by the instances that the same tables of distances serve."""
+    def goal_key(self, start: State) -> str | None:
+        """A name shared by the searches that the same tables of distances serve."""
         return None
 
     def kernel(self, start: State) -> Kernel | None:
@@ -160,28 +165,25 @@ class Puzzle(ABC, Generic[State]):
         """A lower bound that is read from tables, with its own kernel. For `heuristic`."""
         return None
 
+    reversible: ClassVar[bool] = False
+    """Whether one move can undo any move."""
     equal_lengths: ClassVar[bool] = False
     """Whether all solutions have one length. For `dfs`."""
     fans_out: ClassVar[bool] = True
     """Whether layers grow with depth. If not, meeting in the middle saves nothing."""
 
-    _apply_is_outdated: ClassVar[bool] = False
-    _untrusted: ClassVar[frozenset[str]] = frozenset()
+    _outdated: ClassVar[frozenset[str]] = frozenset()
+    _claims: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        for name in get_annotations(cls).keys() - vars(cls).keys():
-            may_be_namesake = name in (*MAY_BE_NAMESAKES, "optional_parts")
-            if may_be_namesake and isinstance(getattr(cls, name), FunctionType | Parts):
-                setattr(cls, name, field())  # Or a dataclass would inherit that as the default.
-        drop_outdated_shortcuts(cls, Puzzle)
-        cls._untrusted = untrusted_shortcuts(cls, Puzzle)
-        cls._apply_is_outdated = has_outdated_apply(cls)
+        cls._outdated = outdated_shortcuts(cls, Puzzle)
+        cls._claims = authors_members(cls) - cls._outdated
 
 
 def move_player(puzzle: Puzzle[State]) -> Callable[[State, str], State]:
     """What replays a move: `apply`, unless that was inherited from a puzzle with other moves."""
-    return partial(Puzzle.apply, puzzle) if puzzle._apply_is_outdated else puzzle.apply
+    return partial(Puzzle.apply, puzzle) if "apply" in puzzle._outdated else puzzle.apply
 
 
 AnyPuzzle: TypeAlias = Puzzle[Any]

@@ -1,19 +1,21 @@
 """A puzzle as a search sees it: with only those shortcuts that hold for its rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from types import MethodType
 from typing import Any, cast
 
-from solver.puzzle import Kind, Puzzle
-from solver.variants import MAY_BE_NAMESAKES
+from solver.puzzle import AnyPuzzle, Kind, Puzzle
+from solver.variants import CLAIMS
 
 
 def trusted(puzzle: Kind) -> Kind:
-    """The puzzle itself, unless it has outdated shortcuts or namesakes. See `variants`."""
-    own, untrusted = vars(puzzle), puzzle._untrusted
-    if not own.keys().isdisjoint(MAY_BE_NAMESAKES):  # A field shows only on the instance.
-        untrusted |= {name for name in MAY_BE_NAMESAKES if name in own and not callable(own[name])}
-    return cast(Kind, _TrustedView(puzzle, untrusted)) if untrusted else puzzle
+    """The puzzle itself, unless it has outdated shortcuts. See `variants`."""
+    return without(puzzle, ()) if puzzle._outdated else puzzle
+
+
+def without(puzzle: Kind, shortcuts: Collection[str] = CLAIMS) -> Kind:
+    """A view that also lacks these shortcuts. By default, it is left with its bare rules."""
+    return cast(Kind, _View(puzzle, puzzle._outdated.union(shortcuts)))
 
 
 def is_given(shortcut: Callable[..., object]) -> bool:
@@ -21,15 +23,17 @@ def is_given(shortcut: Callable[..., object]) -> bool:
     return getattr(shortcut, "__func__", shortcut) not in vars(Puzzle).values()
 
 
-class _TrustedView:
+class _View:
     """Answers as `Puzzle` does for some shortcuts. The rules still see the puzzle's own."""
 
-    _untrusted: frozenset[str] = frozenset()
-    """So that a view is trusted as it is."""
+    _outdated: frozenset[str] = frozenset()
 
-    def __init__(self, puzzle: Puzzle[Any], shortcuts: Iterable[str]) -> None:
+    def __init__(self, puzzle: AnyPuzzle, shortcuts: frozenset[str]) -> None:
         self._puzzle, self.moves, self.is_goal = puzzle, puzzle.moves, puzzle.is_goal
-        vars(self).update({name: MethodType(vars(Puzzle)[name], puzzle) for name in shortcuts})
+        self._claims = puzzle._claims - shortcuts
+        for name in shortcuts:
+            member = vars(Puzzle)[name]
+            setattr(self, name, MethodType(member, puzzle) if callable(member) else member)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._puzzle, name)

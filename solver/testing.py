@@ -14,12 +14,12 @@ from solver.errors import IllegalMove
 from solver.limits import Limits
 from solver.oneline import option_values, parse
 from solver.paths import replay
-from solver.puzzle import AnyPuzzle, Puzzle, move_player
+from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 from solver.search import solve
-from solver.search.heuristic import has_own_bound
+from solver.search.own_bound import has_own_bound
 from solver.search.registry import algorithm
-from solver.shortcuts import trusted
+from solver.shortcuts import trusted, without
 
 _RANDOM_INSTANCES = 20
 _LIMITS = Limits(seconds=60)
@@ -94,7 +94,7 @@ def _check_moves(puzzle: AnyPuzzle, graph: _Graph) -> None:
         for move in (*seen, "no-such-move"):
             try:
                 # `apply` may allow a move that `moves` leaves out because it changes nothing.
-                agrees = move_player(puzzle)(state, move) == legal.get(move, state)
+                agrees = puzzle.apply(state, move) == legal.get(move, state)
             except IllegalMove:
                 agrees = move not in legal
             _require(agrees, f"apply and moves disagree on {move} from {state!r}")
@@ -117,23 +117,22 @@ def _check_symmetry(puzzle: AnyPuzzle, graph: _Graph) -> None:
 
 
 def _check_goals(puzzle: AnyPuzzle, graph: _Graph) -> None:
-    if not (goals := puzzle.goals()):
-        return
+    goals = puzzle.goals()
     _require(all(map(puzzle.is_goal, goals)), "goals lists a state that is no goal")
     listed = set(map(puzzle.canonical, goals))
     for state, moves in graph.items():
-        missing = puzzle.is_goal(state) and puzzle.canonical(state) not in listed
+        missing = goals and puzzle.is_goal(state) and puzzle.canonical(state) not in listed
         _require(not missing, f"goals leaves out {state!r}")
-        for move, after in moves:
+        for move, after in moves if puzzle.reversible else ():
             undone = any(back == state for _, back in puzzle.moves(after))
-            _require(undone, f"goals needs reversible moves, but none undoes {move} from {state!r}")
+            _require(undone, f"reversible is false: nothing undoes {move} from {state!r}")
 
 
 def _check_bound(puzzle: AnyPuzzle, graph: _Graph, limits: Limits) -> None:
     """Against real paths: along one solution, and back through the graph from it and the goals."""
     if not has_own_bound(puzzle):
         return
-    answer = solve(_BareRules(puzzle), Engine.PYTHON, limits)
+    answer = solve(without(puzzle), Engine.PYTHON, limits)
     path = list(replay(puzzle, answer.moves)) if answer.length is not None else []
     distances = {state: 0 for state in graph if puzzle.is_goal(state)}
     distances |= {state: left for left, state in enumerate(reversed(path))}
@@ -155,7 +154,7 @@ def _check_bound(puzzle: AnyPuzzle, graph: _Graph, limits: Limits) -> None:
 
 def _check_engines(puzzle: AnyPuzzle, limits: Limits) -> None:
     """No shortcut may change the answer. Those that need tables are left to `auto`."""
-    plain = solve(_BareRules(puzzle), Engine.PYTHON, limits)
+    plain = solve(without(puzzle), Engine.PYTHON, limits)
     _require(plain.status.settled, f"too hard to check: {plain.message}")
     for engine in Engine:
         if engine is not Engine.AUTO and algorithm(engine).recipes(puzzle):
@@ -173,22 +172,6 @@ def _check_generator(kind: type[AnyPuzzle]) -> None:
         first, second = (kind.random(Random(seed), option_values(kind, {})) for _ in range(2))
         _require(str(first) == str(second), "random gives two instances for one seed")
         _check_one_line_form(first)
-
-
-class _BareRules(Puzzle[Any]):
-    """A puzzle without any of its shortcuts."""
-
-    def __init__(self, puzzle: AnyPuzzle) -> None:
-        self._puzzle = puzzle
-
-    def start(self) -> Any:
-        return self._puzzle.start()
-
-    def moves(self, state: Any) -> Iterable[tuple[str, Any]]:
-        return self._puzzle.moves(state)
-
-    def is_goal(self, state: Any) -> bool:
-        return self._puzzle.is_goal(state)
 
 
 def _is_line(text: str) -> bool:

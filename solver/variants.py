@@ -1,4 +1,4 @@
-"""Which of a puzzle's shortcuts cannot be trusted. This is worked out once, as its class is made.
+"""Whose shortcuts a puzzle has. This is worked out once, as its class is made.
 
 A *shortcut* is a member that only saves work, such as `why_unsolvable` or `kernel`. A *variant* is
 a subclass with other rules:
@@ -12,60 +12,40 @@ replaced method counts as a rule, unless it is a text form or a shortcut itself.
 that: `_read_by_shortcuts` names methods that its shortcuts follow when they are replaced, and
 `_also_rules` names shortcuts that for it are rules too.
 
-A *namesake* is a member that only shares a shortcut's name, in a puzzle older than that shortcut.
+A *claim* is a shortcut that a plugin's author wrote, and that no test of ours has therefore seen.
 """
 
-from inspect import signature
-
-MAY_BE_NAMESAKES = (
+CLAIMS = (
+    "why_unsolvable",
     "obvious_path",
     "fewest_moves_left",
+    "canonical",
+    "goals",
     "known_state_count",
-    "starting_at",
-    "compiled_bound",
+    "reversible",
+    "equal_lengths",
 )
-"""The shortcuts that version 1.0.0 did not have."""
-_CALLED_BY_RULES = ("why_unsolvable", "canonical", "goals", *MAY_BE_NAMESAKES)
-"""A class keeps these when outdated, as its rules may say `state in self.goals()`."""
-_ONLY_FOR_ENGINES = ("goal_key", "kernel", "equal_lengths")
+_SHORTCUTS = (*CLAIMS, "starting_at", "backward_rules", "goal_key", "kernel", "compiled_bound")
 _TEXT_FORMS = ("parse", "arguments", "format_state", "draw_state", "random")
 _OF_CELLS = ("cell_places", "cell_label", "board_of", "groups")
-_NOT_RULES = {*_CALLED_BY_RULES, *_ONLY_FOR_ENGINES, *_TEXT_FORMS, *_OF_CELLS}
+_NOT_RULES = {*_SHORTCUTS, *_TEXT_FORMS, *_OF_CELLS}
 
 
-def drop_outdated_shortcuts(kind: type, base: type) -> None:
-    """Put the base's members, which claim nothing, in place of those that only engines call."""
-    for name in _ONLY_FOR_ENGINES:
-        if _is_outdated(kind, base, name):
-            setattr(kind, name, vars(base)[name])
+def outdated_shortcuts(kind: type, base: type) -> frozenset[str]:
+    """They stay on the class, whose rules may say `state in self.goals()`, but no search asks."""
+    owners = {name: _owner(kind, name) for name in _SHORTCUTS}
+    outdated = {
+        name for name, owner in owners.items() if owner is not base and _changed_rules(owner, kind)
+    }
+    if "moves" in _changed_rules(_owner(kind, "apply"), kind):
+        outdated.add("apply")
+    return frozenset(outdated)
 
 
-def untrusted_shortcuts(kind: type, base: type) -> frozenset[str]:
-    """Those that stay on the class for its own use, and that no search may call."""
-    outdated = [name for name in _CALLED_BY_RULES if _is_outdated(kind, base, name)]
-    namesakes = [name for name in MAY_BE_NAMESAKES if not _is_called_like(kind, base, name)]
-    return frozenset(outdated + namesakes)
-
-
-def has_outdated_apply(kind: type) -> bool:
-    """Whether `moves` has changed since `apply` was written. It stays, as `moves` may call it."""
-    return "moves" in _changed_rules(_owner(kind, "apply"), kind)
-
-
-def _is_outdated(kind: type, base: type, name: str) -> bool:
-    has_other_rules = bool(_changed_rules(_owner(kind, name), kind))
-    return has_other_rules and getattr(kind, name) is not vars(base)[name]
-
-
-def _is_called_like(kind: type, base: type, name: str) -> bool:
-    arguments = list(signature(getattr(base, name)).parameters)
-    if isinstance(_definition(kind, name), staticmethod | classmethod):
-        del arguments[0]
-    try:
-        signature(getattr(kind, name)).bind(*arguments)
-    except (AttributeError, TypeError, ValueError):
-        return False
-    return True
+def authors_members(kind: type) -> frozenset[str]:
+    """The claims that the class makes, and `apply` if that too is its author's."""
+    names = (*CLAIMS, "apply")
+    return frozenset(n for n in names if not _owner(kind, n).__module__.startswith("solver."))
 
 
 def _changed_rules(ancestor: type, kind: type) -> list[str]:

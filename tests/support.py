@@ -1,14 +1,19 @@
 """What tests share: known answers, and the real command in a process of its own."""
 
 import csv
+import gc
+import io
 import json
 import os
 import subprocess
 import time
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from pipeline.cli import main
 from solver import kernels
 from tests.forking import start_module
 
@@ -38,6 +43,19 @@ def unavailable(reason):
     if os.environ.get("PIPELINE_TEST_EVERYTHING"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def run(folder, command):
+    """The exit code and the standard output of a command, run in this process."""
+    output, thresholds, code = io.StringIO(), gc.get_threshold(), 0
+    with chdir(folder), redirect_stdout(output), redirect_stderr(io.StringIO()):
+        try:
+            with patch("sys.argv", ["pipeline", *command.split()]):
+                main()
+        except SystemExit as ending:
+            code = int(ending.code or 0)
+    gc.set_threshold(*thresholds)
+    return code, output.getvalue().replace(str(folder), "FOLDER")
 
 
 def wait_for(condition, seconds=60):

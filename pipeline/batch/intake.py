@@ -11,6 +11,7 @@ from models.records import SETTLED, source_label
 from pipeline.batch.backlog import Backlog
 from pipeline.batch.parcels import Listing, Parcel, Reused
 from pipeline.batch.tally import Tally
+from pipeline.plugin_hash import PluginHash, is_current
 from solver import Status
 
 
@@ -18,11 +19,11 @@ class Policy(NamedTuple):
     """Which earlier results stand."""
 
     conditions: Conditions
-    plugin_hashes: Mapping[str, str]
+    plugin_hashes: Mapping[str, PluginHash]
     force: bool
 
     def keeps(self, earlier: Earlier, puzzle: str) -> bool:
-        if self.force or earlier.plugin_hash != self.plugin_hashes.get(puzzle):
+        if self.force or not is_current(self.plugin_hashes, puzzle, earlier.plugin_hash):
             return False
         return earlier.status in SETTLED or self.conditions.would_repeat(earlier.status, earlier)
 
@@ -37,13 +38,13 @@ class Intake:
     def unchanged(self, listing: Listing) -> list[Reused | None]:
         """The result of each file that is settled, and is as it was then."""
         settled = self._store.read(source_rows.settled_files, [path for path, _ in listing])
-        rules = {None, *self._policy.plugin_hashes.values()}
         # Shared objects keep the answer so short that sending it cannot block on a busy reader.
         shared: dict[Reused, Reused] = {}
         results: list[Reused | None] = []
         for path, fingerprint in listing:
             known = settled.get(path)
-            if known and known.fingerprint == fingerprint and known.plugin_hash in rules:
+            # A plugin's `parse` may read other files, so its sources are always parsed again.
+            if known and known.fingerprint == fingerprint and not known.plugin_hash:
                 result = known.status, known.solver_hash
                 results.append(shared.setdefault(result, result))
             else:

@@ -17,6 +17,7 @@ from solver.puzzles import BUILT_IN
 from solver.reading import Context
 from solver.search import objection
 from solver.search.registry import needs_table
+from solver.shortcuts import trusted
 
 SOURCES_A_PARCEL = 16_000
 """Many, since each write touches pages all over the index of digests."""
@@ -151,7 +152,7 @@ class Packer:
         parcel.spans.append((path, first, LAST_LINE))
 
     def _needs(self, puzzle: AnyPuzzle) -> tuple[str | None, str | None]:
-        goal = puzzle.goal_key() if self._may_use_tables else None
+        goal = trusted(puzzle).goal_key(puzzle.start()) if self._may_use_tables else None
         return goal, None if self._is_auto else objection(self._order.engine, puzzle)
 
     def _its_needs(self, puzzle: AnyPuzzle) -> tuple[str | None, str | None]:

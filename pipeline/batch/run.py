@@ -129,8 +129,8 @@ class Batch:
         with self._interruption.with_nothing_to_lose():
             plan = Planner(self._executor, self._catalog).plan(self._backlog.goals)
             self._backlog.release()
-            seconds = self._executor.prepare(plan, pulse)
-        self.tally.setup_seconds = self._journal.columns["setup_seconds"] = seconds
+            self.tally.setup = self._executor.prepare(plan, pulse)
+        self._journal.columns["setup_seconds"] = self.tally.setup.seconds
 
     def _solve(self) -> None:
         """Until every instance is answered, or the next has a goal that was not planned for."""

@@ -1,6 +1,6 @@
 """What `solve` says at the end: counts by status, the bad files, and what to try next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pipeline.batch.tally import EXAMPLES_A_STATUS, Tally
 from pipeline.filenames import SOLUTION_FILE
@@ -49,11 +49,10 @@ def summary_lines(
 
 def _substitutes(tally: Tally, asked: Engine) -> Iterator[str]:
     """What ran in place of the engine that was asked for, and why."""
-    others = {name: count for name, count in tally.engines.items() if name not in (asked, None)}
+    others = {name: count for name, count in tally.engines.items() if name and name != asked}
     if asked is Engine.AUTO or not others:
         return
-    ran = " and ".join(f"{name} on {counted(count, 'instance')}" for name, count in others.items())
-    yield f"In place of {asked}, this ran {ran}; --engine auto picks the fastest."
+    yield f"In place of {asked}, this ran {_listed(others)}; --engine auto picks the fastest."
     for (puzzle, cause), count in tally.objections.most_common(EXAMPLES_A_STATUS):
         yield f"  {count:,} of {puzzle}: {cause}"
     if (unexplained := sum(others.values()) - tally.objections.total()) > 0:
@@ -69,9 +68,18 @@ def _work_done(tally: Tally) -> Iterator[str]:
             f"Another version of the solver settled {older:,} of those, "
             "or it had other plugins; --force searches again."
         )
-    if tally.setup_seconds:
-        yield f"Set-up of distance tables took {format_seconds(tally.setup_seconds)}."
+    seconds, failure = tally.setup
+    if failure:
+        yield f"Set-up of distance tables failed after {format_seconds(seconds)}: {failure}."
+        if engines := _listed({name: n for name, n in tally.engines.items() if name}):
+            yield f"  Without them, this ran {engines}."
+    elif seconds:
+        yield f"Set-up of distance tables took {format_seconds(seconds)}."
     if tally.skipped_files:
         yield f"Skipped {counted(tally.skipped_files, 'other file')}; --include reads any name."
     if tally.retired_files:
         yield f"Retired the rows of {counted(tally.retired_files, 'file')} no longer there."
+
+
+def _listed(engines: Mapping[str, int]) -> str:
+    return " and ".join(f"{name} on {counted(n, 'instance')}" for name, n in engines.items())

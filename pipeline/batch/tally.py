@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from models.records import SETTLED
+from pipeline.workers.executor import Setup
 
 EXAMPLES_A_STATUS = 10
 
@@ -28,7 +29,7 @@ class Tally:
     reused: int = 0
     """Sources whose result comes from an earlier run."""
     from_another_solver: int = 0
-    setup_seconds: float = 0.0
+    setup: Setup = field(default_factory=Setup)
     first_solved: int | None = None
 
     def wants_example(self, status: str) -> bool:

@@ -31,11 +31,13 @@ from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool
 from solver import Engine, InvalidInstance, Limits, kernels, parse
+from solver.budget import LimitReached
 from solver.cache import cache_folder
-from solver.distance_tables import build_tables, save_table
+from solver.distance_tables import Table, build_tables, save_table
 from solver.puzzle import AnyPuzzle
 from solver.search import objection
 from solver.search.registry import algorithm, needs_table
+from solver.shortcuts import trusted
 from solver.sources import solver_hash
 
 Message = dict[str, Any]
@@ -90,7 +92,8 @@ class Timekeeper:
             puzzle = self._parse(request)
             known = [Engine(name) for name in request["engines"] if name in list(Engine)]
             engines = [engine for engine in known if _suits(engine, puzzle)]
-            table = puzzle.goal_key() if any(map(needs_table, engines)) else None
+            has_tables = any(map(needs_table, engines))
+            table = trusted(puzzle).goal_key(puzzle.start()) if has_tables else None
             return {"engines": engines, "table": table}
         return {"engines": [], "table": None}
 
@@ -99,7 +102,12 @@ class Timekeeper:
         engine = Engine(request.get("engine", Engine.TABLE))
         recipes = algorithm(engine).recipes(self._parse(request))
         seconds = max(_LEAST_SECONDS_FOR_A_TABLE, self._limits.seconds or 0)
-        sweep = partial(build_tables, recipes, self._limits._replace(seconds=seconds), self._pulse)
+
+        def sweep() -> list[Table]:
+            with suppress(LimitReached):
+                return build_tables(recipes, self._limits._replace(seconds=seconds), self._pulse)
+            return []
+
         kernels.preload()
         timing = looped(sweep, self._least_seconds, bool)
         saved = [table for table in timing.value if save_table(table, cache_folder()).path]

@@ -14,6 +14,7 @@ from pipeline.batch.journal import Journal
 from pipeline.exploring.scheduling import explore_all
 from pipeline.files import Finder
 from pipeline.interruption import Interrupted, Interruption
+from pipeline.plugin_hash import is_current
 from pipeline.progress import ProgressBar
 from pipeline.workers.executor import Executor, Task
 from solver.reading import Context
@@ -94,8 +95,9 @@ class ExplorationRun:
         standing = {}
         for stored in find_explorations(connection, list(texts), self._question.origin):
             outcome, id = stored.outcome, stored.outcome.instance_id
-            rules = self._executor.job.plugin_hashes.get(texts[id].partition(" ")[0])
-            if outcome.plugin_hash == rules and self._stands(stored, runs[stored.run_id]):
+            hashes, name = self._executor.job.plugin_hashes, texts[id].partition(" ")[0]
+            has_same_rules = is_current(hashes, name, outcome.plugin_hash)
+            if has_same_rules and self._stands(stored, runs[stored.run_id]):
                 standing[id] = _with_examples(outcome, self._question.examples)
         return standing
 

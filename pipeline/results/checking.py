@@ -12,6 +12,7 @@ from models.queries import audit
 from models.queries.attempts import moves_of
 from models.records import unpack_moves
 from pipeline.exploring.auditing import exploration_faults
+from pipeline.plugin_hash import is_current
 from pipeline.plugins import Rulebook
 from pipeline.progress import ProgressBar
 from pipeline.terminal import counted
@@ -72,7 +73,7 @@ class Audit:
             self.replayed += 1
             self._bar.show("Replaying", self.replayed, total)
             if fault := self._fault_in(claim):
-                if claim.plugin_hash == self._rulebook.plugin_hashes.get(name):
+                if is_current(self._rulebook.plugin_hashes, name, claim.plugin_hash):
                     yield Finding("replay", claim.instance_id, fault)
                 else:
                     self.outdated[name] += 1

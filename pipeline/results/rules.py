@@ -1,5 +1,6 @@
 """Stored results that are not about the plugin that the user has now."""
 
+from pipeline.plugin_hash import is_current
 from pipeline.plugins import Rulebook
 from pipeline.terminal import say
 
@@ -7,7 +8,7 @@ from pipeline.terminal import say
 def under_other_rules(rulebook: Rulebook, instance: str, plugin_hash: str | None) -> bool:
     """Whether the attempt with this hash followed another version of a loaded puzzle."""
     name = instance.partition(" ")[0]
-    return name in rulebook.catalog and plugin_hash != rulebook.plugin_hashes.get(name)
+    return name in rulebook.catalog and not is_current(rulebook.plugin_hashes, name, plugin_hash)
 
 
 def warn_of_other_rules(

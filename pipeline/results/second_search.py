@@ -1,7 +1,5 @@
 """A worker's second search of an instance, which shares as little as it can with the first."""
 
-from copy import copy
-
 from models.records import Outcome
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Task
@@ -10,8 +8,9 @@ from solver.puzzle import AnyPuzzle
 from solver.search import search
 from solver.search.algorithm import Problem
 from solver.search.registry import algorithm
-from solver.search.solving import proof_against
-from solver.shortcuts import is_given, trusted
+from solver.search.searching import proof_against
+from solver.shortcuts import is_given, trusted, without
+from solver.variants import CLAIMS
 
 NO_OTHER_ENGINE = "no other engine"
 """The message of a search that could only repeat the first."""
@@ -19,6 +18,7 @@ NO_OTHER_ENGINE = "no other engine"
 _BLIND = (Engine.DFS, Engine.BIDIRECTIONAL, Engine.BFS, Engine.PYTHON)
 # Fastest first, but an engine that trusts a bound is the last resort.
 _ENGINES = [each for each in dict.fromkeys((*_BLIND, *Engine)) if each is not Engine.AUTO]
+_PROOFS = "why_unsolvable", "obvious_path"
 _FEW_STATES = 2000
 _SMALL_SEARCH = Limits(seconds=0.25, memory=2**20)
 
@@ -33,8 +33,8 @@ class SecondSearcher(Attempter):
         return super().attempt((task[0], instance))
 
     def search(self, puzzle: AnyPuzzle) -> Result:
-        start = puzzle.start()
-        problem = Problem(trusted(puzzle), start, puzzle.kernel(start), tables={})
+        puzzle, start = trusted(puzzle), puzzle.start()
+        problem = Problem(puzzle, start, puzzle.kernel(start), tables={})
         has_kernel = problem.kernel is not None
         # Without a kernel every engine relies on `canonical`, and only `python` can do without.
         other = self._other_engine(problem) if has_kernel or not _has_symmetry(puzzle) else None
@@ -49,35 +49,26 @@ class SecondSearcher(Attempter):
                 return plain
         return result
 
+    def check(self, puzzle: AnyPuzzle, result: Result) -> Result:
+        return super().check(without(puzzle), result)
+
     def _other_engine(self, problem: Problem) -> Engine | None:
         others = (each for each in _ENGINES if each != self._first_engine)
         return next((each for each in others if algorithm(each).objection(problem) is None), None)
 
     def _search(self, puzzle: AnyPuzzle, engine: Engine, limits: Limits) -> Result:
-        doubted, gauge = _without_shortcuts(puzzle, engine), self.gauge
+        doubted, gauge = without(puzzle, CLAIMS if engine is Engine.PYTHON else _PROOFS), self.gauge
         return search(doubted, puzzle.start(), engine, limits, {}, gauge.progress, gauge.announce)
-
-
-def _without_shortcuts(puzzle: AnyPuzzle, engine: Engine) -> AnyPuzzle:
-    """A copy that proves nothing by itself. It keeps its class, by which an engine may know it."""
-    doubted = copy(puzzle)
-    # The rules stay bound to the original, since they may call what is replaced here.
-    methods = {name: getattr(puzzle, name) for name in ("moves", "is_goal", "goals", "kernel")}
-    methods["why_unsolvable"] = methods["obvious_path"] = lambda state: None
-    if engine is Engine.PYTHON:
-        methods["canonical"] = lambda state: state
-    vars(doubted).update(methods)
-    return doubted
 
 
 def _took_shortcut(puzzle: AnyPuzzle) -> bool:
     """Whether the `python` engine's answer rested on more than the bare rules."""
-    puzzle, start = trusted(puzzle), puzzle.start()
+    start = puzzle.start()
     return bool(_has_symmetry(puzzle) or proof_against(puzzle, start) or puzzle.obvious_path(start))
 
 
 def _has_symmetry(puzzle: AnyPuzzle) -> bool:
-    return is_given(trusted(puzzle).canonical)
+    return is_given(puzzle.canonical)
 
 
 def _answer(result: Result) -> tuple[str, list[str]]:

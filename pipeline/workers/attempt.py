@@ -51,11 +51,14 @@ class Attempter:
         puzzle = parse(task[1], self.catalog)
         result = self.search(puzzle)
         self.gauge.end_search(self.allowance + len(result.moves) * _REPLAY_SECONDS_A_MOVE)
-        result = checked(puzzle, puzzle.start(), result)
-        plugin_hash = self.job.plugin_hashes.get(puzzle.name)
+        result = self.check(puzzle, result)
+        plugin_hash = self.job.stamp(puzzle.name)
         if plugin_hash:
             _require_words(result.moves)
         return outcome_of(task[0], result, plugin_hash)
+
+    def check(self, puzzle: AnyPuzzle, result: Result) -> Result:
+        return checked(puzzle, puzzle.start(), result)
 
     def search(self, puzzle: AnyPuzzle) -> Result:
         job, gauge = self.job, self.gauge
@@ -80,7 +83,7 @@ def failure(job: Job, task: Task, status: Status, cause: str, snapshot: Snapshot
         states=snapshot.states,
         peak_memory=snapshot.peak,
         message=storable(cause),
-        plugin_hash=job.plugin_hashes.get(task[1].partition(" ")[0]),
+        plugin_hash=job.stamp(task[1].partition(" ")[0]),
     )
 
 

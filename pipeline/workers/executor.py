@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from models.records import Outcome, Question
 from pipeline.errors import CommandError
+from pipeline.plugin_hash import PluginHash
 from pipeline.plugins import PluginFile
 from pipeline.workers.gauge import Snapshot
 from solver import Engine, Limits
@@ -32,13 +33,17 @@ class Job(NamedTuple):
     engine: Engine
     limits: Limits
     plugin_files: tuple[PluginFile, ...]
-    plugin_hashes: Mapping[str, str]
+    plugin_hashes: Mapping[str, PluginHash]
     question: Question | None = None
     """If given, each instance is explored instead of solved."""
     threads: int = 1
     """How many of the executor's cores one task takes, as far as its machine has them."""
     trial_seconds: float = inf
     """How long an exploration may go on here, if more threads would speed it up."""
+
+    def stamp(self, puzzle: str) -> str | None:
+        """The `plugin_hash` of a result that this process has just found."""
+        return self.plugin_hashes[puzzle].stamp() if puzzle in self.plugin_hashes else None
 
 
 class TablePlan(NamedTuple):
@@ -47,6 +52,14 @@ class TablePlan(NamedTuple):
     needs: tuple[tuple[Engine, str], ...]
     """Each engine that needs tables, with one instance for each goal."""
     limits: Limits
+
+
+class Setup(NamedTuple):
+    """How the preparing of tables went."""
+
+    seconds: float = 0.0
+    failure: str | None = None
+    """Why some of them are missing."""
 
 
 class Executor(ABC):
@@ -67,8 +80,8 @@ class Executor(ABC):
         """A part of the plan, while files are still being read. Work on it may start now."""
 
     @abstractmethod
-    def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
-        """Load or build the tables, and return the seconds that took. Only between runs.
+    def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> Setup:
+        """Load or build the tables. Only between runs.
 
         Calls `pulse` several times a second, and lets its exceptions through.
         """

@@ -31,6 +31,6 @@ class Explorer(Attempter):
             TOO_BIG if on_trial and status == Status.TIMEOUT else status,
             seconds=found.seconds,
             message=found.message and storable(found.message),
-            plugin_hash=job.plugin_hashes.get(puzzle.name),
+            plugin_hash=job.stamp(puzzle.name),
             space=space if status == EXPLORED else None,
         )

@@ -12,7 +12,7 @@ from models.records import Outcome
 from pipeline import machine
 from pipeline.errors import CommandError
 from pipeline.workers.attempt import Attempter, failure
-from pipeline.workers.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
+from pipeline.workers.executor import POLL_SECONDS, Executor, Job, Setup, TablePlan, Task
 from pipeline.workers.explorer import Explorer
 from pipeline.workers.gauge import Snapshot
 from pipeline.workers.handle import WorkerHandle
@@ -47,6 +47,7 @@ class LocalPool(Executor):
         self._context = process_context(start_method)
         self._attempter = attempter or (Explorer if job.question else Attempter)
         self._tables = TableBuilder(job, workers)
+        self.setup = Setup()
         self._handles: list[WorkerHandle] = []
         self._suspects: set[Task] = set()
         self._failed_starts = 0
@@ -54,10 +55,11 @@ class LocalPool(Executor):
     def anticipate(self, plan: TablePlan) -> None:
         self._tables.start(plan)
 
-    def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
+    def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> Setup:
         self._cancel()  # A worker loads its tables as it starts.
         self._tables.start(plan)
-        return self._tables.wait(pulse)
+        self.setup = self._tables.wait(pulse)
+        return self.setup
 
     def assign(self, job: Job) -> None:
         """A job without a memory limit gets its threads' share of the machine."""

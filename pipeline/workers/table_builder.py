@@ -4,15 +4,16 @@ import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from time import perf_counter
 
 from pipeline.plugins import rulebook_of
-from pipeline.workers.executor import Job, TablePlan
+from pipeline.workers.executor import Job, Setup, TablePlan
 from solver import Engine, Limits, parse
-from solver.distance_tables import prepare_tables, save_table
+from solver.budget import LimitReached
+from solver.distance_tables import Table, prepare_tables, save_table
 from solver.puzzle import Catalog
 from solver.puzzles import BUILT_IN
 from solver.search.registry import algorithm
@@ -27,7 +28,7 @@ class TableBuilder:
         self._job, self._threads = job, threads
         self.folders: dict[str, Path] = {}
         """By key, where each table that is ready can be loaded from."""
-        self._builds: dict[tuple[Engine, str], Future[float]] = {}
+        self._builds: dict[tuple[Engine, str], Future[Setup]] = {}
         self._thread: ThreadPoolExecutor | None = None
         self._cancelled = threading.Event()
         self._scratch = ExitStack()
@@ -38,12 +39,14 @@ class TableBuilder:
                 self._thread = self._thread or ThreadPoolExecutor(1)
                 self._builds[need] = self._thread.submit(self._build, *need, plan.limits)
 
-    def wait(self, pulse: Callable[[], None]) -> float:
-        """Return once every build is done, with the seconds that they took."""
+    def wait(self, pulse: Callable[[], None]) -> Setup:
+        """Return once every build is done."""
         while wait(self._builds.values(), _PULSE_SECONDS).not_done:
             pulse()
         self._end_thread()  # Workers are about to be forked.
-        return sum(build.result() for build in self._builds.values())
+        setups = [build.result() for build in self._builds.values()]
+        failures = (setup.failure for setup in setups if setup.failure)
+        return Setup(sum(setup.seconds for setup in setups), next(failures, None))
 
     def close(self) -> None:
         self._cancelled.set()
@@ -55,18 +58,25 @@ class TableBuilder:
             self._thread.shutdown(cancel_futures=True)
             self._thread = None
 
-    def _build(self, engine: Engine, line: str, limits: Limits) -> float:
+    def _build(self, engine: Engine, line: str, limits: Limits) -> Setup:
         started = perf_counter()
         catalog = BUILT_IN if line.partition(" ")[0] in BUILT_IN else self._with_plugins
         recipes = algorithm(engine).recipes(parse(line, catalog))
-        for key, table in prepare_tables(recipes, limits, self._watch, self._threads).items():
-            if table.path is None:  # The cache is unwritable, and workers share through a file.
-                with suppress(OSError):
-                    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-                    table = save_table(table, Path(self._scratch.enter_context(folder)))
-            if table.path:
-                self.folders[key] = table.path.parent
-        return perf_counter() - started
+        failure = None
+        try:
+            tables = prepare_tables(recipes, limits, self._watch, self._threads)
+            self.folders.update({key: self._folder_of(table) for key, table in tables.items()})
+        except (LimitReached, OSError) as error:
+            failure = str(error)
+        return Setup(perf_counter() - started, failure)
+
+    def _folder_of(self, table: Table) -> Path:
+        if table.path is None:  # The cache is unwritable, and workers share through a file.
+            folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            table = save_table(table, Path(self._scratch.enter_context(folder)))
+        if table.path is None:
+            raise OSError("neither the cache nor the temporary folder can be written")
+        return table.path.parent
 
     @cached_property
     def _with_plugins(self) -> Catalog:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from solver import kernels
 from solver.bounds import Bound
 from solver.budget import Budget
+from solver.cells.backwards import content, run_backwards
 from solver.cells.rules import CHOICE, Row, Rule
 from solver.cells.ruleset import RuleSet
 from solver.distance_tables import Recipe, Table
@@ -76,13 +77,16 @@ class Blurred:
     ) -> None:
         self._group, self._kept = group, group | asked
         every = zip(map(self._rule, real.rules), movers or [None] * len(real.rules), strict=True)
-        distinct = {_content(rule): (rule, mover) for rule, mover in every}.values()
+        distinct = [*{content(rule): (rule, mover) for rule, mover in every}.values()]
         rules, goals = tuple(rule for rule, _ in distinct), tuple(map(self._row, real.goals))
-        self._movers = movers and [mover for _, mover in distinct]
         self._rearranges = all(map(kernels.module("packing").only_rearranges, rules))
         self._goal = goals[0]
-        self._kernel = RuleSet(self._goal, rules, goals, None).kernel(self._goal)
-        self._packing = self._kernel.machine.packing
+        machine = RuleSet(self._goal, rules, goals, None).kernel(self._goal).machine
+        self._packing = machine.packing
+        if (backward := run_backwards(rules, self._packing.codes)) is None:
+            raise OverflowError("the rules cannot be run backwards")
+        self._kernel = machine.playing([rule for _, rule in backward]).kernel(self._goal)
+        self._movers = movers and [_moved_back(distinct[at][1], rule) for at, rule in backward]
         if not all(map(self._admits, goals)):
             raise OverflowError("the goals are not arrangements of the same values")
         self._own_ranker = self.ranker(self._packing)
@@ -126,8 +130,13 @@ class Blurred:
         return Rule(rule.move, needs, sets, rule.copies)
 
 
-def _content(rule: Rule) -> tuple[frozenset[Any], ...]:
-    return tuple(frozenset(part.items()) for part in (rule.needs, rule.sets, rule.copies))
+def _moved_back(mover: Mover | None, backward: Rule) -> Mover | None:
+    """The same values, as they are found after the move."""
+    if mover is None or mover.cell is None:
+        return mover
+    if mover.cell in backward.sets:
+        return Mover(None, frozenset([backward.sets[mover.cell]]))
+    return mover._replace(cell=backward.copies.get(mover.cell, mover.cell))
 
 
 def _mover(rule: Rule, group_of: Mapping[Any, int]) -> Mover | None:

@@ -12,8 +12,7 @@ from solver import kernels
 from solver.cells.rules import Pattern, Row, Rule
 from solver.cells.ruleset import RuleSet, rule_set
 from solver.errors import IllegalMove, InvalidInstance, quote
-from solver.puzzle import Puzzle, State
-from solver.shortcuts import trusted
+from solver.puzzle import Backwards, Puzzle, State
 from solver.sources import hash_source
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ class CellPuzzle(Puzzle[State]):
         """In the order of their moves. Many may share a move, if no state allows two of those."""
 
     def goal_patterns(self) -> Iterable[Pattern]:
-        """A state that fits any one of these is a goal."""
+        """A state that fits any one of these is a goal. They decide, whatever `goals` says."""
         # Each value is a choice of one, in case it is itself a frozenset.
         goals: Sequence[Any] = self.goals()
         return [{cell: {value} for cell, value in enumerate(goal)} for goal in goals]
@@ -83,8 +82,11 @@ class CellPuzzle(Puzzle[State]):
             warnings.warn_explicit(cause, SlowSearchWarning, self.name, 1, registry=_warned)
             return None
 
-    def goal_key(self) -> str | None:
-        kernel = self.kernel(self.start()) if trusted(self).goals() else None
+    def backward_rules(self, start: State) -> Backwards | None:
+        return self.__rule_set.backwards(start)
+
+    def goal_key(self, start: State) -> str | None:
+        kernel = self.kernel(start) if self.__rule_set.goals else None
         name: str | None = kernel.table_name if kernel else None
         if name and self.__groups:
             listed = repr([sorted(map(repr, group)) for group in self.__groups])
@@ -92,7 +94,8 @@ class CellPuzzle(Puzzle[State]):
         return name
 
     def compiled_bound(self) -> Bound | None:
-        return self.__rule_set.bound(self.__groups) if self.__groups and self.goal_key() else None
+        has_tables = self.__groups and self.goal_key(self.start())
+        return self.__rule_set.bound(self.__groups) if has_tables else None
 
     def draw_state(self, state: State) -> str:
         if not (board := self.board_of(state)):
@@ -122,8 +125,14 @@ class CellPuzzle(Puzzle[State]):
 
     @cached_property
     def __rule_set(self) -> RuleSet:
-        has_patterns = type(self).goal_patterns is not CellPuzzle.goal_patterns
-        # A variant loses its parent's claim that moves can be undone, but must keep its goal.
-        is_variant = "goals" in self._untrusted
-        patterns = tuple(self.goal_patterns()) if has_patterns or is_variant else None
-        return rule_set(self.start(), tuple(self.rules()), tuple(trusted(self).goals()), patterns)
+        kind, start = type(self), self.start()
+        goals: tuple[Row, ...] = tuple(self.goals())
+        rules = tuple(self.rules())
+        if kind.goal_patterns is not CellPuzzle.goal_patterns:
+            patterns = tuple(self.goal_patterns())
+            # Listed goals allow a search from both ends, so keep them if the patterns say the same.
+            if not (goals and patterns == tuple(dict(enumerate(goal)) for goal in goals)):
+                return rule_set(start, rules, (), patterns)
+        if not goals and kind.is_goal is CellPuzzle.is_goal:
+            raise InvalidInstance("a CellPuzzle needs a goal: define goal_patterns or goals")
+        return rule_set(start, rules, goals, None)

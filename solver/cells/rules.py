@@ -1,17 +1,19 @@
 """A rule, and what makes one wrong."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from solver.errors import InvalidInstance
 
 Pattern = Mapping[int, Any]
-"""From a cell to the value that it must hold, or to a set of the values that it may hold."""
+"""From a cell to the value that it must hold, or to a CHOICE of the values that it may hold."""
 Row = Any
 """A state: a `str`, or a tuple of hashable values."""
 
-CHOICE = set, frozenset
+CHOICE = set, frozenset, range, list
 
 
 class Rule(NamedTuple):
@@ -36,6 +38,32 @@ def row_maker(like: Row) -> Callable[[list[Any]], Row]:
     return tuple if type(like) is tuple else partial(tuple.__new__, type(like))
 
 
+def choices(want: Any) -> Collection[Any]:
+    """The values that a pattern allows in one cell."""
+    return want if isinstance(want, CHOICE) else (want,)
+
+
+def possible_values(size: int, rules: Sequence[Rule], rows: Iterable[Row]) -> list[dict[Any, int]]:
+    """What each cell can come to hold in play from these rows, numbered as they are met.
+
+    Cells that are joined by copies share one table.
+    """
+    groups = [[cell] for cell in range(size)]
+    for rule in rules:
+        for cell, source in rule.copies.items():
+            if groups[cell] is not groups[source]:
+                small, large = sorted((groups[cell], groups[source]), key=len)
+                large += small
+                for member in small:
+                    groups[member] = large
+    tables: dict[int, dict[Any, int]] = {}
+    values = [tables.setdefault(group[0], {}) for group in groups]
+    for cell, value in chain(*map(enumerate, rows), *(rule.sets.items() for rule in rules)):
+        if value not in values[cell]:
+            values[cell][value] = len(values[cell])
+    return values
+
+
 def check_row(row: Row, what: str, like: Row = None) -> None:
     if not isinstance(row, str | tuple):
         raise InvalidInstance(f"{what} must be a str or a tuple, got {type(row).__name__}")
@@ -45,21 +73,39 @@ def check_row(row: Row, what: str, like: Row = None) -> None:
         raise InvalidInstance(f"{what} holds {cause}")
 
 
-def check_rules(rules: Sequence[Rule], start: Row) -> None:
-    """Raise InvalidInstance, with the rule's number and move, unless each fits this row."""
-    cells = frozenset(range(len(start)))
-    for number, rule in enumerate(rules, start=1):
+def check_rules(rules: Sequence[Rule], patterns: Sequence[Pattern], start: Row) -> None:
+    """Raise InvalidInstance, naming the rule or the goal pattern, unless each fits this row."""
+    cells, every = frozenset(range(len(start))), [*rules, *(Rule("goal", p) for p in patterns)]
+
+    def refuse(number: int, cause: str) -> InvalidInstance:
+        if number > len(rules):
+            return InvalidInstance(f"goal pattern {number - len(rules)} {cause}")
+        return InvalidInstance(f"rule {number}, {rules[number - 1].move!r}, {cause}")
+
+    for number, rule in enumerate(every, start=1):
         if not isinstance(rule, Rule):
             raise InvalidInstance(f"rule {number} is {rule!r}, which is not a solver.Rule")
         if cause := _fault(rule, cells, start):
-            raise InvalidInstance(f"rule {number}, {rule.move!r}, {cause}")
+            raise refuse(number, cause)
+    if isinstance(start, str):  # Each of its values has been found to be one character.
+        return
+    held = {*start, *chain.from_iterable(rule.sets.values() for rule in rules)}
+    for number, rule in enumerate(every, start=1):
+        for want in rule.needs.values():
+            if not isinstance(want, CHOICE) and want not in held and _is_meant_as_test(want, held):
+                raise refuse(number, f"needs {want!r}, which no cell holds; a choice is a set")
 
 
-def check_patterns(patterns: Sequence[Pattern], start: Row) -> None:
-    cells = frozenset(range(len(start)))
-    for number, pattern in enumerate(patterns, start=1):
-        if cause := _fault(Rule("goal", pattern), cells, start):
-            raise InvalidInstance(f"goal pattern {number} {cause}")
+def _is_meant_as_test(want: Any, held: set[Any]) -> bool:
+    """A level may lack a value that its rules ask for, but `(1, 2)` among numbers is a slip."""
+    if isinstance(want, str):
+        longest = max((len(value) for value in held if isinstance(value, str)), default=0)
+        return longest == 1 < len(want) and held.issuperset(want)
+    if any(type(value) is type(want) for value in held):
+        return False
+    if isinstance(want, tuple):
+        return not held.isdisjoint(want)
+    return isinstance(want, Iterator | FunctionType)
 
 
 def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
@@ -78,8 +124,7 @@ def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
         return f"both sets and copies to the cell {min(both)}"
     if not _bad_value([*needs.values(), *sets.values()], start):
         return None
-    choices = [want if isinstance(want, CHOICE) else [want] for want in needs.values()]
-    cause = _bad_value([*(value for choice in choices for value in choice), *sets.values()], start)
+    cause = _bad_value([*chain(*map(choices, needs.values())), *sets.values()], start)
     return cause and f"has {cause}"
 
 

@@ -6,9 +6,10 @@ from collections import deque
 from typing import TYPE_CHECKING, Any, cast
 
 from solver import kernels
+from solver.cells.backwards import run_backwards
 from solver.cells.playing import Player, fits
-from solver.cells.rules import Pattern, Row, Rule, check_patterns, check_row, check_rules
-from solver.errors import InvalidInstance
+from solver.cells.rules import Pattern, Row, Rule, check_row, check_rules, possible_values
+from solver.puzzle import Backwards
 
 if TYPE_CHECKING:
     from solver.bounds import Bound
@@ -27,12 +28,9 @@ class RuleSet:
     ) -> None:
         """Without `patterns`, the goals are just these states. Raises InvalidInstance."""
         check_row(start, "the start")
-        check_rules(rules, start)
         for goal in goals:
             check_row(goal, "the goal", like=start)
-        if patterns is None and not goals:
-            raise InvalidInstance("a CellPuzzle needs a goal: define goal_patterns or goals")
-        check_patterns(patterns or (), start)
+        check_rules(rules, patterns or (), start)
         self.source = type(start), len(start), rules, goals, patterns
         self.player = Player(rules, start)
         self._start, self.rules, self.goals, self._patterns = start, rules, goals, patterns
@@ -48,6 +46,14 @@ class RuleSet:
         if self._patterns is None:
             return state in self._goal_set
         return any(fits(state, pattern) for pattern in self._patterns)
+
+    def backwards(self, start: Row) -> Backwards | None:
+        if not self.goals:
+            return None
+        values = possible_values(len(start), self.rules, [start, *self.goals])
+        if (rules := run_backwards(self.rules, values)) is None:
+            return None
+        return Backwards(self.goals, Player([rule for _, rule in rules], start).moves)
 
     def kernel(self, start: Row) -> Cells:
         """Raises OverflowError past the kernel's limits."""

@@ -14,7 +14,7 @@ from solver import kernels
 from solver.budget import Budget
 from solver.exploring.exploration import Origin, Survey, TooBig
 from solver.puzzle import AnyPuzzle
-from solver.search.solving import proof_against
+from solver.search.searching import proof_against
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel

@@ -49,7 +49,7 @@ def explore(
 
 def exact_kernel(puzzle: AnyPuzzle) -> Kernel | None:
     """What a compiled sweep runs on. Without one, the sweep is in Python and on one thread."""
-    kernel = puzzle.kernel(puzzle.start())
+    kernel = trusted(puzzle).kernel(puzzle.start())
     return kernel and kernel.exact()
 
 
@@ -76,6 +76,9 @@ def explore_with(
     except MemoryError:
         cause = limit_message(Status.OUT_OF_MEMORY, UNLIMITED, budget.states, budget.depth)
         return _stopped(Status.OUT_OF_MEMORY, cause, budget)
+    if (count := instance.known_state_count()) and count != found.states:
+        cause = f"`known_state_count` says {count:,}, but the start reaches {found.states:,}"
+        return _stopped(Status.CRASHED, cause, budget)
     first = sorted(found.farthest[:_SORTED], key=lambda state: _sort_key(instance, state))
     farthest = (first + found.farthest[_SORTED:])[:examples]
     return Exploration(

@@ -1,7 +1,6 @@
 """The reference for explorations: a sweep from the start, and one back along the same moves.
 
-It takes no shortcut. `canonical` would merge positions that count apart, and `goals` only claims
-that moves can be undone.
+It takes no shortcut. `canonical` would merge positions that count apart.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +24,8 @@ def survey(puzzle: Puzzle[State], origin: Origin, wanted: int, budget: Budget) -
     def children(state: State) -> Iterator[State]:
         if puzzle.is_goal(state):
             goals.append(state)
-        for _, child in puzzle.moves(state):
+        # A move that is listed twice is one move.
+        for _, child in dict.fromkeys((move, child) for move, child in puzzle.moves(state)):
             if origin is Origin.GOAL:
                 parents.setdefault(child, []).append(state)
             yield child

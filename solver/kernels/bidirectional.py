@@ -1,17 +1,22 @@
 """Search from both ends: the compiled twin of `solver.search.bidirectional`."""
 
 import cython
+from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.solver.kernels.account import Account
 from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.native import word, words
 from cython.cimports.solver.kernels.sweep import Sweep, descend
 
 
 def search(kernel: Kernel, budget: object) -> list[str] | None:
     account: Account = Account(budget)
+    reverse: Kernel = kernel.backwards()
+    is_one_way: cython.bint = reverse is not kernel
     forward: Sweep = Sweep(kernel, account, traced=True)
-    backward: Sweep = Sweep(kernel, account, traced=False)
+    backward: Sweep = Sweep(reverse, account, traced=is_one_way)
     forward.plant(kernel.start)
     backward.plant(kernel.goals)
+    layer_starts: list[int] = [0]
     met: cython.bint = kernel.is_goal(forward.states)
     with cython.nogil:
         while not met and forward.first < forward.count and backward.first < backward.count:
@@ -21,10 +26,41 @@ def search(kernel: Kernel, budget: object) -> list[str] | None:
             )
             if not backward_turn or backward.advance(forward.seen, forward.mark()):
                 met = forward.advance(backward.seen, complete)
+            elif is_one_way:
+                with cython.gil:
+                    layer_starts.append(backward.first)
     account.close()
     if not met:
         return None
-    middle: cython.size_t = forward.count - 1
-    return forward.path_to(middle) + descend(
-        kernel, backward.seen, forward.states + middle * kernel.width, forward.batch
-    )
+    path = forward.path_to(forward.count - 1)
+    middle: words = forward.states + (forward.count - 1) * kernel.width
+    if is_one_way and path:
+        return path + _descend_layers(forward, backward, layer_starts, middle)
+    return path + descend(kernel, backward.seen, middle, forward.batch)
+
+
+@cython.cfunc
+def _descend_layers(forward: Sweep, backward: Sweep, starts: list[int], state: words) -> list[str]:
+    """A one-way move may lose any distance, which marks modulo 3 hide, so look in each layer."""
+    kernel: Kernel = forward.kernel
+    size: cython.size_t = kernel.width * cython.sizeof(word)
+    path: list[str] = []
+    depth: cython.Py_ssize_t
+    place: cython.size_t
+    i: cython.int
+    for depth in range(len(starts) - 2, -1, -1):
+        first: cython.size_t = starts[depth]
+        end: cython.size_t = starts[depth + 1]
+        count: cython.int = kernel.expand(state, forward.batch.states, forward.batch.moves)
+        kernel.identify(forward.batch.states, count, forward.batch.keys)
+        is_closer: cython.bint = False
+        for i in range(count):
+            child: words = forward.batch.states + i * kernel.width
+            if backward.seen.mark_of(forward.batch.keys + i * kernel.width) == depth % 3 + 1:
+                for place in range(first, end):
+                    is_closer |= not memcmp(child, backward.states + place * kernel.width, size)
+            if is_closer:
+                memcpy(state, child, size)
+                path.append(kernel.move_name(forward.batch.moves[i]))
+                break
+    return path

@@ -6,6 +6,7 @@ bits to keep and the bits to set. A copy is a source word, a target word, a mask
 
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
 
@@ -16,6 +17,7 @@ from cython.cimports.solver.kernels.matcher import Matcher, address_of
 from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
 from cython.cimports.solver.kernels.vectors import play_all
 
+from solver.cells.backwards import run_backwards, undo_themselves
 from solver.cells.rules import Pattern, Row, Rule, row_maker
 from solver.kernels.packing import Packing, have_inverses
 
@@ -39,6 +41,9 @@ class Machine:
     arrangements: Arrangements
     is_unconditional: cython.bint
     is_undirected: cython.bint
+    is_turned: cython.bint
+    is_reversible: cython.bint
+    reverse: Any
 
     def __init__(
         self,
@@ -46,10 +51,11 @@ class Machine:
         rules: Sequence[Rule],
         goals: Sequence[Row],
         patterns: Sequence[Pattern] | None,
+        packing: Any = None,
     ) -> None:
         """Raises OverflowError past the limits."""
         self.source = start, rules, goals, patterns
-        self.packing = packing = Packing(start, rules, goals)
+        self.packing = packing = packing or Packing(start, rules, goals)
         self.width, self.key_range = packing.width, packing.key_range
         self.names = [rule.move for rule in rules]
         self.legal = Matcher([rule.needs for rule in rules], packing)
@@ -76,6 +82,24 @@ class Machine:
         """None if the start does not fit this packing."""
         packed = self._pack(start)
         return None if packed is None else Cells(self, packed)
+
+    def playing(self, rules: Sequence[Rule]) -> Any:
+        """One that packs states as this does, for other rules over the same values."""
+        start, _, goals, patterns = self.source
+        return Machine(start, rules, goals, patterns, self.packing)
+
+    def backwards(self) -> "Machine | None":
+        """Itself, if its moves undo each other. None if it must be searched forwards."""
+        _, forward, goals, _ = self.source
+        if goals and not self.is_turned:
+            self.is_reversible, codes = self.is_undirected, self.packing.codes
+            if not self.is_reversible and (found := run_backwards(forward, codes)) is not None:
+                rules = [rule for _, rule in found]
+                self.is_reversible = undo_themselves(rules, codes)
+                with suppress(OverflowError):
+                    self.reverse = None if self.is_reversible else self.playing(rules)
+            self.is_turned = True
+        return self if self.is_reversible else self.reverse
 
     @cython.cfunc
     def _pack(self, state: Any) -> list[int] | None:
@@ -181,14 +205,15 @@ class Cells(Kernel):
         else:
             self.machine.arrangements.unrank(keys, count, states)
 
+    def backwards(self) -> Kernel | None:
+        machine = self.machine.backwards()
+        return self if machine is self.machine else machine and Cells(machine, self.start)
+
     def exact(self) -> Kernel:
         """Packed for its own start, so that its order owes nothing to other instances."""
         (start,), (first, rules, goals, patterns) = self.positions(self.start), self.machine.source
         machine = self.machine if start == first else Machine(start, rules, goals, patterns)
-        kernel: Kernel = machine.kernel(start)
-        if patterns is not None:  # They say what a goal is, whatever is listed.
-            kernel.goals = []
-        return kernel
+        return machine.kernel(start)
 
     def positions(self, state: list[int]) -> list[Row]:
         return [row_maker(self.machine.source[0])(self.machine.packing.values(state))]

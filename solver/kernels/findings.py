@@ -70,10 +70,22 @@ def count_solutions(space: Space) -> int:
             born: cython.int = space.kernel.expand(state, batch.states, batch.moves)
             space.locate(batch.states, born, batch.keys)
             for i in range(born):
-                if space.lies_at(batch.keys[i], distance):
+                if space.lies_at(batch.keys[i], distance) and not _is_repeat(space, batch, i):
                     layer[batch.keys[i]] = layer.get(batch.keys[i], 0) + ways
             if len(earlier) + len(layer) > claimed:
                 space.account.budget.claim(1024 * BYTES_AN_ENTRY)
                 claimed += 1024
             space.account.spend(WORK_AN_ENTRY * (born + 1))
     return sum(layer.values())
+
+
+@cython.cfunc
+def _is_repeat(space: Space, batch: Batch, child: cython.int) -> cython.bint:
+    """Whether an earlier child is the same state by the same move, as two rules may give."""
+    i: cython.int
+    for i in range(child):
+        if batch.keys[i] == batch.keys[child]:
+            name = space.kernel.move_name(batch.moves[i])
+            if name == space.kernel.move_name(batch.moves[child]):
+                return True
+    return False

@@ -53,7 +53,7 @@ class Queue:
 def fill(
     kernel: Kernel, ranker: Ranker, owners: Owners | None, marks: cython.uchar[::1], budget: object
 ) -> list[int]:
-    """Sweep from the goals. A move that does not count leads to the layer in hand."""
+    """Sweep backward rules from the goals. A move that does not count stays in its layer."""
     account: Account = Account(budget)
     width: cython.int = kernel.width
     batch: Batch = Batch(kernel, account, max(64, len(kernel.goals)))

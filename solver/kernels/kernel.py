@@ -61,6 +61,13 @@ class Kernel:
         """How many states share this one's dense key, itself included."""
         return 1
 
+    def backwards(self) -> "Kernel | None":
+        """One whose moves lead to a state's parents: itself, if its moves undo each other.
+
+        None if it cannot be searched from its goals.
+        """
+        return self if self.goals else None
+
     def exact(self) -> "Kernel | None":
         """For `explore`: a kernel that tells all positions apart, and restores dense keys."""
         return None

@@ -11,7 +11,7 @@ from typing import Any
 import cython
 from cython.cimports.solver.kernels.native import word, words
 
-from solver.cells.rules import CHOICE, Pattern
+from solver.cells.rules import Pattern, choices
 
 MOST_TABLE_BYTES = 128 * 2**20
 FIELD_BITS = 8
@@ -72,7 +72,7 @@ def _allowed(block: Sequence[Pattern], codes: list[dict[Any, int]]) -> dict[int,
             by_code: words = address_of(allowed[cell])
             for code in range(len(known)):
                 by_code[code] &= ~bit
-            for value in want if isinstance(want, CHOICE) else (want,):
+            for value in choices(want):
                 if value in known:
                     code = known[value]
                     by_code[code] |= bit

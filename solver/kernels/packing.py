@@ -10,7 +10,7 @@ from functools import cached_property
 from math import comb, factorial, prod
 from typing import Any
 
-from solver.cells.rules import CHOICE, Row, Rule
+from solver.cells.rules import CHOICE, Row, Rule, possible_values
 
 MOST_VALUES = 4096
 MOST_WORDS = 128
@@ -21,18 +21,15 @@ LARGEST_DENSE = 2**36
 
 class Packing:
     def __init__(self, start: Row, rules: Sequence[Rule], goals: Sequence[Row]) -> None:
-        self.codes = _shared_codes(len(start), rules)
+        self.codes = possible_values(len(start), rules, goals)
         self.ranked: list[int] = []
         """The cells whose arrangement is ranked, if any is."""
         self.counts: list[int] = []
         """By code, how many of those hold each value."""
-        for goal in goals:
-            _admit(self.codes, enumerate(goal))
-        for rule in rules:
-            _admit(self.codes, rule.sets.items())
         self.is_general = all(value in self.codes[cell] for cell, value in enumerate(start))
         """Whether this start adds nothing, so that every start that fits gets the same packing."""
-        _admit(self.codes, enumerate(start))
+        for codes, value in zip(self.codes, start, strict=True):
+            codes.setdefault(value, len(codes))
         self._rank_if_it_pays(start, rules, goals)
         self.bits = [(len(codes) - 1).bit_length() for codes in self.codes]
         self.places = self._lay_out()
@@ -89,27 +86,6 @@ class Packing:
             places.append((word, shift if bits else 0))
             shift += bits
         return places
-
-
-def _shared_codes(size: int, rules: Sequence[Rule]) -> list[dict[Any, int]]:
-    """An empty table for each cell: the same one for cells that are joined by copies."""
-    groups = [[cell] for cell in range(size)]
-    for rule in rules:
-        for cell, source in rule.copies.items():
-            if groups[cell] is not groups[source]:
-                small, large = sorted((groups[cell], groups[source]), key=len)
-                large += small
-                for member in small:
-                    groups[member] = large
-    tables: dict[int, dict[Any, int]] = {}
-    return [tables.setdefault(group[0], {}) for group in groups]
-
-
-def _admit(codes: list[dict[Any, int]], values: Any) -> None:
-    for cell, value in values:
-        known = codes[cell]
-        if value not in known:
-            known[value] = len(known)
 
 
 def only_rearranges(rule: Rule) -> bool:

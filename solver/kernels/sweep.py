@@ -17,7 +17,7 @@ from cython.cimports.solver.kernels.seen import Seen
 
 from solver.limits import MAX_MOVES
 
-IRREVERSIBLE = "no move gets closer to a goal: `goals` needs every move to be reversible"
+IRREVERSIBLE = "no move gets closer to a goal, so the kernel has a move that cannot be undone"
 BATCH_SIZE = 192
 MOST_STATES = 2**32 - 1  # Parents are 32-bit indexes.
 

@@ -4,6 +4,8 @@ Each returns the first shortest path, so an answer never depends on the engine. 
 has their compiled twins, under the same names.
 """
 
-from solver.search.solving import checked, objection, search, solve
+from solver.search.checking import checked
+from solver.search.searching import objection, search
+from solver.search.solving import solve
 
 __all__ = ["checked", "objection", "search", "solve"]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
 
 NOT_PREPARED = "its tables could not be built within the limits"
+NO_WAY_BACK = "its rules cannot be run backwards, and are not known to be `reversible`"
 
 Search = Callable[[Budget], list[str] | None]
 """Gives the first shortest path, or None if there is no path."""
@@ -49,6 +50,10 @@ class Algorithm:
     def recipes(self, puzzle: AnyPuzzle) -> Sequence[Recipe]:
         """The tables that it needs, which are alike for instances with one `goal_key`."""
         return ()
+
+    def uses_tables(self, puzzle: AnyPuzzle) -> bool:
+        """Whether it would read them if it were asked for by name."""
+        return bool(self.recipes(puzzle))
 
     def repays(self, puzzle: AnyPuzzle, count: int, workers: int) -> bool:
         """Whether `auto` should prepare those tables for this many such instances."""

@@ -1,15 +1,18 @@
-"""Breadth-first search from both ends, for puzzles with known goals and reversible moves.
+"""Breadth-first search from both ends, for puzzles with known goals and a way back from them.
 
 The sweep with the smaller layer grows. The first shortest path runs through the earliest forward
 state that lies in a complete backward layer, and from there takes the first move that gets closer.
 So when the backward sweep touches the forward one, it stops, and the forward one finishes.
 """
 
-from collections.abc import Container, Hashable
+from collections.abc import Container, Hashable, Sequence
+from itertools import filterfalse
+from typing import Any
 
 from solver.budget import Meter
-from solver.puzzle import Puzzle, State
-from solver.search.algorithm import Algorithm, Problem
+from solver.errors import FalseClaim
+from solver.puzzle import AnyPuzzle, Backwards, Moves, Puzzle, State
+from solver.search.algorithm import NO_WAY_BACK, Algorithm, Problem
 from solver.search.python import Sweep
 
 
@@ -17,19 +20,67 @@ class Bidirectional(Algorithm):
     preference = 20
 
     def objection(self, problem: Problem) -> str | None:
-        return None if problem.puzzle.goals() else "the puzzle lists no goal states to start from"
+        puzzle, kernel = problem.puzzle, problem.kernel
+        if kernel.backwards() if kernel else puzzle.backward_rules(problem.start):
+            return None
+        if not puzzle.goals():
+            return "the puzzle lists no goal states to start from"
+        return None if puzzle.reversible and not kernel else NO_WAY_BACK
 
     def pays(self, problem: Problem) -> bool:
         return problem.puzzle.fans_out
 
     def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
-        return search(problem.puzzle, problem.start, meter)
+        puzzle, start = problem.puzzle, problem.start
+        if backwards := puzzle.backward_rules(start):
+            return search(puzzle, start, puzzle.moves, backwards, meter)
+        goals = puzzle.goals()
+        doubting = Doubting(puzzle, goals)
+        return search(puzzle, start, doubting.moves, Backwards(goals, doubting.moves), meter)
 
 
-def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | None:
-    forward, backward = Sweep(puzzle, [start], meter), Sweep(puzzle, puzzle.goals(), meter)
+class Doubting:
+    """The moves of a puzzle that says it is `reversible` and lists all its `goals`.
+
+    A move's reverse is *owed* from when one of its two states is expanded until the other is.
+    """
+
+    def __init__(self, puzzle: AnyPuzzle, goals: Sequence[Any]) -> None:
+        self._puzzle, self._goals = puzzle, set(map(puzzle.canonical, goals))
+        self._expanded: set[Hashable] = set()
+        self._owed: dict[Hashable, set[Hashable]] = {}
+        for goal in filterfalse(puzzle.is_goal, goals):
+            raise FalseClaim(f"`goals` lists {goal!r}, which is no goal")
+
+    def moves(self, state: Any) -> list[tuple[str, Any]]:
+        """Raises FalseClaim."""
+        puzzle, moves = self._puzzle, list(self._puzzle.moves(state))
+        if (key := puzzle.canonical(state)) in self._expanded:
+            return moves
+        if puzzle.is_goal(state) and key not in self._goals:
+            raise FalseClaim(f"`goals` leaves out {state!r}")
+        children = {puzzle.canonical(child) for _, child in moves}
+        if one_way := (children & self._expanded) ^ self._owed.pop(key, set()):
+            raise irreversible(state, one_way.pop())
+        for child in children - self._expanded - {key}:
+            self._owed.setdefault(child, set()).add(key)
+        self._expanded.add(key)
+        return moves
+
+
+def irreversible(one: object, other: object) -> FalseClaim:
+    return FalseClaim(f"`reversible` is false: a move joins {one!r} and {other!r} one way only")
+
+
+def search(
+    puzzle: Puzzle[State], start: State, moves: Moves, backwards: Backwards, meter: Meter
+) -> list[str] | None:
+    forward = Sweep(puzzle, moves, [start], meter)
+    backward = Sweep(puzzle, backwards.moves, backwards.goals, meter)
     distances = dict.fromkeys(backward.links, 0)  # Complete layers only.
-    met = puzzle.is_goal(start)
+    if puzzle.is_goal(start):
+        return []
+    met = False
     while not met and forward.layer and backward.layer:
         if len(backward.layer) < len(forward.layer) and not _meets(backward, forward.links):
             distances.update(dict.fromkeys(map(puzzle.canonical, backward.layer), backward.depth))
@@ -43,7 +94,7 @@ def search(puzzle: Puzzle[State], start: State, meter: Meter) -> list[str] | Non
     for distance in reversed(range(distances[puzzle.canonical(state)])):
         move, state = next(
             (move, child)
-            for move, child in puzzle.moves(state)
+            for move, child in moves(state)
             if distances.get(puzzle.canonical(child)) == distance
         )
         path.append(move)

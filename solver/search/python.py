@@ -10,7 +10,7 @@ from sys import intern
 from typing import Generic
 
 from solver.budget import Meter
-from solver.puzzle import Puzzle, State
+from solver.puzzle import Moves, Puzzle, State
 from solver.search.algorithm import Algorithm, Problem
 
 Links = dict[Hashable, tuple[Hashable, str] | None]
@@ -20,8 +20,10 @@ Links = dict[Hashable, tuple[Hashable, str] | None]
 class Sweep(Generic[State]):
     """The states within some number of moves of the roots, grown a layer at a time."""
 
-    def __init__(self, puzzle: Puzzle[State], roots: Iterable[State], meter: Meter) -> None:
-        self.puzzle, self.meter = puzzle, meter
+    def __init__(
+        self, puzzle: Puzzle[State], moves: Moves, roots: Iterable[State], meter: Meter
+    ) -> None:
+        self.puzzle, self.moves, self.meter = puzzle, moves, meter
         distinct = {puzzle.canonical(root): root for root in roots}
         self.layer = list(distinct.values())
         self.depth = 0
@@ -30,13 +32,13 @@ class Sweep(Generic[State]):
 
     def advance(self) -> Iterator[State]:
         """Replace the layer with the next one, yielding each new state as it is stored."""
-        puzzle, links, meter = self.puzzle, self.links, self.meter
+        puzzle, moves, links, meter = self.puzzle, self.moves, self.links, self.meter
         parents, self.layer = self.layer, []
         self.depth += 1
         meter.depth += 1
         for parent in parents:
             parent_key = puzzle.canonical(parent)
-            for move, child in puzzle.moves(parent):
+            for move, child in moves(parent):
                 meter.countdown = meter.countdown - 1 or meter.check(child)
                 key = puzzle.canonical(child)
                 if key not in links:
@@ -62,7 +64,7 @@ class PlainBreadthFirst(Algorithm):
 
     def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
         puzzle = problem.puzzle
-        sweep = Sweep(puzzle, [problem.start], meter)
+        sweep = Sweep(puzzle, puzzle.moves, [problem.start], meter)
         if puzzle.is_goal(problem.start):
             return []
         while sweep.layer:

@@ -6,6 +6,7 @@ from importlib import import_module
 from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 from solver.search.algorithm import Algorithm, Problem
+from solver.shortcuts import trusted
 
 FALLBACKS = (Engine.BFS, Engine.PYTHON)
 
@@ -36,8 +37,9 @@ def needs_table(engine: Engine) -> bool:
 
 def needing_tables(asked: Engine, puzzle: AnyPuzzle, count: int, workers: int) -> list[Algorithm]:
     """The engines whose tables to prepare for this many instances with the puzzle's goal."""
+    puzzle = trusted(puzzle)
     if asked is not Engine.AUTO:
-        return [algorithm(asked)] if needs_table(asked) and algorithm(asked).recipes(puzzle) else []
+        return [algorithm(asked)] if algorithm(asked).uses_tables(puzzle) else []
     return [each for each in candidates(asked) if each.repays(puzzle, count, workers)]
 
 

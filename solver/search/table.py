@@ -19,10 +19,12 @@ class Downhill(Algorithm):
     def objection(self, problem: Problem) -> str | None:
         if not problem.kernel:
             return no_kernel(problem)
-        if (key := problem.puzzle.goal_key()) is None:
+        if (key := problem.puzzle.goal_key(problem.start)) is None:
             return "the puzzle's instances share no goal"
         if not problem.kernel.key_range:
             return "the instance has too many states for a table"
+        if problem.kernel.backwards() is not problem.kernel:
+            return "a table needs every move to have one that undoes it"
         return None if problem.tables is None or key in problem.tables else NOT_PREPARED
 
     def pays(self, problem: Problem) -> bool:
@@ -41,5 +43,5 @@ class Downhill(Algorithm):
         return are_worth_building(recipes, recipes[0].states, count, workers)
 
     def compiled(self, problem: Problem) -> Search:
-        table = (problem.tables or {})[problem.puzzle.goal_key() or ""]
+        table = (problem.tables or {})[problem.puzzle.goal_key(problem.start) or ""]
         return partial(table.search, problem.kernel)

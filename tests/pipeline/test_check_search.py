@@ -34,23 +34,14 @@ def test_right_answers_are_confirmed_and_the_store_is_not_changed(cli):
 
 
 def test_a_false_claim_does_not_confirm_itself(cli):
-    solve(cli, "proof 4", "obvious 4", "obvious 3", "level 4", "mirror 4")
+    solve(cli, "proof 4000", "obvious 4001", "mirror 4000", "hasty 4000")
     again = "but python on the bare rules finds"
     assert contradictions(cli) == [
-        f"proof 4: python stored unsolvable, {again} a path of length 2",
-        f"obvious 4: python stored a path of length 3, {again} a path of length 2",
-        f"obvious 3: python stored a path of length 2, {again} another path of that length, "
+        f"proof 4000: python stored unsolvable, {again} a path of length 2000",
+        f"obvious 4001: python stored a path of length 2001, {again} another path of that length, "
         "so one of them is not the first shortest path",
-        f"level 4: dfs stored a path of length 4, {again} a path of length 2",
-        f"mirror 4: bidirectional stored unsolvable, {again} a path of length 2",
-    ]
-
-
-def test_a_bound_that_says_too_much_is_contradicted(cli):
-    solve(cli, "hasty 4")
-    assert contradictions(cli) == [
-        "hasty 4: heuristic stored a path of length 3, "
-        "but python on the bare rules finds a path of length 2"
+        f"mirror 4000: python stored unsolvable, {again} a path of length 2000",
+        f"hasty 4000: heuristic stored a path of length 2001, {again} a path of length 2000",
     ]
 
 
@@ -85,7 +76,7 @@ def test_the_choice_repeats_and_takes_unsolvable_answers_first(cli):
 
 
 def test_answers_without_their_rules_are_not_reached(cli):
-    solve(cli, "proof 4")
+    solve(cli, "proof -4")
     assert "1 not reached: no rules for proof; pass" in cli(*ALL).stdout
     cli.write("edited.py", CLAIMS.read_text() + "# Edited.\n")
     assert "1 not reached: found under other rules" in cli(*ALL, "--plugin", "edited.py").stdout

@@ -9,7 +9,7 @@ from pipeline.web.app import create_app
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site
 from solver import Limits
-from tests.released.support import run
+from tests.support import run
 
 
 @pytest.fixture(scope="module")

@@ -158,3 +158,12 @@ def test_a_terminal_gets_a_progress_bar(cli):
     assert b"Solving" in os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
+
+
+@needs_kernels
+def test_a_set_up_that_fails_says_so_and_what_ran_instead(cli, tmp_path):
+    cli.env["PIPELINE_CACHE"] = str(tmp_path / "cache")
+    cli.write("in.txt", "fruitcake fruitca ek -")
+    said = cli("solve", "in.txt", "--engine", "table", "--memory", "1M").stdout
+    assert "Set-up of distance tables failed after" in said
+    assert "past the limit of 1 MiB.\n  Without them, this ran bfs on 1 instance." in said

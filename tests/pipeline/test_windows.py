@@ -22,7 +22,7 @@ from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.teaching.roster import read_roster
 from pipeline.workers import processes
 from solver import timing
-from tests.released.support import run
+from tests.support import run
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ class Listed(CellPuzzle):
         return self._patterns
 
 
-class Reversible(CellPuzzle):
+class WithGoals(CellPuzzle):
     def __init__(self, start, rules, goals):
         self._start, self._rules, self._goals = start, rules, goals
 
@@ -39,7 +39,7 @@ class Reversible(CellPuzzle):
 
 
 def holds(state, pattern):
-    choices = {c: v if isinstance(v, set | frozenset) else {v} for c, v in pattern.items()}
+    choices = {c: v if isinstance(v, set | frozenset | range) else {v} for c, v in pattern.items()}
     return all(state[cell] in choice for cell, choice in choices.items())
 
 
@@ -73,7 +73,7 @@ def wander(rng, rules, state):
 def any_rules(rng):
     """A few lively cells, spread over a row that other rules make many words wide."""
     size = rng.choice([1, 3, 6, 40, 150])
-    values = rng.sample([0, 1, 2, "a", "bb", None, (1, 2), 300], rng.randint(2, 4))
+    values = rng.sample([0, 1, 2, "a", "bb", None, (7, 8), 300], rng.randint(2, 4))
     lively = rng.sample(range(size), min(size, 5))
 
     def some(most):
@@ -137,7 +137,7 @@ def test_reversible_rules_give_every_engine_the_same_path(seed):
     start, rules, goals = reversible_rules(rng)
     for start in (start, wander(rng, rules, start), tuple(rng.sample(start, len(start)))):  # noqa: B020
         path, states = plain_search(rules, start, goals.__contains__)
-        puzzle = Reversible(start, rules, goals)
+        puzzle = WithGoals(start, rules, goals)
         results = {engine: solve(puzzle, engine, Limits(memory=2**24)) for engine in Engine}
         assert [path_of(result) for result in results.values()] == [path] * len(Engine)
         assert results[Engine.BFS].states == states
@@ -151,20 +151,20 @@ def swaps(size):
 @needs_kernels
 @pytest.mark.parametrize("goal", ["abcde", "aabbc", "abbbb"])
 def test_instances_with_the_same_rules_and_goal_share_a_table(goal):
-    puzzles = [Reversible("".join(row), swaps(5), [goal]) for row in set(permutations(goal))]
-    assert len({puzzle.goal_key() for puzzle in puzzles}) == 1
+    puzzles = [WithGoals("".join(row), swaps(5), [goal]) for row in set(permutations(goal))]
+    assert len({puzzle.goal_key(puzzle.start()) for puzzle in puzzles}) == 1
     assert puzzles[0].kernel(goal).key_range == len(puzzles)
     for puzzle in puzzles:
         result = solve(puzzle, "table")
         assert (result.engine, result.moves) == ("table", solve(puzzle, "python").moves)
     other_rules, other_goal = swaps(5)[:3], [goal[::-1][1:] + goal[-1], goal]
-    others = [Reversible(goal, other_rules, [goal]), Reversible(goal, swaps(5), other_goal)]
-    assert len({puzzle.goal_key() for puzzle in [puzzles[0], *others]}) == 3
+    others = [WithGoals(goal, other_rules, [goal]), WithGoals(goal, swaps(5), other_goal)]
+    assert len({puzzle.goal_key(puzzle.start()) for puzzle in [puzzles[0], *others]}) == 3
 
 
 def test_hundreds_of_goals_can_be_searched_back_from():
     goals = ["".join(row) + "g" for row in permutations("abcdef")]
-    puzzle = Reversible("gabcdef", swaps(7), goals)
+    puzzle = WithGoals("gabcdef", swaps(7), goals)
     for engine in Engine:
         assert solve(puzzle, engine).moves == [f"s{cell}" for cell in range(6)]
 
@@ -222,7 +222,7 @@ def test_past_the_kernels_limits_it_runs_in_python_and_says_so(puzzle, limit):
         (Rule("both", sets={1: "o"}, copies={1: 0}), "'both', both sets and copies to the cell 1"),
         (Rule("long", sets={1: "oo"}), "'long', has the value 'oo'"),
         (Rule("number", needs={1: {"o", 0}}), "'number', has the value 0"),
-        (Rule("list", needs={1: ["o"]}), "'list', has a value that cannot be in a cell"),
+        (Rule("list", sets={1: ["o"]}), "'list', has a value that cannot be in a cell"),
         (Rule("pairs", needs=[(1, "o")]), "'pairs', must map cells"),
         (Rule("two words"), "'two words', has a move that is not one printable word"),
         (("move", {}), "not a solver.Rule"),
@@ -239,8 +239,8 @@ def test_a_wrong_rule_is_named(rule, cause, engine):
     [
         (Listed(["o"], []), "the start must be a str or a tuple"),
         (Listed("o", [], [{1: "o"}]), "goal pattern 1 names the cell 1"),
-        (Reversible("ab", [], [("a", "b")]), "is not a row like the start"),
-        (Reversible("ab", [], []), "needs a goal"),
+        (WithGoals("ab", [], [("a", "b")]), "is not a row like the start"),
+        (WithGoals("ab", [], []), "needs a goal"),
     ],
 )
 def test_a_wrong_start_or_goal_is_explained(puzzle, cause):
@@ -257,16 +257,16 @@ def test_states_keep_the_type_of_the_start(start):
 
 
 def test_a_solved_instance_can_be_pickled():
-    puzzle = Reversible("cba", swaps(3), ["abc"])
+    puzzle = WithGoals("cba", swaps(3), ["abc"])
     assert solve(puzzle).moves == solve(pickle.loads(pickle.dumps(puzzle))).moves
 
 
 def test_a_variant_keeps_its_parents_goal_but_none_of_its_claims():
-    class OneWay(Reversible):
+    class OneWay(WithGoals):
         def rules(self):
             return [Rule("turn", copies={0: 1, 1: 2, 2: 3, 3: 0})]
 
-    class OwnGoal(Reversible):
+    class OwnGoal(WithGoals):
         def is_goal(self, state):
             return state[0] == "c"
 
@@ -304,8 +304,7 @@ class Claims(CellPuzzle):
 
     def rules(self):
         yield from (Rule("up", {0: n}, {0: n + 1}) for n in range(60))
-        last = 59 if self.fault == "one-way" else 60
-        yield from (Rule("down", {0: n + 1}, {0: n}) for n in range(last))
+        yield from (Rule("down", {0: n + 1}, {0: n}) for n in range(60))
         if self.fault == "twins":
             yield Rule("up", {0: 3}, {0: 2})
 
@@ -318,7 +317,7 @@ class Claims(CellPuzzle):
 
 @pytest.mark.parametrize(
     ("fault", "cause"),
-    [("one-way", "none undoes up"), ("twins", "have one name"), ("more-goals", "goals leaves out")],
+    [("twins", "have one name"), ("more-goals", "goals leaves out")],
 )
 def test_check_puzzle_finds_a_false_claim(fault, cause):
     check_puzzle(Claims, ["claims none"], states=20)

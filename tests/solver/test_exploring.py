@@ -17,7 +17,7 @@ from examples.tiles import Tiles
 from solver import Limits, Puzzle, Rule, explore, kernels, parse, solve
 from solver.exploring import compiled
 from tests.solver.strategies import instances
-from tests.solver.test_cells import Listed, Reversible, any_rules, reversible_rules
+from tests.solver.test_cells import Listed, WithGoals, any_rules, reversible_rules
 from tests.support import DATA, SHARED, needs_kernels, needs_shared, read_tsv
 
 LEVELS = ["portable"] if kernels.problem() else kernels.module("vectors").LEVELS
@@ -115,10 +115,10 @@ def test_any_rules_match_the_plain_count(seed):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_reversible_rules_match_the_plain_count(seed):
-    check_every_sweep(Reversible(*reversible_rules(Random(seed))))
+    check_every_sweep(WithGoals(*reversible_rules(Random(seed))))
 
 
-class WiderGoal(Reversible):
+class WiderGoal(WithGoals):
     def goal_patterns(self):
         return [{0: "0"}]
 
@@ -145,14 +145,14 @@ def turn(*cells):
         parse("chess KQR1/BN1P/Q2R rules=solo"),
         parse("water 2 3 3 5 5"),
         parse("clock 2 1 2"),
-        Reversible("aabbccdd", [turn(a, b) for a, b in combinations(range(8), 2)], ["abcdabcd"]),
+        WithGoals("aabbccdd", [turn(a, b) for a, b in combinations(range(8), 2)], ["abcdabcd"]),
         # Of three goals, the start can reach two.
-        Reversible("abcd", [turn(0, 1, 2), turn(2, 1, 0)], ["bcad", "bacd", "cabd"]),
+        WithGoals("abcd", [turn(0, 1, 2), turn(2, 1, 0)], ["bcad", "bacd", "cabd"]),
         # These claim, by `goals`, that their moves can be undone.
-        Reversible("abcde", [turn(0, 1, 2, 3, 4), turn(0, 1)], ["edcba"]),
-        Reversible("....", [Rule(f"set{n}", sets={n: "o"}) for n in range(4)], ["oo.."]),
+        WithGoals("abcde", [turn(0, 1, 2, 3, 4), turn(0, 1)], ["edcba"]),
+        WithGoals("....", [Rule(f"set{n}", sets={n: "o"}) for n in range(4)], ["oo.."]),
         # Only one move in all cannot be undone.
-        Reversible(
+        WithGoals(
             "0" * 10,
             [
                 *toggles(10),
@@ -175,7 +175,7 @@ def test_chosen_puzzles_match_the_plain_count(puzzle):
 def test_ranks_past_32_bits_are_restored(level):
     row = tuple(range(13))
     never = turn(*row)._replace(needs={0: set()})
-    puzzle = Reversible(row, [never, turn(0, 12), *(turn(n, n + 1) for n in range(8, 12))], [row])
+    puzzle = WithGoals(row, [never, turn(0, 12), *(turn(n, n + 1) for n in range(8, 12))], [row])
     found = explored(puzzle, "goal", "big", 1, level, memory=2**32, examples=720)
     assert facts_of(found) == plain_count(puzzle)["goal"]
 
@@ -342,7 +342,7 @@ def test_a_space_that_cannot_fit_is_refused_before_its_memory_is_taken(puzzle, m
 def test_a_small_part_of_a_vast_rank_is_not_refused():
     swaps = [turn(cell, cell + 1) for cell in (*range(6), *range(7, 11), 12)]
     found = explore(
-        Reversible(tuple(range(14)), swaps, [tuple(range(14))]), limits=Limits(None, 2**26)
+        WithGoals(tuple(range(14)), swaps, [tuple(range(14))]), limits=Limits(None, 2**26)
     )
     assert found.states == 5040 * 120 * 2
 
@@ -351,7 +351,7 @@ def test_a_small_part_of_a_vast_rank_is_not_refused():
 def test_a_goal_out_of_reach_in_a_vast_part_is_not_swept():
     locked = [rule._replace(needs={**rule.needs, 40: "1"}) for rule in toggles(40)[34:]]
     found = explore(
-        Reversible("0" * 41, toggles(17) + locked, ["1" * 41]), limits=Limits(None, 2**25)
+        WithGoals("0" * 41, toggles(17) + locked, ["1" * 41]), limits=Limits(None, 2**25)
     )
     assert (found.states, found.dead, found.layers) == (2**17, 2**17, [])
 
@@ -366,7 +366,7 @@ def test_a_goal_that_is_a_pattern_needs_only_an_array():
 @needs_kernels
 def test_examples_do_not_depend_on_the_method():
     swaps = [turn(a, b) for a, b in combinations(range(8), 2)]
-    puzzle = Reversible(tuple(range(8)), swaps, [tuple(range(8))])
+    puzzle = WithGoals(tuple(range(8)), swaps, [tuple(range(8))])
     listed, dense = explore(puzzle), explored(puzzle, "goal", "big", 2, LEVELS[-1])
     assert (listed.layers[-1], listed.farthest) == (5040, dense.farthest)
 

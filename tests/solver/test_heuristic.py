@@ -10,7 +10,7 @@ import pytest
 from examples.tiles import Tiles
 from solver import Engine, Fruitcake, Limits, Puzzle, Rule, Status, parse, solve
 from solver.testing import check_puzzle
-from tests.solver.test_cells import Reversible, plain_search, reversible_rules, wander
+from tests.solver.test_cells import WithGoals, plain_search, reversible_rules, wander
 from tests.solver.test_engines import path_of
 from tests.support import SHARED, needs_kernels, needs_shared, read_tsv
 
@@ -80,7 +80,7 @@ def test_a_stopped_search_says_what_it_has_proved():
     assert int(result.message.split("no solution has fewer than ")[1].split()[0]) > 40
 
 
-class Grouped(Reversible):
+class Grouped(WithGoals):
     def __init__(self, start, rules, goals, groups):
         super().__init__(start, rules, goals)
         self._groups = groups
@@ -193,7 +193,7 @@ def test_many_paths_to_one_state_cost_little():
 
 
 def test_an_endless_bound_marks_a_dead_end():
-    assert heuristic_path(Walk(3, bound=lambda state, left: inf)) is None
+    assert heuristic_path(Walk(3, frozenset({(3, 3)}), lambda state, left: inf)) is None
 
 
 def test_check_puzzle_finds_a_bound_that_says_too_much():

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from solver import Engine, Limits, distance_tables, parse, solve
+from solver.budget import LimitReached
 from solver.distance_tables import goal_table, load_table, prepare_tables, sample_at
 from solver.search.registry import algorithm
 from tests.support import DATA, needs_kernels, read_tsv
@@ -20,7 +21,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def table_for(puzzle):
-    return prepare_tables(goal_table(puzzle), Limits())[puzzle.goal_key()]
+    return prepare_tables(goal_table(puzzle), Limits())[puzzle.goal_key(puzzle.start())]
 
 
 def test_layer_sizes_are_the_known_ones():
@@ -61,7 +62,7 @@ def test_a_damaged_table_is_rebuilt(cache, damage):
     sound = path.read_bytes()
     path.unlink()
     path.write_bytes(damage(sound))
-    assert load_table(SMALL.goal_key(), cache) is None
+    assert load_table(SMALL.goal_key(SMALL.start()), cache) is None
     assert table_for(SMALL).path.read_bytes() == sound
 
 
@@ -96,7 +97,8 @@ def test_a_table_that_cannot_be_built_in_time_is_not_begun(cache):
     reports = []
     eleven = parse("fruitcake abcdefghijk - - word=abcdefghijk")
     recipes, limits = goal_table(eleven), Limits(seconds=15)
-    assert prepare_tables(recipes, limits, lambda *r: reports.append(r), threads=2) == {}
+    with pytest.raises(LimitReached, match="they would take over 15 s"):
+        prepare_tables(recipes, limits, lambda *r: reports.append(r), threads=2)
     assert reports == []
 
 

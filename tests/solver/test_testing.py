@@ -63,9 +63,9 @@ CALLS = count()
         ("draw_state", lambda self, state: "a\n\nb", "blank"),
         ("canonical", lambda self, state: state % 2, "canonical joins"),
         ("goals", lambda self: [3], "no goal"),
-        ("goals", lambda self: [5], "reversible"),
-        ("why_unsolvable", lambda self, state: "too steep", "says too steep"),
-        ("equal_lengths", True, "the dfs engine says"),
+        ("reversible", True, "reversible is false"),
+        ("why_unsolvable", lambda self, state: "too steep", "`why_unsolvable` is false"),
+        ("equal_lengths", True, "`equal_lengths` is false"),
         ("random", classmethod(lambda cls, rng, options: cls(next(CALLS))), "one seed"),
     ],
 )

@@ -165,3 +165,65 @@ def test_other_goals_are_other_rules_for_a_cell_puzzle():
 @pytest.mark.parametrize("line", ["clock 3 1 2", "water 1 2", "fruitcake fruit cake -", "chess QR"])
 def test_a_puzzle_that_is_no_variant_is_searched_as_it_is(line):
     assert trusted(puzzle := parse(line)) is puzzle
+
+
+class Ring(Puzzle[int]):
+    def start(self):
+        return 0
+
+    def moves(self, state):
+        return [("up", (state + 1) % 10), ("down", (state - 1) % 10)]
+
+    def is_goal(self, state):
+        return state == 3
+
+
+class Listed(Ring):
+    reversible = True
+
+    def goals(self):
+        return [3]
+
+    def is_goal(self, state):
+        return state in self.goals()
+
+
+class Later(Listed):
+    def start(self):
+        return 1
+
+
+class OneWay(Listed):
+    def moves(self, state):
+        return [("down", (state - 1) % 10)]
+
+
+class ListedClock(Clock):
+    def is_goal(self, state):
+        return state in self.goals()
+
+
+class EitherSide(Fruitcake):
+    def is_goal(self, state):
+        return self.canonical(state) == ("", "", "ab")
+
+
+class Pruned(Water):
+    def moves(self, state):
+        assert self.why_unsolvable(state)
+        return []
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "length"),
+    [
+        (Later(), 2),
+        (OneWay(), 7),
+        (ListedClock(15, 2, 14), 3),
+        (EitherSide(("b", "a", ""), word="ab"), 1),
+        (Pruned(3, (6, 4)), None),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_a_variants_rules_may_call_the_shortcuts_that_it_inherits(puzzle, length):
+    assert {solve(puzzle, engine).length for engine in Engine} == {length}

@@ -24,9 +24,8 @@ _SECONDS_A_PROGRESS_REPORT = 1
 
 def set_up(spec: RunSpec) -> Readiness:
     """Check that this worker has the run's solver, and have the tables ready."""
-    started = monotonic()
-    with _pool_for(spec):
-        return Readiness(monotonic() - started if spec.plan.needs else 0.0, kernels.problem())
+    with _pool_for(spec) as pool:
+        return Readiness(pool.setup, kernels.problem())
 
 
 def solve_chunk(spec: RunSpec, chunk: list[Task]) -> Report:
@@ -132,6 +131,6 @@ def _require_same_solver(spec: RunSpec) -> None:
         raise CommandError("its solver has changed since it started; restart it")
     here = rulebook_of(spec.job.plugin_files, quiet=True).plugin_hashes
     for name, wanted in spec.job.plugin_hashes.items():
-        if here.get(name) != wanted:
+        if name not in here or here[name].source != wanted.source:
             state = "another version" if name in here else "not installed"
             raise CommandError(f"its solver hash differs: the plugin {name} is {state} there")

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from pipeline.workers.executor import Job, TablePlan
+from pipeline.workers.executor import Job, Setup, TablePlan
 from pipeline.workers.gauge import Snapshot
 
 TOPIC = "puzzle-pipeline"
@@ -23,7 +23,7 @@ class RunSpec(NamedTuple):
 
 
 class Readiness(NamedTuple):
-    setup_seconds: float
+    setup: Setup
     kernel_problem: str | None
 
 

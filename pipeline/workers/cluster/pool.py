@@ -17,7 +17,7 @@ from pipeline.workers.cluster import dask_tasks
 from pipeline.workers.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
 from pipeline.workers.cluster.membership import Membership
 from pipeline.workers.cluster.messages import REPORT_SECONDS, Report
-from pipeline.workers.executor import POLL_SECONDS, Executor, Job, TablePlan, Task
+from pipeline.workers.executor import POLL_SECONDS, Executor, Job, Setup, TablePlan, Task
 from pipeline.workers.gauge import Snapshot
 from solver import Status
 
@@ -48,14 +48,15 @@ class ClusterPool(Executor):
     def anticipate(self, plan: TablePlan) -> None:
         """Workers are told the plan once, whole."""
 
-    def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> float:
+    def prepare(self, plan: TablePlan, pulse: Callable[[], None]) -> Setup:
         """Returns once one worker is ready. The others join in as they are."""
         self._members = Membership(self._connection, self.job, plan)
         while not self._members.ready:
             pulse()
             sleep(POLL_SECONDS)
             self._members.refresh()
-        return max(readiness.setup_seconds for readiness in self._members.ready.values())
+        setups = (readiness.setup for readiness in self._members.ready.values())
+        return max(setups, key=lambda setup: (bool(setup.failure), setup.seconds))
 
     def assign(self, job: Job) -> None:
         super().assign(job)

@@ -35,6 +35,7 @@ class Clock(Puzzle[int]):
         generator="solver.puzzles.clock.generating:ClockGenerator",
         scene="solver.puzzles.clock.scene:ClockScene",
     )
+    reversible = True
     fans_out = False
 
     def __post_init__(self) -> None:

@@ -5,6 +5,7 @@ away from it. The deepest are too rare to meet by chance, and come from a sweep 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import count, permutations
@@ -65,7 +66,8 @@ class FruitcakeGenerator(Generator[Fruitcake]):
     def solve(self, candidate: Fruitcake, limits: Limits) -> Result:
         """After enough searches, a table pays for itself. It changes no answer."""
         if next(self._searches) == _SEARCHES_A_TABLE and self._can_sweep:
-            self._tables.update(prepare_tables(goal_table(candidate), limits))
+            with suppress(LimitReached):
+                self._tables.update(prepare_tables(goal_table(candidate), limits))
         return search(candidate, candidate.towers, Engine.AUTO, limits, self._tables)
 
     def file_text(self, puzzle: Fruitcake) -> str:
@@ -111,7 +113,8 @@ class FruitcakeGenerator(Generator[Fruitcake]):
     def _deepest(self, limits: Limits) -> int:
         if problem := kernels.problem():
             raise CannotGenerate(f"only the compiled search finds positions this rare: {problem}")
-        for table in prepare_tables(goal_table(self._solved), limits).values():
+        with suppress(LimitReached):
+            (table,) = prepare_tables(goal_table(self._solved), limits).values()
             return len(table.layer_sizes) - 1
         raise LimitReached(Status.OUT_OF_MEMORY, "no sweep of every position fits the limits")
 

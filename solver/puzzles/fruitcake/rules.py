@@ -59,6 +59,7 @@ class Fruitcake(Puzzle[Towers]):
     options = MappingProxyType(
         {"tower": Option("A", tuple(GOAL_TOWERS)), "word": Option("fruitcake")}
     )
+    reversible = True
 
     def __post_init__(self) -> None:
         if len(self.towers) != 3:
@@ -132,7 +133,7 @@ class Fruitcake(Puzzle[Towers]):
     def known_state_count(self) -> int:
         return count_states(self.word)
 
-    def goal_key(self) -> str:
+    def goal_key(self, start: Towers) -> str:
         return goal_key(self.word, self.tower == "any")
 
     def kernel(self, start: Towers) -> Kernel | None:

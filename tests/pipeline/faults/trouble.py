@@ -98,7 +98,8 @@ class Trouble(Puzzle):
         return 0
 
     def moves(self, state):
-        if state == 2 and self.kind in TROUBLES:
+        if state == 2 and self.kind in TROUBLES and "met" not in vars(self):
+            vars(self)["met"] = True  # The path is checked against these moves afterwards.
             sign_in(self.kind)
             TROUBLES[self.kind]()
         yield "step", 3 if self.kind == "cheat" else state + 1

@@ -1,4 +1,4 @@
-"""Walks from 0 to 4 by ones and twos, whose shortest path is `two two`. Most make a false claim."""
+"""Walks from 0 by ones and twos. Most make a false claim, which only a long walk can hide."""
 
 from dataclasses import dataclass
 
@@ -40,12 +40,7 @@ class Obvious(Walk):
     name = "obvious"
 
     def obvious_path(self, state):
-        return ["two"] + ["one"] * (self.end - 2)
-
-
-class Level(Walk):
-    name = "level"
-    equal_lengths = True
+        return ["two"] * (self.end // 2) + ["one"] * (self.end % 2)
 
 
 class Mirror(Walk):
@@ -53,9 +48,6 @@ class Mirror(Walk):
 
     def canonical(self, state):
         return state % 2
-
-    def goals(self):
-        return [self.end]
 
 
 class Fast(Clock):
@@ -71,4 +63,4 @@ class Hasty(Walk):
     name = "hasty"
 
     def fewest_moves_left(self, state):
-        return 9 if state == 2 else 0
+        return self.end if state == 2 else 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.pipeline.plugins.support import importing
 from tests.pipeline.plugins.test_commands import get
 
 COUNTER = """
@@ -69,3 +70,51 @@ def test_an_edit_that_has_not_searched_yet_is_warned_of(cli, solve):
     assert WARNING in refusal
     assert "does not end at a goal" in refusal
     assert not (cli.folder / "solution.txt").exists()
+
+
+STRIDING = COUNTER.replace("state + 1", "state + stride()").replace("state < 3", "state < 9")
+BESIDE = "os.path.join(os.path.dirname(__file__), 'stride.py')"
+WAYS_TO_READ = {
+    "data as it loads": f"TEXT = open({BESIDE}).read()\ndef stride(): return len(TEXT)",
+    "data as it plays": f"def stride(): return len(open({BESIDE}).read())",
+    "data by a relative path": "def stride(): return len(open('stride.py').read())",
+    "a module as it loads": "from stride import N\ndef stride(): return N",
+    "a module as it plays": "def stride():\n    import stride\n    return stride.N",
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_READ)
+def test_an_edit_to_a_file_that_the_plugin_reads_is_an_edit_to_the_plugin(cli, way):
+    def lengths_with(stride):
+        cli.write("stride.py", "#" * stride if "data" in way else f"N = {stride}" + " " * stride)
+        searched = "Searched 0" not in cli("solve", "in.txt", *PLUGIN).stdout
+        return searched, cli.json("report")[0]["length"]
+
+    cli.env |= importing(cli.folder)
+    cli.write("counter.py", STRIDING + WAYS_TO_READ[way])
+    cli.write("in.txt", "counter 6")
+    assert [lengths_with(stride) for stride in (1, 1, 2)] == [(True, 6), (False, 6), (True, 3)]
+    assert WARNING not in cli("export", 1, *PLUGIN).stderr
+    assert cli.json("explore", "in.txt", *PLUGIN)[0]["states"] == 6
+    cli.write("stride.py", "N=3")
+    assert WARNING in cli("show", 1, *PLUGIN, code=None).stderr
+    assert cli.json("explore", "in.txt", *PLUGIN)[0]["states"] == 4
+
+
+def test_a_copy_of_the_plugin_reads_its_own_files(cli):
+    cli.write("in.txt", "counter 6")
+    for folder, stride in ("a", 1), ("b", 2):
+        cli.write(f"{folder}/stride.py", "#" * stride)
+        plugin = cli.write(f"{folder}/counter.py", STRIDING + WAYS_TO_READ["data as it plays"])
+        cli("solve", "in.txt", "--plugin", plugin)
+        assert cli.json("report")[0]["length"] == 6 // stride
+
+
+def test_a_file_that_only_parse_reads_is_read_again(cli):
+    by_name = "int(open(words[0]).read() if words[0] == 'level' else words[0])"
+    cli.write("counter.py", COUNTER.replace("int(words[0])", by_name))
+    cli.write("in.txt", "counter level")
+    for goal in "23":
+        cli.write("level", goal)
+        cli("solve", "in.txt", *PLUGIN)
+        assert cli.json("report")[0]["instance"] == f"counter {goal}"

@@ -124,7 +124,7 @@ def test_a_batch_with_one_goal_shares_one_table(cli):
     assert {row["engine"] for row in rows} == {"table"}
     lengths = [row["length"] for row in rows]
     assert [lengths.count(flips) for flips in range(8)] == [1, 5, 20, 79, 199, 281, 133, 2]
-    assert len({parse(stack, CATALOG).goal_key() for stack in stacks}) == 1
+    assert len({(p := parse(stack, CATALOG)).goal_key(p.start()) for stack in stacks}) == 1
 
 
 @needs_shared

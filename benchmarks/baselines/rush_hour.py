@@ -1,10 +1,8 @@
-"""Rush Hour: slide vehicles along their length until car A reaches the right edge.
+"""Rush Hour as a plain `Puzzle`, which examples/rush_hour.py is timed beside.
 
 A board is its 36 squares by rows, in the notation of Michael Fogleman's database: `o` or `.` is
 empty, `x` is a wall, and each capital letter is a vehicle. A state is such a board. The move `B+2`
 slides B two squares right or down, and `B-1` one square left or up.
-
-    pipeline solve examples/boards --plugin examples/rush_hour.py
 """
 
 import re

@@ -1,0 +1,71 @@
+"""Rules run backwards, so that no author need promise that moves can be undone.
+
+After a move, each cell's old value is *held* by the cells that copied it, and by the cell itself if
+the move did not write there. A value with one holder is copied back. Any other is *guessed*, with
+one backward rule for each value that it could have been.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, product
+from typing import Any
+
+from solver.cells.rules import CHOICE, Rule, choices
+
+Values = Sequence[Collection[Any]]
+"""What each cell can hold."""
+
+_FEW_RULES = 4096
+_MOST_FOR_A_RULE = 4
+
+
+def run_backwards(rules: Sequence[Rule], values: Values) -> list[tuple[int, Rule]] | None:
+    """Rules that lead from each state to just those before it, each with its origin's place.
+
+    None if they would be so many that it is better to search forwards.
+
+    >>> run_backwards([Rule("slide", {0: "."}, {1: "."}, {0: 1})], [".ab", ".ab"])
+    [(0, Rule(move='slide', needs={1: '.'}, sets={0: '.'}, copies={1: 0}))]
+    """
+    every = ((at, back) for at, rule in enumerate(rules) for back in _reverses(rule, values))
+    most = max(_FEW_RULES, _MOST_FOR_A_RULE * len(rules))
+    found = list(islice(every, most + 1))
+    return found if len(found) <= most else None
+
+
+def undo_themselves(backward: Sequence[Rule], values: Values) -> bool:
+    """True is proof that every move can be undone by one move. False proves nothing."""
+    # Turning rules round twice spells them as turning them once does.
+    forward = run_backwards(backward, values)
+    if forward is None:
+        return False
+    return {content(rule) for _, rule in forward} == set(map(content, backward))
+
+
+def content(rule: Rule) -> tuple[frozenset[Any], ...]:
+    """All but its name. Its choices must be frozen sets."""
+    return tuple(frozenset(part.items()) for part in (rule.needs, rule.sets, rule.copies))
+
+
+def _reverses(rule: Rule, values: Values) -> Iterator[Rule]:
+    move, needs, sets, copies = rule
+    cells = sorted({*needs, *sets, *copies, *copies.values()})
+    holders = {cell: [] if cell in sets or cell in copies else [cell] for cell in cells}
+    for cell, source in copies.items():
+        holders[source].append(cell)
+    could_be = {cell: values[cell] for cell in cells}
+    for cell, want in needs.items():
+        could_be[cell] = [value for value in dict.fromkeys(choices(want)) if value in values[cell]]
+    guessed = [cell for cell in cells if len(holders[cell]) != 1 or len(could_be[cell]) < 2]
+    held = {cell: holders[cell][0] for cell in cells if cell not in guessed}
+    copies_back = {cell: holder for cell, holder in held.items() if cell != holder}
+    tests = {
+        holder: frozenset(could_be[cell])
+        for cell, holder in held.items()
+        if len(could_be[cell]) < len(values[holder])
+    }
+    for guess in product(*(could_be[cell] for cell in guessed)):
+        old = dict(zip(guessed, guess, strict=True))
+        new = {**sets, **{holder: old[cell] for cell in old for holder in holders[cell]}}
+        changed = {cell: v for cell, v in old.items() if cell not in new or new[cell] != v}
+        exact = {cell: frozenset([v]) if isinstance(v, CHOICE) else v for cell, v in new.items()}
+        yield Rule(move, tests | exact, changed, copies_back)

@@ -1,0 +1,98 @@
+"""What an instance loses by being printed and read back, which is how the workers get it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from itertools import islice
+from typing import Any
+
+from solver.cells import CellPuzzle
+from solver.puzzle import AnyPuzzle
+
+_STATES = 300
+"""How many of a plain puzzle's states are compared."""
+
+
+def dropped_option(
+    puzzle: AnyPuzzle, words: Sequence[str], options: Mapping[str, str]
+) -> str | None:
+    """One that `parse` was given and does not keep. `options` has a value for each."""
+    for name, option in puzzle.options.items():
+        if options[name] != option.default == str(getattr(puzzle, name)):
+            # It may only be spelt otherwise, as 07 is 7. Then another value is kept, or refused.
+            others = ({**options, name: value} for value in option.choices or [f"{options[name]}1"])
+            with suppress(Exception):
+                if {str(getattr(puzzle.parse(words, o), name)) for o in others} == {option.default}:
+                    return name
+    return None
+
+
+def lost_part(puzzle: AnyPuzzle, read_back: Callable[[], AnyPuzzle]) -> str | None:
+    """What differs between an instance and the one that its one-line form gives."""
+    again = read_back()
+    if not (fields := _differing_fields(puzzle, again)):
+        return None
+    if puzzle.start() != again.start():
+        return "start"
+    if isinstance(puzzle, CellPuzzle) and isinstance(again, CellPuzzle):
+        if not _same_members(list(puzzle.rules()), list(again.rules())):
+            return "rules"
+        if not _same_members(list(puzzle.goal_patterns()), list(again.goal_patterns())):
+            return "goal"
+        if "kernel" not in puzzle._outdated:  # It has no rules but those.
+            return None
+    states = list(islice(_nearest(puzzle), _STATES))
+    for state in (*states, *puzzle.goals(), *again.goals()):
+        if puzzle.is_goal(state) != again.is_goal(state):
+            return "goal"
+        if not _same_members(list(puzzle.moves(state)), list(again.moves(state))):
+            return "moves"
+    if len(states) < _STATES:
+        return None
+    # The rest is too much to compare, so go by what the rules ask for and the line does not.
+    fields -= _differing_fields(again, read_back())  # A function, say, is equal only to itself.
+    asked = _fields_read(puzzle, lambda p: [(p.is_goal(s), *p.moves(s)) for s in states])
+    return min(fields & asked - _fields_read(puzzle, str), default=None)
+
+
+def _differing_fields(one: object, other: object) -> set[str]:
+    differing, theirs = set(), _fields(other)
+    for name, value in _fields(one).items():
+        with suppress(ValueError):  # Arrays compare item by item.
+            if name not in theirs or value == theirs[name]:
+                continue
+        differing.add(name)
+    return differing
+
+
+def _fields(puzzle: object) -> dict[str, Any]:
+    state: Any = object.__getstate__(puzzle)
+    return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else state or {}
+
+
+def _fields_read(puzzle: AnyPuzzle, use: Callable[[AnyPuzzle], object]) -> set[str]:
+    read = set()
+
+    def note(self: object, name: str) -> object:
+        read.add(name)
+        return object.__getattribute__(self, name)
+
+    watched = copy(puzzle)
+    kind = type("Watched", (type(puzzle),), {"__getattribute__": note, "__slots__": ()})
+    object.__setattr__(watched, "__class__", kind)
+    use(watched)
+    return read
+
+
+def _nearest(puzzle: AnyPuzzle) -> Iterator[Any]:
+    queue, seen = [puzzle.start()], {puzzle.start()}
+    for state in queue:
+        yield state
+        for _, child in puzzle.moves(state):
+            if child not in seen:
+                seen.add(child)
+                queue.append(child)
+
+
+def _same_members(one: list[Any], other: list[Any]) -> bool:
+    return one == other or (len(one) == len(other) and all(item in other for item in one))

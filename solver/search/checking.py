@@ -1,0 +1,108 @@
+"""Checking an answer: by replay and, where it rests on an author's claims, by what is cheap.
+
+No cheap check proves a claim. But most false ones show on the path that was found, or in a *glance*
+by the bare rules, which settles the small instances that an author tries first.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any
+
+from solver.errors import FalseClaim, IllegalMove
+from solver.limits import Limits
+from solver.paths import check_path
+from solver.puzzle import AnyPuzzle, Puzzle, State
+from solver.result import Engine, Result, Status
+from solver.search.bidirectional import irreversible
+from solver.search.searching import proof_against, search
+from solver.shortcuts import trusted, without
+
+_GLANCE = Limits(seconds=0.25, memory=2**16)
+_BELIEVED_BY = {
+    "equal_lengths": Engine.DFS,
+    "fewest_moves_left": Engine.HEURISTIC,
+    "reversible": Engine.BIDIRECTIONAL,
+}
+
+
+def checked(puzzle: Puzzle[State], start: State, result: Result) -> Result:
+    """The result, unless the Python rules show it or a shortcut to be wrong: then a crash."""
+    try:
+        if puzzle._claims and result.status.settled:
+            _check_claims(trusted(puzzle), start, result)
+        elif result.status is Status.SOLVED:
+            check_path(puzzle, start, result.moves)
+    except IllegalMove as fault:
+        message = f"the {result.engine} engine's path fails replay: {fault}"
+    except FalseClaim as claim:
+        message = str(claim)
+    else:
+        return result
+    return result._replace(status=Status.CRASHED, moves=(), message=message)
+
+
+def _check_claims(puzzle: AnyPuzzle, start: Any, result: Result) -> None:
+    believed = list(_believed(puzzle, start, result))
+    if result.status is Status.SOLVED:
+        path = list(accumulate(result.moves, puzzle.apply, initial=start))
+        check_path(puzzle, path[-1], ())
+        _check_estimates(puzzle, path)
+        if believed or "apply" in puzzle._claims:
+            _check_moves(puzzle, path, result.moves, believed)
+    if believed:
+        bare = search(without(puzzle), start, Engine.BFS, _GLANCE, {})
+        if bare.status.settled and _in_words(bare) != _in_words(result):
+            raise _one_is_false(believed, f"the bare rules give {_in_words(bare)}")
+
+
+def _believed(puzzle: AnyPuzzle, start: Any, result: Result) -> Iterator[str]:
+    """The claims that the answer rests on."""
+    claims = puzzle._claims
+    if result.status is Status.UNSOLVABLE and proof_against(puzzle, start):
+        yield from claims & {"why_unsolvable"}
+    elif puzzle.obvious_path(start):
+        yield from claims & {"obvious_path"}
+    else:
+        yield from (n for n, by in _BELIEVED_BY.items() if n in claims and by is result.engine)
+        yield from claims & {"canonical"}
+
+
+def _check_estimates(puzzle: AnyPuzzle, path: Sequence[Any]) -> None:
+    for left, state in enumerate(reversed(path[:-1]), start=1):
+        if reason := puzzle.why_unsolvable(state):
+            raise _overestimate("why_unsolvable", reason, state, left)
+        if (bound := puzzle.fewest_moves_left(state)) > left:
+            raise _overestimate("fewest_moves_left", bound, state, left)
+
+
+def _check_moves(
+    puzzle: AnyPuzzle, path: Sequence[Hashable], moves: Sequence[str], believed: list[str]
+) -> None:
+    places = {state: place for place, state in enumerate(path)}
+    for place, (state, move) in enumerate(zip(path, moves, strict=False)):
+        legal = [(name, child) for name, child in puzzle.moves(state)]
+        if (move, path[place + 1]) not in legal:
+            raise FalseClaim(f"`apply` and `moves` disagree about {move} from {state!r}")
+        for name, child in legal:
+            if "reversible" in believed and child != state and not _leads(puzzle, child, state):
+                raise irreversible(state, child)
+            if believed and places.get(child, 0) > place + 1:
+                raise _one_is_false(believed, f"{name} from {state!r} would shorten the path found")
+
+
+def _leads(puzzle: AnyPuzzle, state: Any, to: Any) -> bool:
+    return any(child == to for _, child in puzzle.moves(state))
+
+
+def _overestimate(name: str, said: object, state: object, left: int) -> FalseClaim:
+    return FalseClaim(
+        f"`{name}` says {said!r} of {state!r}, whose path to a goal has length {left}"
+    )
+
+
+def _one_is_false(claims: list[str], evidence: str) -> FalseClaim:
+    return FalseClaim(f"{' or '.join(f'`{name}`' for name in claims)} is false: {evidence}")
+
+
+def _in_words(result: Result) -> str:
+    return f"the path {' '.join(result.moves)}" if result.status is Status.SOLVED else "no path"

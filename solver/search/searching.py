@@ -1,0 +1,107 @@
+"""One search: choose an engine, and run it within limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from solver.budget import Budget, LimitReached, Meter, Watcher, limit_message
+from solver.errors import FalseClaim
+from solver.limits import MAX_MOVES, TOO_MANY_MOVES, UNLIMITED, Limits
+from solver.puzzle import AnyPuzzle, Puzzle, State
+from solver.result import Engine, Result, Status
+from solver.search.algorithm import Algorithm, Problem, Search
+from solver.search.own_bound import has_own_bound, steps
+from solver.search.registry import algorithm, candidates, choose
+from solver.search.turns import Turns
+from solver.shortcuts import trusted, without
+from solver.timing import cpu_time
+
+if TYPE_CHECKING:
+    from solver.distance_tables import Table
+
+
+def search(
+    puzzle: Puzzle[State],
+    start: State,
+    engine: Engine,
+    limits: Limits,
+    tables: Mapping[str, Table],
+    watcher: Watcher | None = None,
+    announce: Callable[[Engine], None] | None = None,
+) -> Result:
+    """One timed search, not yet replayed. It uses the tables given, by key, and builds none.
+
+    `announce` is told the engine before that runs, in case it never returns.
+    """
+    engines = candidates(engine)  # Their import is no part of the search's time.
+    puzzle = trusted(puzzle)
+    budget, cpu_started = Budget(limits, watcher), cpu_time()
+    kernel = None if engine is Engine.PYTHON else puzzle.kernel(start)
+    problem = Problem(puzzle, start, kernel, tables)
+    chosen, turns = choose(problem, engines, engine is Engine.AUTO), None
+    if engine is Engine.AUTO and has_own_bound(puzzle) and chosen.engine is not Engine.HEURISTIC:
+        problem = problem._replace(puzzle=without(puzzle, ["fewest_moves_left"]))
+        chosen = choose(problem, engines, is_auto=True)
+        turns = Turns(_search_of(chosen, problem), partial(steps, puzzle, start))
+    run = turns.search if turns else _search_of(chosen, problem)
+    if announce:
+        announce(chosen.engine)
+    status, moves, message = _outcome(puzzle, start, run, budget)
+    if turns and turns.guest_won:
+        chosen = algorithm(Engine.HEURISTIC)
+    if status is Status.TIMEOUT or status is Status.OUT_OF_MEMORY:
+        message = f"{message}{chosen.stopped_at(budget.depth)}"
+    seconds, cpu_seconds = perf_counter() - budget.started, cpu_time() - cpu_started
+    return Result(
+        status, moves, chosen.engine, seconds, cpu_seconds, budget.states, budget.peak, message
+    )
+
+
+def _outcome(
+    puzzle: Puzzle[State], start: State, run: Search, budget: Budget
+) -> tuple[Status, Sequence[str], str | None]:
+    if proof := proof_against(puzzle, start):
+        return Status.UNSOLVABLE, (), proof
+    try:
+        moves = puzzle.obvious_path(start) or run(budget)
+    except LimitReached as limit:
+        return limit.status, (), str(limit)
+    except MemoryError:
+        status = Status.OUT_OF_MEMORY
+        return status, (), limit_message(status, UNLIMITED, budget.states, budget.depth)
+    except FalseClaim as claim:
+        return Status.CRASHED, (), str(claim)
+    if moves is None:
+        cause = f"no goal among the {budget.states:,} states searched, and none is left"
+        return Status.UNSOLVABLE, (), cause
+    if len(moves) > MAX_MOVES:
+        return Status.INVALID, (), TOO_MANY_MOVES
+    return Status.SOLVED, moves or (), None
+
+
+def proof_against(puzzle: Puzzle[State], state: State) -> str | None:
+    """A trusted puzzle's reason why no goal can be reached. `False` and `""` are no reasons."""
+    reason = puzzle.why_unsolvable(state)
+    return str(reason) if reason and not puzzle.is_goal(state) else None
+
+
+def objection(engine: Engine, puzzle: AnyPuzzle) -> str | None:
+    """Why this engine would give way to another on this instance, even with its tables ready."""
+    if engine is Engine.AUTO or engine is Engine.PYTHON:
+        return None
+    puzzle, start = trusted(puzzle), puzzle.start()
+    return algorithm(engine).objection(Problem(puzzle, start, puzzle.kernel(start), None))
+
+
+def _search_of(chosen: Algorithm, problem: Problem) -> Search:
+    return chosen.compiled(problem) or partial(_in_python, chosen, problem)
+
+
+def _in_python(chosen: Algorithm, problem: Problem, budget: Budget) -> list[str] | None:
+    meter = Meter(budget)
+    path = chosen.in_python(problem, meter)
+    meter.close(problem.start)
+    return path

@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 BUILD_TOOLS := $(PIP) 'setuptools>=77.0.1' 'cython>=3.1'
 
 .NOTPARALLEL:
-.PHONY: kernels solve test lint docs dump bench bench-peers clean
+.PHONY: kernels solve test lint docs bench bench-peers clean
 
 # Rebuilds when the hash baked into the build is not that of the sources.
 kernels: .venv/installed
@@ -31,9 +31,6 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python -m tests.reference > docs/commands.md
-
-dump: .venv/installed
-	$(BIN)/python -m tests.models.empty_store > migrations/empty.sql
 
 bench: kernels
 	$(BIN)/python -m benchmarks.targets $(ARGS)

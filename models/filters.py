@@ -27,6 +27,8 @@ class Filters(NamedTuple):
     """Any part of a source's path, in either case, or a glob like `source`."""
     path_prefix: str = ""
     """Lists at least the paths that start with this, and may list others."""
+    ours: bool = False
+    """Only the sources that this machine has read."""
 
 
 class Order(NamedTuple):

@@ -1,16 +1,15 @@
-"""Globs, as regular expressions to search a path with.
+"""Globs, as regular expressions to search a path with, in Python or in PostgreSQL.
 
 A glob matches the end of a path, from any folder down, or all of it if the glob is absolute. `?` is
-one character, `[abc]` is one of those, and `*` is any text, folders included.
+one character, `*` is any text, folders included, and `**/` may be no folder. `[a-c]` is one of
+those, or that very text, since paths are often pasted from a report.
 """
 
-import fnmatch
 import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
 
 _SEPARATOR = re.escape(os.sep)
+_TOKEN = re.compile(rf"(?s)\*{{2,}}{_SEPARATOR}|\*+|\[!?+\]?+[^\]]*\]|.")
 
 
 def file_pattern(glob: str) -> str:
@@ -19,24 +18,16 @@ def file_pattern(glob: str) -> str:
     >>> [bool(re.search(file_pattern(glob), "/home/jugs/7.txt")) for glob in ("*.txt", "jugs")]
     [True, False]
     """
-    glob = os.path.normpath(glob).removeprefix("**" + os.sep)
-    return "(?s)" + _pattern(glob, r"\[!?+\]?+[^\]]*\]", _choice) + r"\Z"
+    return rf"(?s){_pattern(glob)}\Z"
 
 
 def source_pattern(glob: str) -> str:
-    """For a stored source, in the syntax that Python and PostgreSQL share.
-
-    It also takes what is inside a match: a folder's files, and a file's lines. `**/` may stand for
-    no folder, and brackets for themselves, since sources are often pasted from a report.
+    """For a stored source. It also takes what is inside a match: a folder's files, a file's lines.
 
     >>> [bool(re.search(source_pattern(glob), "/home/jugs/7.txt:2")) for glob in ("jugs", "jug")]
     [True, False]
     """
-    glob = os.path.normpath(glob)
-    if glob == os.curdir or glob.startswith(os.pardir):
-        glob = os.path.abspath(glob)
-    pattern = _pattern(glob, r"\*{2,}[/\\]|\[!?[\w.-]+\]", _choice_or_text)
-    return f"{pattern}({_SEPARATOR}|:[0-9]+$|$)"
+    return f"(?s){_with_contents(glob)}"
 
 
 def search_pattern(text: str) -> str:
@@ -48,25 +39,27 @@ def search_pattern(text: str) -> str:
     [True, True]
     """
     here = re.escape(os.path.join(os.getcwd(), ""))
-    return f"(?i)^({here}|(?!{here})).*{re.escape(text)}|{source_pattern(text)}"
+    return f"(?is)^({here}|(?!{here})).*{re.escape(text)}|{_with_contents(text)}"
 
 
-def _pattern(glob: str, long_tokens: str, brackets: Callable[[str], str]) -> str:
-    def translate(token: re.Match[str]) -> str:
-        text = token[0]
-        if text.startswith("*"):
-            return ".*"
-        return brackets(text) if len(text) > 1 else "." if text == "?" else re.escape(text)
+def _with_contents(glob: str) -> str:
+    return rf"{_pattern(glob)}({_SEPARATOR}|(:[0-9]+)?\Z)"
 
+
+def _pattern(glob: str) -> str:
+    glob = os.path.normpath(glob)
+    if glob.partition(os.sep)[0] in (os.curdir, os.pardir):
+        glob = os.path.abspath(glob)
     start = "^" if os.path.isabs(glob) else _SEPARATOR
-    return start + re.sub(rf"{long_tokens}|\*+|.", translate, glob.rstrip(os.sep), flags=re.DOTALL)
+    return start + "".join(map(_translated, _TOKEN.findall(glob.rstrip(os.sep))))
 
 
-def _choice(brackets: str) -> str:
-    return fnmatch.translate(brackets)[:-2]  # Without its anchor.
-
-
-def _choice_or_text(brackets: str) -> str:
-    with suppress(re.error):  # Such as [9-0]: then it is just text.
-        return f"({re.compile(brackets.replace('[!', '[^')).pattern}|{re.escape(brackets)})"
-    return re.escape(brackets)
+def _translated(token: str) -> str:
+    if token.startswith("*"):
+        return f"(.*{_SEPARATOR})?" if token.endswith(os.sep) else ".*"
+    if len(token) == 1:
+        return "." if token == "?" else re.escape(token)
+    ranges = re.findall("(?s)(.)(?:-(.))?", token[1:-1].removeprefix("!"))
+    choices = "".join(f"{re.escape(a)}-{re.escape(b or a)}" for a, b in ranges if a <= (b or a))
+    negation = "^" * token.startswith("[!")
+    return f"([{negation}{choices}]|{re.escape(token)})" if choices else re.escape(token)

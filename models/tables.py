@@ -14,7 +14,9 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    PrimaryKeyConstraint,
     SmallInteger,
+    String,
     Table,
     Text,
 )
@@ -22,15 +24,13 @@ from sqlalchemy.types import TypeEngine
 
 from models.records import MEASURES, Outcome
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Knowing it here spares an up-to-date store the import of Alembic."""
 
 # SQLite makes a key the row's own id only if it is spelt INTEGER, which there has 64 bits.
 _Id = BigInteger().with_variant(Integer(), "sqlite")
 # Byte order, so that a folder's files are one range of the index, and sort alike everywhere.
 _OrderedText = Text().with_variant(Text(collation="C"), "postgresql")
-# Marks what a migration added, so that an older store can be read without it.
-_SINCE_0002 = {"since": "0002"}
 _NUMBERS: dict[object, TypeEngine[Any]] = {int | None: BigInteger(), float | None: Double()}
 
 metadata = MetaData(
@@ -39,6 +39,13 @@ metadata = MetaData(
         "fk": "fk_%(table_name)s_%(referred_table_name)s",
         "ix": "ix_%(table_name)s_%(column_0_name)s",
     }
+)
+
+alembic_version = Table(
+    "alembic_version",
+    metadata,
+    Column("version_num", String(32)),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
 )
 
 # The last id given out in each table. Unlike max(id), it never falls, so no id is ever reused.
@@ -76,7 +83,7 @@ runs = Table(
     # A benchmark's CPU seconds to build each distance table, round by round, as JSON.
     Column("table_builds", Text),
     # Among which processes `pid` is to be found. See models.queries.liveness.
-    Column("pid_space", Text, info=_SINCE_0002),
+    Column("pid_space", Text),
 )
 
 instances = Table(
@@ -91,8 +98,6 @@ instances = Table(
     Column("origin", _OrderedText, nullable=False),
 )
 
-# PostgreSQL cannot index a very long path. Such rows go to `long_sources`, which inherits from this
-# table, so that only an insert needs to know of it.
 sources = Table(
     "sources",
     metadata,
@@ -105,8 +110,20 @@ sources = Table(
     Column("puzzle", _OrderedText),
     Column("message", _OrderedText),
     Column("run_id", _Id, ForeignKey("runs.id", ondelete="SET NULL")),
+    Column("host", Text, primary_key=True, server_default=""),  # See models.queries.hosts.
     sqlite_with_rowid=False,
 )
+
+# PostgreSQL cannot put a very long path in a B-tree. Such rows go to a table that inherits from
+# `sources`, so that only an insert needs to know of it.
+LONG_SOURCES = """
+CREATE TABLE long_sources (
+    FOREIGN KEY (instance_id) REFERENCES instances,
+    FOREIGN KEY (run_id) REFERENCES runs ON DELETE SET NULL
+) INHERITS (sources);
+CREATE INDEX ix_long_sources_path ON long_sources USING spgist (path);
+CREATE INDEX ix_long_sources_instance_id ON long_sources (instance_id)
+"""
 
 solutions = Table(
     "solutions",
@@ -166,7 +183,6 @@ explorations = Table(
     Column("drawings", Text),
     Column("layers", Text),
     Index(None, "instance_id", "id"),
-    info=_SINCE_0002,
 )
 
 # Only a store on a server has rows here. See models.database.receipts.
@@ -175,5 +191,4 @@ receipts = Table(
     metadata,
     Column("writer", Text, primary_key=True),
     Column("number", BigInteger, nullable=False),
-    info=_SINCE_0002,
 )

@@ -1,11 +1,9 @@
 """Finding instance files under the paths that a user names, and reading their bytes."""
 
-import heapq
 import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -20,7 +18,6 @@ _NOT_AN_INSTANCE = re.compile(
     r"(readme|licen[cs]e|unlicense|copying)(?![a-z])|solution.*\.txt$", re.IGNORECASE
 )
 _FOLDER, _FILE = "d", "f"
-_NAMES_A_RUN = 50_000
 _FIRST_READ = 16 * 1024
 # Opening a FIFO would otherwise wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -205,17 +202,9 @@ def _matches(path: str, patterns: Sequence[re.Pattern[str]]) -> bool:
 
 
 def _sorted_entries(folder: str) -> Iterator[str]:
-    """Each name, then NUL, then its kind.
-
-    A list of a million names would double the size of the process, so they are sorted in runs,
-    and each run waits as one string.
-    """
-    runs = []
+    """Each name, then NUL, then its kind. A tuple for each would take twice the memory."""
     with os.scandir(folder) as listing:
-        entries = (f"{entry.name}\0{_kind(entry)}" for entry in listing)
-        while run := sorted(islice(entries, _NAMES_A_RUN)):
-            runs.append("/".join(run))
-    return heapq.merge(*((name[0] for name in re.finditer("[^/]+", run)) for run in runs))
+        return iter(sorted(f"{entry.name}\0{_kind(entry)}" for entry in listing))
 
 
 def _kind(entry: os.DirEntry[str]) -> str:

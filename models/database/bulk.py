@@ -18,9 +18,13 @@ _ROWS_AN_INSERT = 500
 _LONGEST_KEY = 2600  # Bytes, for a B-tree in PostgreSQL. In some encodings a character takes eight.
 
 
-def insert_rows(connection: Connection, table: Table, names: Sequence[str], rows: _Rows) -> None:
+def insert_rows(
+    connection: Connection, table: Table, names: Sequence[str], rows: _Rows, **shared: object
+) -> None:
     if rows:
-        insert_columns(connection, table, **dict(zip(names, zip(*rows, strict=True), strict=True)))
+        columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+        repeated = {name: [value] * len(rows) for name, value in shared.items()}
+        insert_columns(connection, table, **columns, **repeated)
 
 
 def insert_columns(connection: Connection, table: Table, **columns: Sequence[Any]) -> None:

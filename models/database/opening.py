@@ -5,11 +5,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from models.database.backend import Access, Backend
-from models.database.creating import create
 from models.database.postgres import Postgres
 from models.database.sqlite import Sqlite
 from models.database.sqlite_reader import SqliteReader
 from models.database.store import Store
+from models.database.upgrade import upgrade
 from models.database.urls import parse_url
 from models.errors import NoStore, StoreError
 from models.tables import REVISION
@@ -21,20 +21,16 @@ _MISTYPED_URL = re.compile(
 
 
 def open_store(location: str, access: Access = Access.READ) -> Store:
-    """Open a path or a URL. To write to an older schema is to upgrade it first."""
+    """Open a path or a URL. An older store is upgraded, unless it is only to be read."""
     store = Store(_backend(location, access), access)
     try:
         revision = store.revision()
         if revision is None and access is not Access.CREATE:
             raise NoStore(store.name)
         if access is not Access.READ:
-            if revision is None and isinstance(store.backend, Sqlite):
-                create(store)
-            if store.revision() != REVISION:
-                from models.database.upgrade import upgrade
-
-                upgrade(store)
             with store.explaining():
+                if revision != REVISION:
+                    upgrade(store.backend)
                 store.backend.tune_for_writing()
     except BaseException:
         store.close()

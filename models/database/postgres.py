@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from models.database.backend import Backend
 from models.database.urls import Address
 from models.errors import StoreError
-from models.tables import metadata
+from models.tables import alembic_version, metadata
 from solver.installation import extra_command
 
 _WRITERS_LOCK = int.from_bytes(b"pipeline")
@@ -29,7 +29,6 @@ _DEFAULTS = {
 _ADVICE = {
     'database ".*" does not exist': "make it with `createdb`",
     "permission denied for schema": "the user must own the database, or be granted CREATE",
-    "must be owner of": "the store needs an upgrade, which any `solve` by its owner makes",
 }
 # What an extension brings, such as the view pg_stat_statements, is no sign of another program.
 _TABLES = """
@@ -39,6 +38,10 @@ _TABLES = """
       AND NOT EXISTS (
         SELECT FROM pg_depend WHERE classid = c.tableoid AND objid = c.oid AND deptype = 'e'
       )
+"""
+_OTHER_OWNER = """
+    SELECT pg_get_userbyid(relowner) FROM pg_class
+    WHERE oid = to_regclass('attempts') AND NOT pg_has_role(relowner, 'USAGE')
 """
 _GRANTS = """
     SELECT privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
@@ -95,8 +98,15 @@ class Postgres(Backend):
     @contextmanager
     def upgrading(self, connection: Connection, revision: str | None) -> Iterator[None]:
         """Whoever may use the old tables may use the new ones likewise."""
-        if before := self.table_names(connection):  # Altering a table has to wait for its readers.
-            self._lock(connection, f"LOCK TABLE {', '.join(metadata.tables.keys() & before)}")
+        if owner := connection.exec_driver_sql(_OTHER_OWNER).scalar():
+            raise StoreError(
+                f"cannot write to {self.name}: it needs an upgrade, "
+                f"which any `solve` by its owner, {owner}, makes"
+            )
+        before = self.table_names(connection)
+        # Altering a table has to wait for its readers. Other commands can still see the revision.
+        if altered := (before & metadata.tables.keys()) - {alembic_version.name}:
+            self._lock(connection, f"LOCK TABLE {', '.join(altered)}")
         yield
         if revision and (added := ", ".join(self.table_names(connection) - before)):
             for privilege, role in connection.exec_driver_sql(_GRANTS).all():

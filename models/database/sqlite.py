@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Pool, QueuePool, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
 from models.database.backend import Access, Backend
-from models.database.mounts import on_network
+from models.database.mounts import is_local
 from models.database.sqlite_errors import explain, is_busy
 from models.database.sqlite_files import Files
 from models.errors import StoreError
@@ -81,7 +81,7 @@ class Sqlite(Backend):
         """A write-ahead log lets reports run beside a batch, but only works on one host."""
         mode = os.environ.get("PIPELINE_JOURNAL_MODE", "").lower()
         if mode not in _TUNING:
-            mode = "delete" if on_network(self.path) else "wal"
+            mode = "wal" if is_local(self.path) else "delete"
         with self.engine.connect() as connection:
             for setting in ("query_only = OFF", f"journal_mode = {mode}"):
                 self._execute_when_free(_driver(connection), f"PRAGMA {setting}")

@@ -11,9 +11,11 @@ from sqlalchemy.exc import DBAPIError
 
 from models.database import waiting
 from models.database.backend import Access, Backend
+from models.database.private_copy import PrivateCopy
 from models.database.receipts import Receipts
-from models.database.revisions import read_as_current, revision_of
-from models.errors import StoreError, StoreUnreachable
+from models.database.revisions import revision_of
+from models.errors import NoStore, StoreError, StoreUnreachable
+from models.tables import REVISION
 
 _SECONDS_BETWEEN_TRIES = 0.2
 
@@ -26,6 +28,7 @@ class Store:
         self.backend, self._access = backend, access
         self.name, self.path = backend.name, backend.path
         self._receipts = Receipts(self.name)
+        self._copy = PrivateCopy()
         self._waiting_for_server: Callable[[], None] | None = None
 
     @property
@@ -47,15 +50,23 @@ class Store:
         return self.backend.files()
 
     def close(self) -> None:
+        self._copy.close()
         self.backend.engine.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent view, which can change nothing."""
         with self.explaining(), self.backend.reading() as connection:
-            if self._access is Access.READ:  # It may be old, and be upgraded or replaced any time.
-                read_as_current(self.backend, connection)
-            yield connection
+            # Under a reader it may be old, and be upgraded or replaced at any time.
+            may_be_old = self._access is Access.READ
+            revision = revision_of(self.backend, connection) if may_be_old else REVISION
+            if revision is None:
+                raise NoStore(self.name)
+            if revision == REVISION:
+                yield connection
+            else:
+                with self._copy.reading(connection, revision) as copy:
+                    yield copy
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:

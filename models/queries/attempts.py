@@ -7,9 +7,10 @@ from sqlalchemy import Connection, Row, literal_column, select
 
 from models.database.bulk import insert_columns, insert_rows, new_ids, select_among
 from models.errors import StoreError
-from models.queries.ranking import BY_RULES, BY_STANDING, rerank
+from models.queries.ranking import rerank
 from models.records import SETTLED, Outcome, Standing, unpack_moves
 from models.tables import attempts, runs, solutions
+from models.views import RESULT_OF
 from solver import Status
 
 _STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
@@ -79,7 +80,7 @@ def earlier_results(connection: Connection, instance_ids: Sequence[int]) -> dict
     query = f"""
         SELECT i.id, a.status, a.plugin_hash, r.engine, r.timeout, r.memory, r.solver_hash
         FROM instances AS i
-        JOIN attempts AS a ON a.id = {BY_STANDING.format("i.id")}
+        JOIN attempts AS a ON a.id = {RESULT_OF.format("i.id")}
         JOIN runs AS r ON r.id = a.run_id
         WHERE i.id IN (?)
     """
@@ -114,7 +115,7 @@ def result_of(
         best_first = attempts.c.solution_number.is_(None), attempts.c.id.desc()
         query = query.filter_by(run_id=run_id).order_by(*best_first).limit(1)
     else:
-        query = query.filter_by(id=literal_column(BY_RULES.format(f"{instance_id:d}")))
+        query = query.filter_by(id=literal_column(RESULT_OF.format(f"{instance_id:d}")))
     return connection.execute(query).first()
 
 

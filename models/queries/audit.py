@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Executable, func, literal_column, select
 
 from models.queries.instances import digest
-from models.queries.ranking import BY_RULES, RULES_CHANGED_SINCE
+from models.queries.ranking import RULES_CHANGED_SINCE
 from models.records import SETTLED, Standing
 from models.tables import attempts, counters, instances, metadata, solutions
+from models.views import RESULT_OF
 from solver import Status
 
 _ITS_SOLUTION = (solutions.c.instance_id == attempts.c.instance_id) & (
@@ -51,7 +52,7 @@ class Settled(NamedTuple):
 
 def settled_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]:
     """The attempt's id, its status, and the digest of its instance."""
-    is_result = attempts.c.id == literal_column(BY_RULES.format("instances.id"))
+    is_result = attempts.c.id == literal_column(RESULT_OF.format("instances.id"))
     query = select(attempts.c.id, attempts.c.status, instances.c.digest)
     query = query.join_from(instances, attempts, is_result)
     return stream(connection, query.where(attempts.c.status.in_(SETTLED)))
@@ -122,8 +123,7 @@ def _lagging_counters(connection: Connection) -> Iterator[tuple[None, str]]:
     for table in metadata.tables.values():
         if "id" in table.c:
             highest = connection.scalar(select(func.max(table.c.id))) or 0
-            missing = 0 if "since" in table.info else -1  # An older store has yet to get it.
-            if last_ids.get(table.name, missing) < highest:
+            if last_ids.get(table.name, -1) < highest:
                 yield (
                     None,
                     f"the counter of {table.name} is behind their ids, which would be reused",

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, or_, select
 
 from models.globs import source_pattern
-from models.queries.ranking import mend_after_deleting
+from models.queries.hosts import is_ours
+from models.queries.ranking import rerank
 from models.queries.results import SOURCE_LABEL
 from models.records import storable
 from models.tables import attempts, explorations, instances, runs, solutions, sources
@@ -25,6 +26,8 @@ class Target(NamedTuple):
 
     run_ids: Sequence[int] = ()
     globs: Sequence[str] = ()
+    host: str | None = None
+    """Whose sources, if not this machine's."""
 
 
 class Counts(NamedTuple):
@@ -48,16 +51,24 @@ def count_doomed(connection: Connection, target: Target) -> Counts:
 
 def delete_doomed(connection: Connection, target: Target) -> Counts:
     counts = dict.fromkeys(Counts._fields, 0)
+    of_plugins = attempts.c.run_id.in_(target.run_ids), attempts.c.plugin_hash.is_not(None)
+    unsure = connection.scalars(select(attempts.c.instance_id).where(*of_plugins).distinct()).all()
     for table, doomed in _steps(connection, target):
         counts[table.name] += connection.execute(delete(table).where(doomed)).rowcount
-    if target.run_ids:
-        mend_after_deleting(connection)
+    rerank(connection, unsure)
     return Counts(**counts)
 
 
-def doomed_sources(connection: Connection, globs: Sequence[str], limit: int) -> Sequence[str]:
-    query = select(SOURCE_LABEL).where(_matching(SOURCE_LABEL, globs))
+def doomed_sources(connection: Connection, target: Target, limit: int) -> Sequence[str]:
+    query = select(SOURCE_LABEL).where(_chosen(connection, target))
     return connection.scalars(query.order_by(sources.c.path, sources.c.line).limit(limit)).all()
+
+
+def spared_hosts(connection: Connection, target: Target) -> Sequence[str]:
+    """The other machines that have sources which match."""
+    spared = _matching(SOURCE_LABEL, target.globs) & ~is_ours(connection, host=target.host)
+    query = select(sources.c.host).distinct().where(spared, sources.c.host != "")
+    return sorted(connection.scalars(query))
 
 
 def _steps(connection: Connection, target: Target) -> Iterator[_Step]:
@@ -66,15 +77,22 @@ def _steps(connection: Connection, target: Target) -> Iterator[_Step]:
     Each step picks the same rows whether or not the earlier ones were carried out.
     """
     if target.globs:
-        return _source_steps(connection, target.globs)
+        return _source_steps(connection, target)
     return _run_steps(connection, target.run_ids)
 
 
-def _source_steps(connection: Connection, globs: Sequence[str]) -> Iterator[_Step]:
+def _source_steps(connection: Connection, target: Target) -> Iterator[_Step]:
     """An instance goes with the last source that holds it, or that once did."""
     held = sources.c.instance_id == instances.c.id
-    matching = _matching(SOURCE_LABEL, globs)
-    ours = exists().where(held) | _matching(instances.c.origin, globs)
+    matching = _chosen(connection, target)
+    their_runs = select(runs.c.id).where(~is_ours(connection, runs.c.host, target.host))
+    theirs = or_(
+        *(
+            exists().where(work.c.instance_id == instances.c.id, work.c.run_id.in_(their_runs))
+            for work in (attempts, explorations)
+        )
+    )
+    ours = exists().where(held) | (_matching(instances.c.origin, target.globs) & ~theirs)
     orphans = _instance_ids(connection, ours & ~exists().where(held, ~matching))
     yield sources, matching
     for ids in orphans:
@@ -117,6 +135,10 @@ def _instance_ids(connection: Connection, which: ColumnElement[bool]) -> Iterato
     query = select(instances.c.id).where(which).order_by(instances.c.id)
     ids = array("q", connection.scalars(query.execution_options(yield_per=10_000)))
     return (list(ids[at : at + _IDS_A_STATEMENT]) for at in range(0, len(ids), _IDS_A_STATEMENT))
+
+
+def _chosen(connection: Connection, target: Target) -> ColumnElement[bool]:
+    return _matching(SOURCE_LABEL, target.globs) & is_ours(connection, host=target.host)
 
 
 def _matching(label: ColumnElement[str], globs: Sequence[str]) -> ColumnElement[bool]:

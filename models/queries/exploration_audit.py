@@ -9,9 +9,10 @@ from sqlalchemy import Connection, func, select, text
 from models.database.bulk import AnyRow
 from models.errors import StoreError
 from models.queries.audit import Settled, stream
-from models.queries.explorations import IS_RESULT, unpack_exploration
+from models.queries.explorations import unpack_exploration
 from models.records import SETTLED
 from models.tables import attempts, explorations
+from models.views import IS_RESULT
 from solver import Status
 
 Length = tuple[int | None, int]

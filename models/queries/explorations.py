@@ -15,19 +15,10 @@ from models.database.bulk import AnyRow, insert_rows, new_ids, select_among
 from models.errors import StoreError
 from models.records import EXPLORED, Outcome, Question, Space
 from models.tables import explorations
+from models.views import IS_RESULT
 
 _OF_OUTCOME = ("instance_id", "status", "seconds", "message", "host", "plugin_hash")
 _COLUMNS = ("id", "run_id", *Question._fields, *_OF_OUTCOME, "depth", *Space._fields)
-IS_RESULT = f"""e.id = (
-    SELECT its.id FROM explorations AS its
-    WHERE its.instance_id = e.instance_id AND its.origin = e.origin
-      AND coalesce(its.plugin_hash, '') = (
-        SELECT coalesce(plugin_hash, '') FROM explorations
-        WHERE instance_id = e.instance_id ORDER BY id DESC LIMIT 1
-      )
-    ORDER BY its.status = '{EXPLORED}' DESC, its.id DESC LIMIT 1
-)"""
-"""SQL that is true of the exploration `e` if it is a result."""
 
 
 class StoredExploration(NamedTuple):

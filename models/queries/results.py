@@ -25,9 +25,10 @@ from sqlalchemy import (
 from models.database.bulk import AnyRow
 from models.filters import FIELDS, NEWEST_FIRST, Filters, Order
 from models.globs import search_pattern, source_pattern
-from models.queries.ranking import BY_RULES, BY_STANDING, needs_mending
+from models.queries.hosts import is_listed, is_ours
 from models.records import MEASURES, Standing, storable
 from models.tables import attempts, instances, sources
+from models.views import RESULT_OF
 
 _Fields = dict[str, ColumnElement[Any]]
 
@@ -81,7 +82,7 @@ def count_waiting(connection: Connection) -> int:
         attempts.c.standing > int(Standing.BENCHMARK),
     )
     query = select(func.count()).where(sources.c.instance_id.is_not(None), ~attempted)
-    return connection.execute(query).scalar_one()
+    return connection.execute(query.where(is_listed(connection))).scalar_one()
 
 
 def stored_puzzles(connection: Connection) -> set[str]:
@@ -100,10 +101,14 @@ def has_puzzle(connection: Connection, name: str) -> bool:
 
 
 def _rows(connection: Connection, filters: Filters, names: Sequence[str]) -> CompoundSelect[Any]:
-    return union_all(_attempted(connection, filters, names), _unreadable(filters, names))
+    listed = is_ours(connection) if filters.ours else is_listed(connection)
+    unreadable = _unreadable(filters, names)
+    if filters.run is None:  # A run's own are all of one machine.
+        unreadable = unreadable.where(listed)
+    return union_all(_attempted(filters, names, listed), unreadable)
 
 
-def _attempted(connection: Connection, filters: Filters, names: Sequence[str]) -> Select[Any]:
+def _attempted(filters: Filters, names: Sequence[str], listed: ColumnElement[bool]) -> Select[Any]:
     fields: _Fields = {
         "id": sources.c.instance_id,
         "puzzle": instances.c.puzzle,
@@ -121,16 +126,15 @@ def _attempted(connection: Connection, filters: Filters, names: Sequence[str]) -
             fields["id"] = attempts.c.instance_id
         elif filters.puzzle is not None:
             fields["id"] = instances.c.id
-        result_id = BY_RULES if needs_mending(connection) else BY_STANDING
-        shown = attempts.c.id == literal_column(result_id.format("instances.id"))
+        shown = attempts.c.id == literal_column(RESULT_OF.format("instances.id"))
         joined = sources.join(instances).join(attempts, attempts.c.instance_id == instances.c.id)
-        return _filtered(fields, names, filters).select_from(joined).where(shown)
+        return _filtered(fields, names, filters).select_from(joined).where(shown, listed)
     fields["id"] = attempts.c.instance_id
     fields["source"] = func.coalesce(SOURCE_LABEL, instances.c.origin)
     fields["path"] = func.coalesce(sources.c.path, instances.c.origin)
     fields["line"] = func.coalesce(sources.c.line, 0)
     joined = attempts.join(instances).outerjoin(sources, sources.c.instance_id == instances.c.id)
-    return _filtered(fields, names, filters).select_from(joined)
+    return _filtered(fields, names, filters).select_from(joined).where(listed)
 
 
 def _unreadable(filters: Filters, names: Sequence[str]) -> Select[Any]:

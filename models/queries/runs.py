@@ -11,7 +11,6 @@ from models.database.bulk import new_ids
 from models.errors import StoreError
 from models.queries.attempts import Earlier
 from models.queries.liveness import has_ended, pid_space
-from models.queries.ranking import mend
 from models.records import storable
 from models.tables import runs
 from solver import Status
@@ -73,7 +72,6 @@ def start_run(connection: Connection, conditions: Conditions) -> int:
     for row in connection.execute(select(runs).where(runs.c.status == "running")).all():
         if _is_dead(row):
             connection.execute(update(runs).filter_by(id=row.id).values(status="abandoned"))
-    mend(connection)
     (run_id,) = new_ids(connection, runs, 1)
     label = conditions.label and storable(conditions.label)
     connection.execute(

@@ -1,4 +1,4 @@
-"""Sources: which file, or line of a file, holds which instance."""
+"""Sources: which file, or line of a file, holds which instance. A machine changes only its own."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,11 @@ from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from models.database.bulk import execute_many, insert_rows, select_among
 from models.paths import stored_path
+from models.queries.hosts import is_ours, our_host
 from models.queries.instances import identify
-from models.queries.ranking import BY_STANDING
-from models.records import SourceRow, Standing, source_label
+from models.records import LAST_LINE, SourceRow, Standing, source_label
 from models.tables import instances, sources
+from models.views import RESULT_OF
 
 Span = tuple[str, int, int]
 """A file, and the first and the last of its lines that have been read again."""
@@ -31,12 +32,13 @@ def has_sources(connection: Connection) -> bool:
 def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, SettledFile]:
     """Those of these files that hold one instance, which is settled."""
     query = f"""
-        SELECT s.path, s.fingerprint, a.status, a.plugin_hash, r.solver_hash
-        FROM sources AS s JOIN attempts AS a ON a.id = {BY_STANDING.format("s.instance_id")}
+        SELECT s.path, s.host, s.fingerprint, a.status, a.plugin_hash, r.solver_hash
+        FROM sources AS s JOIN attempts AS a ON a.id = {RESULT_OF.format("s.instance_id")}
         JOIN runs AS r ON r.id = a.run_id
         WHERE s.path IN (?) AND s.line = 0 AND a.standing = {Standing.SETTLED:d}
     """
-    return {row[0]: SettledFile._make(row[1:]) for row in select_among(connection, query, paths)}
+    rows, ours = select_among(connection, query, paths), ("", our_host(connection))
+    return {row[0]: SettledFile._make(row[2:]) for row in rows if row[1] in ours}
 
 
 def replace_sources(
@@ -50,17 +52,20 @@ def replace_sources(
     ids, fresh = identify(connection, origins)
     if spans:
         _clear(connection, spans)
+    host = our_host(connection)
     insert_rows(
         connection,
         sources,
         ("path", "line", "instance_id", "fingerprint"),
         [(path, line, ids[text], mark) for path, line, _, text, mark, _ in found if text],
+        host=host,
     )
     insert_rows(
         connection,
         sources,
         ("path", "line", "puzzle", "message", "run_id"),
         [(path, line, name, why, run_id) for path, line, name, text, _, why in found if not text],
+        host=host,
     )
     return ids, fresh
 
@@ -72,29 +77,33 @@ def _clear(connection: Connection, spans: Sequence[Span]) -> None:
     # Beyond ASCII, a server's encoding may order them otherwise than Python does.
     unsure = connection.dialect.name != "sqlite" and not all(map(str.isascii, paths))
     if unsure or connection.scalar(select(sources.c.line).where(nearby).limit(1)) is not None:
-        execute_many(
-            connection, "DELETE FROM sources WHERE path = ? AND line BETWEEN ? AND ?", spans
-        )
+        _delete(connection, spans)
+
+
+def _delete(connection: Connection, spans: Sequence[Span]) -> None:
+    statement = "DELETE FROM sources WHERE host IN ('', ?) AND path = ? AND line BETWEEN ? AND ?"
+    host = our_host(connection)
+    execute_many(connection, statement, [(host, *span) for span in spans])
 
 
 def count_files(connection: Connection, folder: str) -> int:
-    query = select(func.count(sources.c.path.distinct())).where(_under(folder))
+    query = select(func.count(sources.c.path.distinct())).where(_under(folder), is_ours(connection))
     return connection.execute(query).scalar_one()
 
 
 def files_under(connection: Connection, folder: str) -> Iterator[str]:
     """The stored paths in a folder, and the folder's own if it once could not be listed."""
-    query = select(sources.c.path).distinct().where(_under(folder))
+    query = select(sources.c.path).distinct().where(_under(folder), is_ours(connection))
     yield from connection.scalars(query.execution_options(yield_per=2000))
 
 
 def retire(connection: Connection, paths: Sequence[str]) -> None:
     """Drop these files' rows. Their instances and attempts stay."""
-    execute_many(connection, "DELETE FROM sources WHERE path = ?", [(path,) for path in paths])
+    _delete(connection, [(path, 0, LAST_LINE) for path in paths])
 
 
 def labels_of(connection: Connection, instance_id: int) -> list[str]:
-    query = select(sources.c.path, sources.c.line).where(sources.c.instance_id == instance_id)
+    query = select(sources.c.path, sources.c.line).distinct().filter_by(instance_id=instance_id)
     return [source_label(*row) for row in connection.execute(query.order_by("path", "line"))]
 
 

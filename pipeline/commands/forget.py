@@ -46,6 +46,13 @@ def forget(
             help="The files or folders that match. May be repeated.",
         ),
     ] = None,
+    host: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="With --source in PostgreSQL: that machine's files, not this one's. * for all.",
+        ),
+    ] = None,
     before: Annotated[
         datetime | None,
         typer.Option(
@@ -71,11 +78,13 @@ def forget(
 
     if sum(map(bool, (runs, sources, before))) != 1:
         raise CommandError("say what to forget with just one of --run, --source and --before")
+    if host is not None and not sources:
+        raise CommandError("--host goes with --source")
     with open_store(db, Access.READ if dry_run else Access.WRITE) as store:
         if before:
             plan = forgetting.plan_for_time(store, before)
         elif sources:
-            plan = forgetting.plan_for_sources(store, sources)
+            plan = forgetting.plan_for_sources(store, sources, host)
         else:
             plan = forgetting.plan_for_runs(store, runs or ())
         if not any(plan.counts):

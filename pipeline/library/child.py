@@ -71,7 +71,7 @@ def _rows(request: Request, bar: Display) -> list[tuple[Any, ...]]:
     bar.show("Done", batch.tally.sources, batch.tally.sources)
     if not (paths := batch.tally.paths):
         return []
-    nearby = Filters(path_prefix=os.path.commonprefix([*paths]))  # noqa: RUF071
+    nearby = Filters(path_prefix=os.path.commonprefix([*paths]), ours=True)  # noqa: RUF071
     with open_store(request.db) as store, store.reading() as connection:
         rows = list_results(connection, nearby, fields=(*FIELDS, "path"))
         return [row[: len(FIELDS)] for row in rows if row.path in paths]

@@ -6,10 +6,17 @@ from operator import gt
 from typing import NamedTuple
 
 from models.database import Store
-from models.queries.deletion import Counts, Target, count_doomed, delete_doomed, doomed_sources
+from models.queries.deletion import (
+    Counts,
+    Target,
+    count_doomed,
+    delete_doomed,
+    doomed_sources,
+    spared_hosts,
+)
 from models.queries.runs import Run, RunStatus, find_run, list_runs
 from pipeline.errors import CommandError
-from pipeline.terminal import counted, nearby
+from pipeline.terminal import counted, nearby, say
 
 _NAMED = 10
 
@@ -35,10 +42,12 @@ def plan_for_time(store: Store, before: datetime) -> Plan:
     return _plan_for(store, [run for run in over if _start(run) < before])
 
 
-def plan_for_sources(store: Store, globs: Sequence[str]) -> Plan:
-    target = Target(globs=globs)
+def plan_for_sources(store: Store, globs: Sequence[str], host: str | None = None) -> Plan:
+    target = Target(globs=globs, host=host)
     with store.reading() as connection:
-        names = [nearby(label) for label in doomed_sources(connection, globs, _NAMED)]
+        if spared := spared_hosts(connection, target):
+            say(f"Sources that match on {', '.join(spared)} stay; --host NAME forgets those.")
+        names = [nearby(label) for label in doomed_sources(connection, target, _NAMED)]
         return Plan(target, count_doomed(connection, target), names)
 
 

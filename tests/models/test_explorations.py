@@ -74,7 +74,7 @@ def test_an_instance_is_forgotten_with_its_last_run_or_its_file(store):
     add_outcomes(store, solve, outcome(1, status="timeout"))
     assert forget(run_ids=[solve, second]) == Counts(2, 0, 0, 1, 0, explorations=1)
     assert [stored.run_id for stored in results(store)] == [first]
-    assert forget(globs=["/six.txt"]) == Counts(0, 0, 1, 0, 0, explorations=1)
+    assert forget(globs=["/six.txt"], host="far away") == Counts(0, 0, 1, 0, 0, explorations=1)
 
     with store.writing() as connection:
         identify(connection, {"clock 6 1 4": "/six.txt"})

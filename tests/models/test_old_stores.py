@@ -1,4 +1,4 @@
-"""Stores of earlier releases, in both databases: reading them as they are, and upgrading them."""
+"""Stores of earlier releases, in both databases: reading them unchanged, and upgrading them."""
 
 import json
 import re
@@ -8,17 +8,15 @@ import sys
 from pathlib import Path
 
 import pytest
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import MetaData, NullPool, create_engine, make_url, select
+from sqlalchemy import MetaData, NullPool, create_engine, inspect, make_url, select
 
 from models.database import Access, open_store
 from models.database.backend import Backend
+from models.database.upgrade import migrate
 from models.errors import StoreError
-from models.queries.explorations import find_explorations
 from models.queries.runs import list_runs
 from models.tables import REVISION
-from tests.models.support import add_run, execute, query, results
+from tests.models.support import add_files, add_outcomes, add_run, execute, outcome, query, results
 from tests.pipeline.faults.support import finish, without_privileges
 from tests.support import DATA, ROOT
 
@@ -68,37 +66,62 @@ def rows_of(location):
     return {table.name: rows for table, rows in tables_of(location).items()}
 
 
+def schema_of(location):
+    with engine_of(location).connect() as connection:
+        seen = inspect(connection)
+        parts = seen.get_columns, seen.get_pk_constraint, seen.get_foreign_keys, seen.get_indexes
+        return {
+            name: [sorted(map(repr, [found] if "name" in found else found)) for found in described]
+            for name in seen.get_table_names() + seen.get_view_names()
+            for described in [[part(name) for part in parts]]
+        }
+
+
+@pytest.fixture(params=["0001", "0002"])
+def revision(request):
+    return request.param
+
+
 @pytest.fixture
-def old(location, tmp_path):
-    file = str(shutil.copyfile(DATA / "store-0001.db", tmp_path / "store.db"))
+def old(location, revision, tmp_path):
+    file = str(shutil.copyfile(DATA / f"store-{revision}.db", tmp_path / "store.db"))
     if location != file:
         with engine_of(location).begin() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(ROOT / "migrations"))
-            command.upgrade(config, "0001")
+            migrate(connection, revision)
             for table, rows in tables_of(file).items():
                 connection.execute(table.delete())
-                connection.execute(table.insert(), rows)
+                if rows:
+                    connection.execute(table.insert(), rows)
     return location
 
 
 @pytest.fixture
-def read_only(old):
+def make_role(old):
+    """Gives the URL for a new role that has these grants."""
+    url = make_url(old) if "://" in old else None
+    role = url and f"{url.database}_user"
+
+    def make(*grants):
+        execute(
+            old,
+            f"CREATE ROLE {role} LOGIN PASSWORD 'open'",
+            f"REVOKE TEMPORARY ON DATABASE {url.database} FROM PUBLIC",
+            *(f"GRANT {grant} TO {role}" for grant in grants),
+        )
+        return url.set(username=role, password="open").render_as_string(hide_password=False)
+
+    yield make
+    if url:
+        execute(old, f"DROP OWNED BY {role}", f"DROP ROLE {role}")
+
+
+@pytest.fixture
+def read_only(old, make_role):
     """The old store, for a user who may only read it."""
-    if "://" not in old:
-        Path(old).chmod(0o444)
-        yield old
-        return
-    url = make_url(old)
-    role = f"{url.database}_reader"
-    execute(
-        old,
-        f"CREATE ROLE {role} LOGIN PASSWORD 'open'",
-        f"GRANT SELECT ON ALL TABLES IN SCHEMA public TO {role}",
-        f"REVOKE TEMPORARY ON DATABASE {url.database} FROM PUBLIC",
-    )
-    yield url.set(username=role, password="open").render_as_string(hide_password=False)
-    execute(old, f"DROP OWNED BY {role}", f"DROP ROLE {role}")
+    if "://" in old:
+        return make_role("SELECT ON ALL TABLES IN SCHEMA public")
+    Path(old).chmod(0o444)
+    return old
 
 
 def paused_upgrade(location, statement):
@@ -116,13 +139,71 @@ def test_an_upgrade_keeps_every_value_and_the_store_takes_more(cli, old):
     after = rows_of(old)
     assert after.pop("alembic_version") != before.pop("alembic_version")
     for name, rows in before.items():
-        kept = [{column: row[column] for column in rows[0]} for row in after[name]]
-        assert all(row in kept for row in rows)
+        assert all(any(row.items() <= kept.items() for kept in after[name]) for row in rows)
 
     cli.write("more.txt", "clock 15 2 14\nclock 12 1 6\n")
     assert "Searched 1 instance;" in cli("solve", "more.txt", "--db", old).stdout
     with open_store(old) as store:
         assert results(store, "id", source="more.txt") == [1, 8]
+
+
+def test_an_upgraded_store_is_just_like_a_new_one(old):
+    open_store(old, Access.WRITE).close()
+    upgraded = schema_of(old)
+    if "://" in old:
+        execute(old, "DROP SCHEMA public CASCADE", "CREATE SCHEMA public")
+    else:
+        Path(old).unlink()
+    open_store(old, Access.CREATE).close()
+    assert schema_of(old) == upgraded
+
+
+def test_reading_leaves_a_store_for_its_own_release_and_follows_what_that_writes(old, revision):
+    with open_store(old) as reader:
+        assert results(reader, *FIELDS) == FIRST_RESULTS
+        with engine_of(old).begin() as connection:
+            connection.exec_driver_sql("DELETE FROM sources WHERE instance_id > 1")
+        assert results(reader, "id") == [1, None]
+        with pytest.raises(StoreError, match=r"read-?only"):
+            query(reader, "DELETE FROM counters")
+        assert reader.revision() == revision
+
+
+@pytest.mark.parametrize("location", ["postgresql"], indirect=True)
+def test_whoever_could_solve_still_can(cli, old, revision, make_role):
+    since_the_first = ["SELECT, INSERT ON explorations, receipts, long_sources"]
+    url = make_role(
+        "SELECT ON alembic_version",
+        "SELECT, INSERT ON attempts, instances, solutions, sources, runs",
+        "UPDATE ON counters, runs",
+        "SELECT ON counters",
+        "DELETE ON sources",
+        *(since_the_first if revision == "0002" else []),
+    )
+    cli.write("more.txt", "water 1 2 3")
+    assert "any `solve` by its owner" in cli("solve", "more.txt", "--db", url, code=2).stderr
+    open_store(old, Access.WRITE).close()
+    for command in "solve", "explore":
+        cli(command, "more.txt", "--db", url)
+    with open_store(url, Access.WRITE) as store:
+        run = add_run(store)
+        (id,) = add_files(store, run, {"/mine": "mine 1"}).values()
+        add_outcomes(store, run, outcome(id, ["a"], plugin_hash="A"))
+        add_outcomes(store, run, outcome(id, None, "timeout", plugin_hash="B"))
+        assert results(store, "status", source="/mine") == ["timeout"]
+        with pytest.raises(StoreError, match="permission denied"):
+            store.write(lambda to: to.exec_driver_sql("UPDATE attempts SET length = 0"))
+
+
+@pytest.mark.parametrize("location", ["postgresql"], indirect=True)
+def test_an_old_source_belongs_to_the_machine_that_solved_it(old, monkeypatch):
+    execute(old, "UPDATE runs SET host = 'alpha'")
+    with open_store(old, Access.WRITE) as store:
+        path = query(store, "SELECT path FROM sources WHERE instance_id = 1")[0][0]
+        for host, ids in ("beta", [1, None]), ("alpha", [None]):
+            monkeypatch.setattr("socket.gethostname", lambda host=host: host)
+            add_files(store, add_run(store), {path: None})
+            assert results(store, "id", source=path) == ids
 
 
 def test_a_read_only_store_is_read_as_it_is(cli, old, read_only):
@@ -137,25 +218,23 @@ def test_a_read_only_store_is_read_as_it_is(cli, old, read_only):
     assert "solved in 6 moves" in run("show", 2)
     assert "finished" in run("runs")
     assert "would delete 1 run" in run("forget", "--run", 1, "--dry-run")
-    assert re.search("read-only|permission denied", run("forget", "--run", 1, "--yes", code=2))
+    assert re.search("read-only|needs an upgrade", run("forget", "--run", 1, "--yes", code=2))
     assert rows_of(old) == before
 
 
-def test_a_reader_sees_no_explorations_and_follows_an_upgrade(old, read_only):
+def test_a_reader_follows_an_upgrade(old, read_only, revision):
     with open_store(read_only) as reader:
-        assert reader.read(lambda connection: [*find_explorations(connection, [1, 2])]) == []
-        assert query(reader, "WITH e AS (SELECT id FROM explorations) SELECT * FROM e") == []
-        assert query(reader, "SELECT count(pid_space) FROM runs") == [(0,)]
-        assert reader.revision() == "0001"
+        spaces, runs = query(reader, "SELECT id, states FROM spaces"), reader.read(list_runs)
+        assert len(spaces) == {"0001": 0, "0002": 4}[revision]
         if "://" not in old:
             Path(old).chmod(0o644)
         with open_store(old, Access.WRITE) as owner:
             add_run(owner)
-        assert query(reader, "SELECT count(pid_space) FROM runs") == [(1,)]
-        assert query(reader, "SELECT * FROM spaces") == []
+        assert reader.read(list_runs)[:-1] == runs
+        assert sorted(query(reader, "SELECT id, states FROM spaces")) == sorted(spaces)
 
 
-@pytest.mark.parametrize("statement", ["ALTER TABLE", "UPDATE alembic_version"])
+@pytest.mark.parametrize("statement", ["UPDATE attempts", "UPDATE alembic_version"])
 def test_a_kill_in_mid_upgrade_loses_nothing(old, statement):
     before = rows_of(old)
     with paused_upgrade(old, statement) as upgrade:
@@ -168,7 +247,7 @@ def test_a_kill_in_mid_upgrade_loses_nothing(old, statement):
 
 def test_of_two_upgrades_at_once_the_second_finds_it_done(cli, old):
     cli.write("one.txt", "clock 12 1 6")
-    with paused_upgrade(old, "UPDATE alembic_version") as first:
+    with paused_upgrade(old, "UPDATE attempts") as first:
         second = cli.start("solve", "one.txt", "-j1", "--db", old)
         assert "Waiting for" in second.stderr.readline()
         first.communicate("\n")
@@ -176,7 +255,8 @@ def test_of_two_upgrades_at_once_the_second_finds_it_done(cli, old):
     assert "Upgraded" not in finish(second, 0)
     assert len(list(cli.folder.glob("*.bak"))) == ("://" not in old)
     with open_store(old) as store:
-        assert set(results(store, *FIELDS)) == {*FIRST_RESULTS, (8, "clock 12 1 6", "solved", 5)}
+        assert results(store, *FIELDS[1:], source="one.txt") == [("clock 12 1 6", "solved", 5)]
+        assert set(results(store, *FIELDS)) > set(FIRST_RESULTS)
 
 
 def test_a_store_of_the_second_schema_opens_whole_and_takes_more(cli):
@@ -209,10 +289,9 @@ def test_an_upgrade_that_waits_for_a_reader_can_give_up(old, monkeypatch):
 
 
 def test_no_migration_has_changed_since_its_store_was_saved(tmp_path):
-    def schema(file):
-        with open_store(str(file), Access.CREATE) as store:
-            columns = "SELECT m.name, c.* FROM sqlite_master AS m, pragma_table_info(m.name) AS c"
-            return set(query(store, columns))
-
-    saved = shutil.copyfile(DATA / f"store-{REVISION}.db", tmp_path / "saved.db")
-    assert schema(saved) == schema(tmp_path / "new.db")
+    for saved in DATA.glob("store-*.db"):
+        with engine_of(str(tmp_path / saved.name)).begin() as connection:
+            migrate(connection, saved.stem.removeprefix("store-"))
+        copy = shutil.copyfile(saved, tmp_path / f"saved-{saved.name}")
+        assert schema_of(str(tmp_path / saved.name)) == schema_of(str(copy))
+    assert (DATA / f"store-{REVISION}.db").exists()

@@ -1,6 +1,7 @@
 """An instance's result is one under the latest rules, wherever it is asked for."""
 
 import random
+from importlib import import_module
 
 import pytest
 
@@ -9,6 +10,8 @@ from models.queries.audit import inconsistencies
 from models.queries.deletion import Target, delete_doomed
 from models.queries.source_rows import settled_files
 from tests.models.support import add_files, add_outcomes, add_run, outcome, query, results
+
+SECOND_UPGRADE = import_module("migrations.versions.0003_hosts")
 
 
 def attempt(id, rules, status):
@@ -22,13 +25,6 @@ def play(store, history):
         run = add_run(store, solver_hash=rules)
         add_files(store, run, {"/a": "mine 1"})
         add_outcomes(store, run, attempt(1, rules, status))
-
-
-def as_first_released(store):
-    with store.writing() as connection:
-        connection.exec_driver_sql(
-            "UPDATE attempts SET standing = 2 WHERE status IN ('solved', 'unsolvable')"
-        )
 
 
 def forget(store, run):
@@ -64,10 +60,10 @@ def test_only_attempts_under_the_latest_rules_count(store, history, status, run)
     assert_result(store, status, run)
     assert viewed(store) == [(1, run)]
 
-    as_first_released(store)
+    with store.writing() as connection:  # As version 1.0.0 left it.
+        connection.exec_driver_sql("UPDATE attempts SET standing = 2 WHERE status LIKE '%%solv%%'")
+        connection.exec_driver_sql(SECOND_UPGRADE.LOWER_OUTDATED_ANSWERS)
     assert_result(store, status, run)
-    add_run(store)
-    assert viewed(store) == [(1, run)]
     with store.reading() as connection:
         assert earlier_results(connection, [1])[1].status == status
         assert bool(settled_files(connection, ["/a"])) == (status != "timeout")

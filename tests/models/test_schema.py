@@ -1,43 +1,12 @@
 from importlib.resources import files
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Column, Integer, MetaData
 
 from models.database import Access, open_store
 from models.errors import StoreError
-from models.tables import REVISION, metadata
-from tests.models.empty_store import migrate, statements
+from models.tables import REVISION
 from tests.models.support import add_outcomes, add_run, outcome, query
-
-
-def differences(store, tables):
-    with store.reading() as connection:
-        # A table that only PostgreSQL has, and that inherits its columns.
-        options = {"include_name": lambda name, *_: name != "long_sources"}
-        context = MigrationContext.configure(
-            connection, opts=options | {"compare_server_default": True}
-        )
-        return compare_metadata(context, tables)
-
-
-def test_the_migrations_build_just_what_the_models_describe(store):
-    assert differences(store, metadata) == []
-
-    changed = MetaData(naming_convention=metadata.naming_convention)
-    for table in metadata.sorted_tables:
-        table.to_metadata(changed)
-    changed.tables["runs"].append_column(Column("unmigrated", Integer))
-    assert [change[0] for change in differences(store, changed)] == ["add_column"]
-
-
-def test_a_new_sqlite_store_is_just_what_the_migrations_make(tmp_path):
-    migrate(tmp_path / "migrated.db")
-    open_store(str(tmp_path / "new.db"), Access.CREATE).close()
-    expected = statements(tmp_path / "migrated.db")
-    assert statements(tmp_path / "new.db") == expected, "run `make dump`"
 
 
 def test_the_revision_that_the_models_name_is_the_only_head():

@@ -6,8 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from models.database import Access, open_store
-from models.database.upgrade import upgrade
+from models.database import Access, open_store, upgrade
 from models.errors import StoreError
 from models.tables import REVISION
 from tests.support import DATA, ROOT
@@ -26,7 +25,7 @@ def old(tmp_path):
 
 
 @pytest.fixture
-def upgrade_by(tmp_path_factory):
+def upgrade_by(tmp_path_factory, monkeypatch):
     """Upgrade a store along our history and one more revision."""
 
     def run(path, body):
@@ -35,8 +34,10 @@ def upgrade_by(tmp_path_factory):
             "import sqlalchemy as sa\nfrom alembic import op\n"
             f"revision, down_revision = 'later', {REVISION!r}\ndef upgrade():{body}"
         )
-        with open_store(str(path), Access.WRITE) as store:
-            upgrade(store, str(history))
+        with open_store(str(path), Access.WRITE) as store, store.explaining():
+            monkeypatch.setattr(upgrade, "HISTORY", str(history))
+            monkeypatch.setattr(upgrade, "REVISION", "later")
+            upgrade.upgrade(store.backend)
 
     return run
 

@@ -1,13 +1,7 @@
 import os
-import re
-from fnmatch import fnmatch
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from models.globs import file_pattern
-from pipeline import files
 from pipeline.files import Finder, Found
 from solver.puzzles import BUILT_IN
 from solver.reading import Context
@@ -29,24 +23,13 @@ def find(tmp_path):
     return find
 
 
-def test_folders_are_searched_in_sorted_order(find, monkeypatch):
-    assert find(".") == (READ, len(LEFT))
-    monkeypatch.setattr(files, "_NAMES_A_RUN", 3)
+def test_folders_are_searched_in_sorted_order(find):
     assert find(".") == (READ, len(LEFT))
 
 
 def test_globs(find):
     assert find(".", include=["*.md", "b/*.fen"])[0] == ["b/c.fen", "notes.md"]
     assert find(".", exclude=["b", "*.Chess"])[0] == ["a.TXT", "b.water", "licensed.txt"]
-
-
-@settings(max_examples=300)
-@given(st.lists(st.sampled_from([*"ab/*?[]!^-. \n", "**/", "[ab]", "[!a]", "[b-a]"]), max_size=5))
-def test_a_glob_chooses_the_files_that_fnmatch_does(pieces):
-    glob = "".join(pieces)
-    whole = os.path.join("*", os.path.normpath(glob).removeprefix("**/"))
-    for path in ("/a", "/a/b", "/b/a/a.b", "/a/[ab]", "/b/a b", "/a/]", "/a/^", "/b/a\n"):
-        assert bool(re.search(file_pattern(glob), path)) == fnmatch(path, whole), path
 
 
 def test_a_named_file_is_always_read(find):

@@ -76,7 +76,8 @@ def test_without_a_log_a_batch_waits_for_a_slow_reader(cli):
 
 @pytest.mark.parametrize(
     ("kind", "journal"),
-    [("ext4", "wal"), ("nfs4", "delete"), ("cifs", "delete"), ("fuse.sshfs", "delete")],
+    [(kind, "wal") for kind in ("ext4", "overlay", "apfs", "NTFS")]
+    + [(kind, "delete") for kind in ("nfs4", "cifs", "fuse.sshfs", "fakeowner", "unheard-of", "")],
 )
 def test_the_journal_mode_suits_the_file_system(cli, monkeypatch, kind, journal):
     open_store(str(cli.folder / "results.db"), Access.CREATE).close()
@@ -85,6 +86,15 @@ def test_the_journal_mode_suits_the_file_system(cli, monkeypatch, kind, journal)
     monkeypatch.setattr("psutil.disk_partitions", lambda all: table)
     open_store(str(cli.folder / "results.db"), Access.WRITE).close()
     assert query(cli, "PRAGMA journal_mode") == [(journal,)]
+
+
+@pytest.mark.parametrize("mounted", [[], ["/", "results.db"]], ids=["unlisted", "mounted alone"])
+def test_a_store_whose_side_files_may_be_elsewhere_keeps_no_log(cli, monkeypatch, mounted):
+    places = [str(cli.folder.resolve() / name) for name in mounted]
+    table = [SimpleNamespace(mountpoint=at, fstype="ext4", opts="rw") for at in places]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: table)
+    open_store(str(cli.folder / "results.db"), Access.CREATE).close()
+    assert query(cli, "PRAGMA journal_mode") == [("delete",)]
 
 
 def test_a_store_that_cannot_grow_keeps_its_results_and_the_batch_can_go_on(cli, filled):

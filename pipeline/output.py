@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from pipeline.errors import CommandError
-from solver.atomic import replacing
+from solver.disk import replacing
 
 STANDARD_OUTPUT = "-"
 _SQLITE_MAGIC = b"SQLite format 3\0"

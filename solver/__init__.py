@@ -5,20 +5,20 @@
 6
 """
 
-from solver.cells import CellPuzzle, Rule
 from solver.errors import IllegalMove, InvalidInstance
-from solver.exploring import Exploration, ExplorationStatus, explore
 from solver.limits import Limits
 from solver.oneline import parse
 from solver.parts import Parts
-from solver.paths import Style, replay, solution_text
 from solver.puzzle import Option, Puzzle
 from solver.puzzles.chess import Chess
 from solver.puzzles.clock import Clock
 from solver.puzzles.fruitcake import Fruitcake
 from solver.puzzles.water import Water
 from solver.result import Engine, Result, Status
+from solver.rules import CellPuzzle, Rule, SlowSearchWarning
 from solver.search import solve
+from solver.search.exploring import Exploration, ExplorationStatus, explore
+from solver.search.paths import Style, replay, solution_text
 
 __all__ = [
     "CellPuzzle",
@@ -36,6 +36,7 @@ __all__ = [
     "Puzzle",
     "Result",
     "Rule",
+    "SlowSearchWarning",
     "Status",
     "Style",
     "Water",

@@ -12,12 +12,12 @@ from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Generic, NamedTuple
 
-from solver.budget import Watcher
 from solver.limits import UNLIMITED, Limits
-from solver.paths import replay
 from solver.puzzle import Puzzle, State
 from solver.result import Engine, Result, Status
 from solver.search import checked, search
+from solver.search.budget import Watcher
+from solver.search.paths import replay
 
 
 class Advice(NamedTuple):

@@ -18,8 +18,8 @@ from solver.variants import authors_members, outdated_shortcuts
 if TYPE_CHECKING:
     from random import Random
 
-    from solver.bounds import Bound
     from solver.kernels.kernel import Kernel
+    from solver.search.bounds import Bound
 
 State = TypeVar("State", bound=Hashable)
 Moves = Callable[[Any], Iterable[tuple[str, Any]]]

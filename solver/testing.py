@@ -13,11 +13,11 @@ from typing import Any
 from solver.errors import IllegalMove
 from solver.limits import Limits
 from solver.oneline import option_values, parse
-from solver.paths import replay
 from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 from solver.search import solve
 from solver.search.own_bound import has_own_bound
+from solver.search.paths import replay
 from solver.search.registry import algorithm
 from solver.shortcuts import trusted, without
 

@@ -11,8 +11,8 @@ import pytest
 
 import solver
 from models.tables import metadata
-from solver.budget import Budget, Meter
 from solver.search.algorithm import Problem
+from solver.search.budget import Budget, Meter
 from tests.reference import commands, reference
 from tests.support import ROOT, needs_kernels
 

@@ -11,7 +11,6 @@ from models.database.backend import Backend
 from models.database.urls import Address
 from models.errors import StoreError
 from models.tables import alembic_version, metadata
-from solver.installation import extra_command
 
 _WRITERS_LOCK = int.from_bytes(b"pipeline")
 _TIMED_OUT = ("55P03", "57014")  # By our lock_timeout, or a shorter statement_timeout.
@@ -65,7 +64,7 @@ class Postgres(Backend):
             )
         except ImportError as error:
             raise StoreError(
-                f"PostgreSQL needs the postgres extra: run {extra_command('postgres')}"
+                "PostgreSQL needs the postgres extra: install psycopg[binary] with pip"
             ) from error
         from models.database.charsets import keep_any_text
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from pipeline.errors import CommandError
 from pipeline.terminal import say
-from solver.cache import cache_folder
-from solver.installation import install_command
+from solver.disk import cache_folder
 from solver.sources import hash_source
 
 _LINES_OF_A_FAILURE = 25
@@ -35,7 +34,7 @@ def _build_tools(root: Path) -> list[str]:
     if not (folder / "complete").exists():
         say(f"Installing {', '.join(needs)} into {folder}.")
         command = ["-m", "pip", "install", "--quiet", "--upgrade", "--target", str(folder), *needs]
-        failure = f"cannot get the build tools; install them with `{install_command(needs)}`"
+        failure = f"cannot get the build tools; install {' and '.join(needs)} with pip"
         _run_python(command, root, None, failure)
         (folder / "complete").touch()
     return [str(folder)]

@@ -20,7 +20,7 @@ from pipeline.benchmarking.building import build_kernels
 from pipeline.conditions import checkout
 from pipeline.errors import CommandError
 from solver import kernels
-from solver.cache import cache_folder
+from solver.disk import cache_folder
 from solver.errors import quote
 from solver.sources import kernels_hash, solver_hash
 

@@ -11,7 +11,7 @@ from pipeline.workers.gauge import Gauge
 from solver import Result
 from solver.puzzle import AnyPuzzle
 from solver.search import search
-from solver.timing import cpu_time
+from solver.search.timing import cpu_time
 
 # Work that waits, or that seldom gets the processor, must not be looped past the pool's grace.
 _LONGEST_LOOP_SECONDS = 0.25

@@ -31,11 +31,11 @@ from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool
 from solver import Engine, InvalidInstance, Limits, kernels, parse
-from solver.budget import LimitReached
-from solver.cache import cache_folder
-from solver.distance_tables import Table, build_tables, save_table
+from solver.disk import cache_folder
 from solver.puzzle import AnyPuzzle
 from solver.search import objection
+from solver.search.budget import LimitReached
+from solver.search.distance_tables import Table, build_tables, save_table
 from solver.search.registry import algorithm, needs_table
 from solver.shortcuts import trusted
 from solver.sources import solver_hash

@@ -12,7 +12,7 @@ from pipeline.errors import ExitCode
 from pipeline.tabular import Format
 from pipeline.terminal import counted, format_seconds, say
 from solver import Engine
-from solver.exploring import Origin
+from solver.search.exploring import Origin
 
 
 def explore(

@@ -21,8 +21,8 @@ from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.results.rules import under_other_rules, warn_of_other_rules
 from pipeline.terminal import counted, headline, say
 from solver import IllegalMove, Status, Style, solution_text
-from solver.paths import check_path
 from solver.puzzle import AnyPuzzle
+from solver.search.paths import check_path
 
 
 def export_one(

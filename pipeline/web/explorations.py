@@ -22,8 +22,8 @@ from pipeline.web.pages import render
 from pipeline.web.runs import run_named
 from pipeline.web.site import Id, ThisArchive
 from pipeline.web.view import PAGE_ROWS
-from solver.exploring import ExplorationStatus, Origin
 from solver.scenes import scene_of
+from solver.search.exploring import ExplorationStatus, Origin
 
 router = APIRouter()
 

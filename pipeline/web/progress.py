@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, Field, ValidationError
 
 from pipeline.errors import CommandError
-from solver.atomic import replacing
+from solver.disk import replacing
 from solver.puzzles.chess.scene import CAPTURE
 
 _LOCK_SECONDS = 5

@@ -10,10 +10,10 @@ from pipeline.plugins import rulebook_of
 from pipeline.workers.executor import Job, Task
 from pipeline.workers.gauge import Gauge, Snapshot
 from solver import Result, Status, kernels, parse
-from solver.distance_tables import load_table
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
 from solver.search import checked, search
+from solver.search.distance_tables import load_table
 
 # Engines stop themselves at the timeout. This much later the parent stops any that did not.
 GRACE_SECONDS = 0.75

@@ -20,7 +20,7 @@ from pipeline.workers.processes import cause_of_death, process_context, wait_for
 from pipeline.workers.table_builder import TableBuilder
 from pipeline.workers.worker import DELIVERY_SECONDS
 from solver import Status
-from solver.budget import limit_message
+from solver.search.budget import limit_message
 
 _SECONDS_AROUND_A_SEARCH = 20e-6
 _MEMORY_SLACK = 48 * 2**20

@@ -12,10 +12,10 @@ from time import perf_counter
 from pipeline.plugins import rulebook_of
 from pipeline.workers.executor import Job, Setup, TablePlan
 from solver import Engine, Limits, parse
-from solver.budget import LimitReached
-from solver.distance_tables import Table, prepare_tables, save_table
 from solver.puzzle import Catalog
 from solver.puzzles import BUILT_IN
+from solver.search.budget import LimitReached
+from solver.search.distance_tables import Table, prepare_tables, save_table
 from solver.search.registry import algorithm
 
 _PULSE_SECONDS = 0.05

@@ -7,13 +7,13 @@ from math import inf
 from random import Random
 from typing import Any, Generic, NamedTuple
 
-from solver.budget import LimitReached
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_MOVES, Limits
 from solver.oneline import parse
 from solver.puzzle import AnyPuzzle, Kind
 from solver.result import Result, Status
 from solver.search import solve
+from solver.search.budget import LimitReached
 
 
 class CannotGenerate(Exception):

@@ -6,11 +6,11 @@ from math import inf
 from random import Random
 from time import perf_counter
 
-from solver.budget import LimitReached
 from solver.generation.generator import CannotGenerate, Generator
 from solver.limits import UNLIMITED, Limits
 from solver.puzzle import Kind
 from solver.result import Status
+from solver.search.budget import LimitReached
 
 _MISSES_A_FIND = 10
 """More misses are allowed with each find: the last of n instances takes about n draws."""

@@ -17,9 +17,9 @@ from cython.cimports.solver.kernels.matcher import Matcher, address_of
 from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
 from cython.cimports.solver.kernels.vectors import play_all
 
-from solver.cells.backwards import run_backwards, undo_themselves
-from solver.cells.rules import Pattern, Row, Rule, row_maker
 from solver.kernels.packing import Packing, have_inverses
+from solver.rules.backwards import run_backwards, undo_themselves
+from solver.rules.rule import Pattern, Row, Rule, row_maker
 
 
 @cython.cclass

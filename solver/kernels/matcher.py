@@ -11,7 +11,7 @@ from typing import Any
 import cython
 from cython.cimports.solver.kernels.native import word, words
 
-from solver.cells.rules import Pattern, choices
+from solver.rules.rule import Pattern, choices
 
 MOST_TABLE_BYTES = 128 * 2**20
 FIELD_BITS = 8

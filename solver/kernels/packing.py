@@ -10,7 +10,7 @@ from functools import cached_property
 from math import comb, factorial, prod
 from typing import Any
 
-from solver.cells.rules import CHOICE, Row, Rule, possible_values
+from solver.rules.rule import CHOICE, Row, Rule, possible_values
 
 MOST_VALUES = 4096
 MOST_WORDS = 128

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from solver.paths import replay
 from solver.puzzle import AnyPuzzle
 from solver.reading.text import is_rule, tokens
+from solver.search.paths import replay
 
 _SAMPLE = 300
 

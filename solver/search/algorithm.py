@@ -7,13 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from solver import kernels
-from solver.budget import Budget, Meter
 from solver.puzzle import AnyPuzzle
 from solver.result import Engine
+from solver.search.budget import Budget, Meter
 
 if TYPE_CHECKING:
-    from solver.distance_tables import Recipe, Table
     from solver.kernels.kernel import Kernel
+    from solver.search.distance_tables import Recipe, Table
 
 NOT_PREPARED = "its tables could not be built within the limits"
 NO_WAY_BACK = "its rules cannot be run backwards, and are not known to be `reversible`"

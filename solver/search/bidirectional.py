@@ -9,10 +9,10 @@ from collections.abc import Container, Hashable, Sequence
 from itertools import filterfalse
 from typing import Any
 
-from solver.budget import Meter
 from solver.errors import FalseClaim
 from solver.puzzle import AnyPuzzle, Backwards, Moves, Puzzle, State
 from solver.search.algorithm import NO_WAY_BACK, Algorithm, Problem
+from solver.search.budget import Meter
 from solver.search.python import Sweep
 
 

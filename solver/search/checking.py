@@ -10,10 +10,10 @@ from typing import Any
 
 from solver.errors import FalseClaim, IllegalMove
 from solver.limits import Limits
-from solver.paths import check_path
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
 from solver.search.bidirectional import irreversible
+from solver.search.paths import check_path
 from solver.search.searching import proof_against, search
 from solver.shortcuts import trusted, without
 

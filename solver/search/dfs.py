@@ -4,9 +4,9 @@ Any solution is then a shortest one, and trying moves in order finds the first. 
 is dead: had it led to a goal, the search would have ended there.
 """
 
-from solver.budget import Meter
 from solver.puzzle import Puzzle, State
 from solver.search.algorithm import Algorithm, Problem
+from solver.search.budget import Meter
 
 
 class DepthFirst(Algorithm):

@@ -14,19 +14,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from solver import kernels
-from solver.budget import Budget, Meter
 from solver.limits import Limits
 from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 from solver.search.algorithm import NOT_PREPARED, Algorithm, Problem, Search
+from solver.search.budget import Budget, Meter
 from solver.search.own_bound import has_own_bound, steps
 from solver.search.searching import search
 from solver.search.turns import finish
 from solver.shortcuts import trusted
 
 if TYPE_CHECKING:
-    from solver.bounds import Bound
-    from solver.distance_tables import Recipe
+    from solver.search.bounds import Bound
+    from solver.search.distance_tables import Recipe
 
 _SMALL_SPACE = 2**26
 """Among fewer states, meeting in the middle takes milliseconds."""
@@ -61,7 +61,7 @@ class Heuristic(Algorithm):
         bound = trusted(puzzle).compiled_bound()
         if not (bound and bound.states > _SMALL_SPACE):
             return False
-        from solver.distance_tables import are_worth_building
+        from solver.search.distance_tables import are_worth_building
 
         is_worth = are_worth_building(bound.recipes(), bound.states, count, workers)
         return is_worth and not (count == 1 and _is_easy(puzzle))

@@ -7,8 +7,8 @@ from collections.abc import Generator, Hashable
 from math import inf
 from typing import Any
 
-from solver.budget import Meter
 from solver.puzzle import AnyPuzzle
+from solver.search.budget import Meter
 from solver.search.python import Links, path_in
 from solver.search.turns import Steps
 

@@ -9,9 +9,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from sys import intern
 from typing import Generic
 
-from solver.budget import Meter
 from solver.puzzle import Moves, Puzzle, State
 from solver.search.algorithm import Algorithm, Problem
+from solver.search.budget import Meter
 
 Links = dict[Hashable, tuple[Hashable, str] | None]
 """For each state seen, its parent and the move from there. States stand as canonical."""

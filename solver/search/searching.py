@@ -7,20 +7,20 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from solver.budget import Budget, LimitReached, Meter, Watcher, limit_message
 from solver.errors import FalseClaim
 from solver.limits import MAX_MOVES, TOO_MANY_MOVES, UNLIMITED, Limits
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
 from solver.search.algorithm import Algorithm, Problem, Search
+from solver.search.budget import Budget, LimitReached, Meter, Watcher, limit_message
 from solver.search.own_bound import has_own_bound, steps
 from solver.search.registry import algorithm, candidates, choose
+from solver.search.timing import cpu_time
 from solver.search.turns import Turns
 from solver.shortcuts import trusted, without
-from solver.timing import cpu_time
 
 if TYPE_CHECKING:
-    from solver.distance_tables import Table
+    from solver.search.distance_tables import Table
 
 
 def search(

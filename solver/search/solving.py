@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from solver.budget import LimitReached
 from solver.limits import UNLIMITED, Limits
 from solver.oneline import parse
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result
+from solver.search.budget import LimitReached
 from solver.search.checking import checked
 from solver.search.registry import needing_tables
 from solver.search.searching import search
@@ -31,7 +31,7 @@ def solve(
     state = instance.start() if start is None else start
     engine, tables = Engine(engine), {}
     for each in needing_tables(engine, instance, count=1, workers=1):
-        from solver.distance_tables import prepare_tables
+        from solver.search.distance_tables import prepare_tables
 
         with suppress(LimitReached):  # Another engine runs.
             tables.update(prepare_tables(each.recipes(instance), limits))

@@ -9,7 +9,7 @@ from solver.puzzle import AnyPuzzle
 from solver.search.algorithm import NOT_PREPARED, Algorithm, Problem, Search, no_kernel
 
 if TYPE_CHECKING:
-    from solver.distance_tables import Recipe
+    from solver.search.distance_tables import Recipe
 
 
 class Downhill(Algorithm):
@@ -31,14 +31,14 @@ class Downhill(Algorithm):
         return bool(problem.tables)
 
     def recipes(self, puzzle: AnyPuzzle) -> list[Recipe]:
-        from solver.distance_tables import goal_table
+        from solver.search.distance_tables import goal_table
 
         return goal_table(puzzle)
 
     def repays(self, puzzle: AnyPuzzle, count: int, workers: int) -> bool:
         if count < 2 or not (recipes := self.recipes(puzzle)):
             return False
-        from solver.distance_tables import are_worth_building
+        from solver.search.distance_tables import are_worth_building
 
         return are_worth_building(recipes, recipes[0].states, count, workers)
 

@@ -6,9 +6,9 @@ The *host* runs as usual. Whenever it reports its progress, the *guest* catches 
 from collections.abc import Callable, Generator
 from time import perf_counter
 
-from solver.budget import Budget, LimitReached, Meter
 from solver.result import Status
 from solver.search.algorithm import Search
+from solver.search.budget import Budget, LimitReached, Meter
 
 Steps = Generator[None, None, list[str] | None]
 """A search that can wait between its steps."""

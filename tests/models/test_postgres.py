@@ -93,7 +93,7 @@ def test_a_password_is_in_no_error(url):
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(StoreError, match=r'postgres extra: run .* "psycopg\[binary\]>='):
+    with pytest.raises(StoreError, match=r"postgres extra: install psycopg"):
         open_store(f"postgresql://127.0.0.1:{closed_port()}/db")
 
 

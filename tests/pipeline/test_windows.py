@@ -21,7 +21,7 @@ from pipeline import filenames
 from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.teaching.roster import read_roster
 from pipeline.workers import processes
-from solver import timing
+from solver.search import timing
 from tests.support import run
 
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from solver import Engine, Limits, Rule, explore, solve
-from solver.cells.backwards import run_backwards
+from solver.rules.backwards import run_backwards
 from tests.solver.test_cells import Listed, WithGoals, plain_moves, plain_search, swaps, wander
 from tests.solver.test_engines import path_of, uncompiled
 from tests.solver.test_heuristic import Grouped

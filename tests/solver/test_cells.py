@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from solver import CellPuzzle, Engine, IllegalMove, InvalidInstance, Limits, Rule, replay, solve
-from solver.cells import SlowSearchWarning
+from solver.rules import SlowSearchWarning
 from solver.testing import check_puzzle
 from tests.solver.test_engines import path_of
 from tests.support import needs_kernels

@@ -15,7 +15,7 @@ from examples.pegs import Pegs
 from examples.rush_hour import RushHour
 from examples.tiles import Tiles
 from solver import Limits, Puzzle, Rule, explore, kernels, parse, solve
-from solver.exploring import compiled
+from solver.search.exploring import compiled
 from tests.solver.strategies import instances
 from tests.solver.test_cells import Listed, WithGoals, any_rules, reversible_rules
 from tests.support import DATA, SHARED, needs_kernels, needs_shared, read_tsv

@@ -2,9 +2,10 @@ import os
 
 import pytest
 
-from solver import Engine, Limits, distance_tables, parse, solve
-from solver.budget import LimitReached
-from solver.distance_tables import goal_table, load_table, prepare_tables, sample_at
+from solver import Engine, Limits, parse, solve
+from solver.search import distance_tables
+from solver.search.budget import LimitReached
+from solver.search.distance_tables import goal_table, load_table, prepare_tables, sample_at
 from solver.search.registry import algorithm
 from tests.support import DATA, needs_kernels, read_tsv
 

@@ -10,7 +10,6 @@ from importlib.util import find_spec
 
 from pipeline.errors import CommandError
 from pipeline.workers.executor import Executor, Job
-from solver.installation import extra_command
 
 LOCAL = "local"
 
@@ -25,7 +24,7 @@ def open_cluster(
     is silent or has no usable worker. A job without a memory limit gets each worker's share.
     """
     if find_spec("distributed") is None:
-        raise CommandError(f"--cluster needs the dask extra: run {extra_command('dask')}")
+        raise CommandError("--cluster needs the dask extra: install dask[distributed] with pip")
     from pipeline.workers.cluster.loopback import LoopbackCluster
 
     with ExitStack() as stack:

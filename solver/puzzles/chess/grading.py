@@ -9,10 +9,10 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from solver.budget import Budget, LimitReached, Meter
 from solver.limits import UNLIMITED, Limits
 from solver.puzzles.chess.men import Capture, Men, captures, starting_men
 from solver.puzzles.chess.rules import Chess
+from solver.search.budget import Budget, LimitReached, Meter
 
 
 class Grade(StrEnum):

@@ -14,14 +14,14 @@ from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solver import kernels
-from solver.bounds import Bound
-from solver.budget import Budget
 from solver.limits import UNLIMITED
 from solver.puzzles.fruitcake.rules import GOAL_TOWERS, Fruitcake, Towers, count_states, goal_key
+from solver.search.bounds import Bound
+from solver.search.budget import Budget
 
 if TYPE_CHECKING:
-    from solver.distance_tables import Recipe, Table
     from solver.kernels.guide import Guide
+    from solver.search.distance_tables import Recipe, Table
 
 _LONGEST_PART = 9
 _SPLITS_KEPT = 8
@@ -69,7 +69,7 @@ def _part(word: str, start: Towers, tower: int, tables: Mapping[str, Table]) -> 
 
 @lru_cache(maxsize=64)
 def _recipes(word: str) -> list[Recipe]:
-    from solver.distance_tables import goal_table
+    from solver.search.distance_tables import goal_table
 
     parts = {goal_key(part): part for split in _splits(word) for part in split}.values()
     return [

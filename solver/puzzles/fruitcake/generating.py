@@ -12,8 +12,6 @@ from itertools import count, permutations
 from random import Random
 
 from solver import kernels
-from solver.budget import LimitReached
-from solver.distance_tables import Table, goal_table, prepare_tables, sample_at
 from solver.generation.generator import (
     CannotGenerate,
     Generator,
@@ -26,6 +24,8 @@ from solver.limits import Limits
 from solver.puzzles.fruitcake.rules import Fruitcake, Towers
 from solver.result import Engine, Result, Status
 from solver.search import search
+from solver.search.budget import LimitReached
+from solver.search.distance_tables import Table, goal_table, prepare_tables, sample_at
 
 _MOST_LETTERS_TO_SWEEP = 9
 _RARE_LENGTH = 24  # Of nine letters, one shuffle in 440 lies this far or further.

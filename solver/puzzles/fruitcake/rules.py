@@ -28,8 +28,8 @@ from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
 
 if TYPE_CHECKING:
-    from solver.bounds import Bound
     from solver.kernels.kernel import Kernel
+    from solver.search.bounds import Bound
 
 Towers = tuple[str, ...]
 

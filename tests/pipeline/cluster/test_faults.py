@@ -159,7 +159,7 @@ def test_a_malformed_address_is_refused_and_not_repeated(address):
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(CommandError, match=r'dask extra: run .* "dask\[distributed\]>='):
+    with pytest.raises(CommandError, match=r"dask extra: install dask"):
         open_cluster("local", None, 1, 1).__enter__()
 
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from solver.distance_tables import Recipe, Table
     from solver.kernels.guide import Guide
+    from solver.search.distance_tables import Recipe, Table
 
 
 class Bound(ABC):

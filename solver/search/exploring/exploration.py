@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from solver.budget import Budget, LimitReached
 from solver.limits import format_bytes
 from solver.result import Status
+from solver.search.budget import Budget, LimitReached
 
 
 class Origin(StrEnum):

@@ -1,4 +1,4 @@
-"""Writing a file so that readers see the old contents or the new, and never a part."""
+"""What is kept on disk: the cache folder, and files that are never seen half written."""
 
 import os
 import shutil
@@ -6,6 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+
+def cache_folder() -> Path:
+    """For what can be made again: distance tables, and builds of other revisions."""
+    if chosen := os.environ.get("PIPELINE_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("puzzle-pipeline", appauthor=False, opinion=False)
 
 
 @contextmanager

@@ -13,13 +13,13 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from solver import kernels
-from solver.bounds import Bound
-from solver.budget import Budget
-from solver.cells.backwards import content, run_backwards
-from solver.cells.rules import CHOICE, Row, Rule
-from solver.cells.ruleset import RuleSet
-from solver.distance_tables import Recipe, Table
 from solver.limits import UNLIMITED
+from solver.rules.backwards import content, run_backwards
+from solver.rules.rule import CHOICE, Row, Rule
+from solver.rules.ruleset import RuleSet
+from solver.search.bounds import Bound
+from solver.search.budget import Budget
+from solver.search.distance_tables import Recipe, Table
 
 MOST_GROUPS = 64
 _BLURRED = object()

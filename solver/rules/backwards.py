@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
-from solver.cells.rules import CHOICE, Rule, choices
+from solver.rules.rule import CHOICE, Rule, choices
 
 Values = Sequence[Collection[Any]]
 """What each cell can hold."""

@@ -6,14 +6,14 @@ from collections import deque
 from typing import TYPE_CHECKING, Any, cast
 
 from solver import kernels
-from solver.cells.backwards import run_backwards
-from solver.cells.playing import Player, fits
-from solver.cells.rules import Pattern, Row, Rule, check_row, check_rules, possible_values
 from solver.puzzle import Backwards
+from solver.rules.backwards import run_backwards
+from solver.rules.playing import Player, fits
+from solver.rules.rule import Pattern, Row, Rule, check_row, check_rules, possible_values
 
 if TYPE_CHECKING:
-    from solver.bounds import Bound
     from solver.kernels.cells import Cells, Machine
+    from solver.search.bounds import Bound
 
 _KEPT = 8
 
@@ -67,7 +67,7 @@ class RuleSet:
 
     def bound(self, groups: tuple[frozenset[Any], ...]) -> Bound | None:
         """None if a group can have no table."""
-        from solver.cells.groups import MOST_GROUPS, GroupBound
+        from solver.rules.groups import MOST_GROUPS, GroupBound
 
         if groups not in self._bounds:
             try:

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from solver import kernels
-from solver.budget import Budget
-from solver.exploring.exploration import Origin, Survey, TooBig
 from solver.puzzle import AnyPuzzle
+from solver.search.budget import Budget
+from solver.search.exploring.exploration import Origin, Survey, TooBig
 from solver.search.searching import proof_against
 
 if TYPE_CHECKING:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from solver.budget import Budget, LimitReached, Watcher, limit_message
-from solver.exploring import python
-from solver.exploring.compiled import Explorer
-from solver.exploring.exploration import Exploration, ExplorationStatus, Origin
 from solver.limits import UNLIMITED, Limits, machine_cores, machine_memory
 from solver.oneline import parse
 from solver.puzzle import AnyPuzzle
 from solver.result import Status
+from solver.search.budget import Budget, LimitReached, Watcher, limit_message
+from solver.search.exploring import python
+from solver.search.exploring.compiled import Explorer
+from solver.search.exploring.exploration import Exploration, ExplorationStatus, Origin
 from solver.shortcuts import trusted
 
 if TYPE_CHECKING:

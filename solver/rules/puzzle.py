@@ -9,15 +9,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from solver import kernels
-from solver.cells.rules import Pattern, Row, Rule
-from solver.cells.ruleset import RuleSet, rule_set
 from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.puzzle import Backwards, Puzzle, State
+from solver.rules.rule import Pattern, Row, Rule
+from solver.rules.ruleset import RuleSet, rule_set
 from solver.sources import hash_source
 
 if TYPE_CHECKING:
-    from solver.bounds import Bound
     from solver.kernels.cells import Cells
+    from solver.search.bounds import Bound
 
 
 class SlowSearchWarning(RuntimeWarning):

@@ -18,12 +18,11 @@ from time import time
 from typing import NamedTuple
 
 from solver import kernels
-from solver.atomic import replacing
-from solver.budget import Budget, LimitReached, Watcher
-from solver.cache import cache_folder
+from solver.disk import cache_folder, replacing
 from solver.limits import Limits, format_bytes, machine_cores
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Status
+from solver.search.budget import Budget, LimitReached, Watcher
 from solver.shortcuts import trusted
 from solver.sources import solver_hash
 

@@ -6,9 +6,9 @@ It takes no shortcut. `canonical` would merge positions that count apart.
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from solver.budget import BYTES_A_DICT_ENTRY, Budget, Meter
-from solver.exploring.exploration import Origin, Survey, TooBig
 from solver.puzzle import Puzzle, State
+from solver.search.budget import BYTES_A_DICT_ENTRY, Budget, Meter
+from solver.search.exploring.exploration import Origin, Survey, TooBig
 
 _SAMPLES = 10
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from solver.cells.rules import CHOICE, Pattern, Row, Rule, row_maker
+from solver.rules.rule import CHOICE, Pattern, Row, Rule, row_maker
 
 
 class Filed(NamedTuple):

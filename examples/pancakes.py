@@ -34,7 +34,8 @@ class Pancakes(CellPuzzle[Stack]):
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
-        stack = tuple(map(int, re.findall(r"[^\s,\[\]()]+", " ".join(words))))
+        sizes = re.findall(r"[^\s,;\[\](){}]+", " ".join(words))
+        stack = tuple(int(size) if size.isdecimal() else -1 for size in sizes)
         if 0 in stack:
             stack = tuple(size + 1 for size in stack)
         if not stack or sorted(stack) != list(range(1, len(stack) + 1)):

@@ -2,39 +2,43 @@
 
     pegs -oo-/oo.o/-oo-        The move `a2-c2` counts columns from the left and rows from the top.
 
-`o` is a peg, `.` a hole, and `-`, `#` or a space is off the board. Where there is an `x`, that is
-the peg, and `o` a hole. With `finish=centre` the last peg must be in the middle.
+`o` is a peg, `.` a hole, and `-`, `#` or a space is off the board. Where `x` is the commonest mark,
+that is the peg. With `finish=centre` the last peg must be in the middle.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Self
 
 from solver import CellPuzzle, InvalidInstance, Option, Parts, Rule
-from solver.reading import Claim, Draft, Reader
+from solver.reading import Draft, Reader
 
 Place = tuple[int, int]
+ROW = r" *+[-ox.#/][-ox.#/ ]*+"
 
 
 class PegsReader(Reader):
     """One board, drawn with a space between its holes or without."""
 
-    def claim(self) -> Claim:
-        return Claim.CERTAINLY if self.page.hint.kind is self.kind else Claim.NO
+    def formats(self) -> list[Iterator[Draft]]:
+        return [self.drawing()]
 
-    def read(self) -> Iterator[Draft]:
-        lines = [line for line in self.page.raw_lines() if line.text.strip()]
-        drawn = [line for line in lines if not line.text.lower().strip("ox.-#/ ")]
-        self.check_notes(line for line in lines if line not in drawn and line.text[0] != "#")
-        if drawn and drawn[-1].number - drawn[0].number >= len(drawn):
+    def drawing(self) -> Iterator[Draft]:
+        lines = [line for line in self.page.raw_lines() if not re.match(r"#+ .*\w\w", line.text)]
+        drawn = {n: text.rstrip() for n, text in lines if re.fullmatch(ROW, text.lower())}
+        if any(min(drawn) < n < max(drawn) and n not in drawn for n, _ in lines if drawn):
             raise InvalidInstance("the board has a gap in it; keep one board a file")
-        rows = [text.rstrip() for _, text in drawn]
-        for margin in (0, 1):
-            if not "".join(row[margin + 1 :: 2] + row[:margin] for row in rows).strip():
-                rows = [row[margin::2] for row in rows]
-                break
-        yield from (Draft(line.number, ["/".join(rows).replace(" ", "-")]) for line in drawn[:1])
+        rows = list(drawn.values())
+        if len(rows) > 2 and all(len(row.split()) == n for n, row in enumerate(rows, 1)):
+            raise InvalidInstance("this could be a triangle, whose jumps these rules do not have")
+        if not re.search(r"\S\S", " ".join(rows)):
+            if len({len(row) % 2 for row in rows}) > 1:
+                raise InvalidInstance("the rows are staggered, but the holes must be in columns")
+            rows = [row[(len(row) - 1) % 2 :: 2] for row in rows]
+        if drawn:
+            yield Draft(min(drawn), ["/".join(rows).replace(" ", "-")], uses=drawn)
 
 
 @dataclass
@@ -50,6 +54,8 @@ class Pegs(CellPuzzle[str]):
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
         text = "/".join(words).lower().replace("#", "-")
+        if "x" in text and "o" in text and ("." in text or text.count("x") <= text.count("o")):
+            raise InvalidInstance("x could be a peg or not; write o for a peg, . for a hole, and -")
         rows = (text.replace("o", ".").replace("x", "o") if "x" in text else text).split("/")
         holes = {(y, x): c for y, row in enumerate(rows) for x, c in enumerate(row) if c != "-"}
         if set(holes.values()) - {"."} != {"o"} or max(map(len, rows)) > 26:

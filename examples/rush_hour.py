@@ -2,7 +2,7 @@
 
 A board is its 36 squares by rows, in the notation of Michael Fogleman's database: `o` or `.` is
 empty, `x` is a wall, and each capital letter is a vehicle. The red car is A, or X as on the cards.
-The move `B+2` slides B two squares right or down, and `B-1` one square left or up.
+The move `B+2`, or `BD2` on the cards, slides B two squares down or right, and `B-1` one back.
 
     pipeline solve examples/boards --plugin examples/rush_hour.py
 """
@@ -11,15 +11,36 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from string import ascii_uppercase
 from typing import Self
 
-from solver import CellPuzzle, InvalidInstance, Rule
+from solver import CellPuzzle, InvalidInstance, Parts, Rule
+from solver.marking import Notation
+from solver.reading import GridReader, Marks
 
 SIDE = 6
 EMPTY = "o"
 ROWS = [range(row * SIDE, (row + 1) * SIDE) for row in range(SIDE)]
 COLUMNS = [range(column, SIDE * SIDE, SIDE) for column in range(SIDE)]
 EXIT_ROW = ROWS[2]
+
+
+class Lots(GridReader):
+    marks = Marks(f"{ascii_uppercase}x", blanks="o.-_")
+
+
+class Cards(Notation["RushHour"]):
+    move = re.compile(r"(?<![\w+-])([A-Z]) ?([-+UDLR]) ?(\d)\b")
+
+    def meant(self, move: re.Match[str], state: str) -> list[str]:
+        vehicle, way, distance = move[1], move[2], int(move[3])
+        lane = self.puzzle.lanes.get(vehicle)
+        if not lane or way not in ("+-LR" if lane in ROWS else "+-UD"):
+            return []
+        to_the_edge = SIDE - 1 - state.rindex(vehicle) % SIDE
+        if (vehicle, way, distance) == (self.puzzle.red, "R", to_the_edge + 2):
+            distance = to_the_edge  # The cards drive the red car off the board.
+        return [f"{vehicle}{'+' if way in '+RD' else '-'}{distance}"]
 
 
 @dataclass
@@ -30,21 +51,25 @@ class RushHour(CellPuzzle[str]):
     red: str
 
     name = "rush-hour"
+    optional_parts = Parts(Lots, Cards)
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
         # A row of the database has the number of moves before the board, and a count after it.
         is_row = len(words) in (2, 3) and all(map(str.isdigit, words[::2]))
-        board = "".join(words[1:2] if is_row else words).replace(".", EMPTY)
+        board = "".join(words[1:2] if is_row else words).replace(".", EMPTY).replace("/", "")
         if not re.fullmatch("[A-Zox]{36}", board):
             raise InvalidInstance("a board is 36 squares, each o, ., x or a capital letter")
         lanes = {vehicle: lane_of(vehicle, board) for vehicle in sorted(set(board) - {EMPTY, "x"})}
-        if lanes.get("A") == lanes.get("X") == EXIT_ROW:
-            raise InvalidInstance("the red car could be A or X; rename the other")
-        red = "X" if lanes.get("X") == EXIT_ROW else "A"
-        if lanes.get(red) not in ROWS:
+        on_exit_row = [vehicle for vehicle in lanes if lanes[vehicle] == EXIT_ROW]
+        reds = [vehicle for vehicle in on_exit_row if vehicle in "AXR"] or on_exit_row or ["A"]
+        if reds[0] not in "AX" and lanes.get("A") in ROWS:
+            reds.append("A")
+        if len(reds) > 1:
+            raise InvalidInstance(f"the red car could be {' or '.join(reds)}; name it alone X")
+        if reds[0] not in "AXR" or lanes.get(reds[0]) not in ROWS:
             raise InvalidInstance("a board needs a car A that lies along a row, or X on the third")
-        return cls(board, lanes, red)
+        return cls(board, lanes, reds[0])
 
     def arguments(self) -> str:
         return self.board

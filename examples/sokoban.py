@@ -3,7 +3,7 @@
     sokoban #######|#@-$-.#|#######        r R R
 
 Files are `.xsb` collections, where `*` and `+` are a box and the keeper on a goal. A solution is a
-LURD string: left, up, right and down, in capitals for a push.
+LURD string: left, up, right and down, in capitals for a push. Both may have run lengths, as `3#`.
 """
 
 import re
@@ -14,7 +14,7 @@ from types import MappingProxyType
 from typing import Self
 
 from solver import CellPuzzle, InvalidInstance, Parts, Rule
-from solver.marking import Notation
+from solver.marking import Directions
 from solver.reading import Claim, Draft, Reader
 from solver.scenes import GridScene
 
@@ -22,35 +22,44 @@ Place = tuple[int, int]
 STEPS = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
 HOLDS = {"@": "@", "+": "@", "$": "$", "*": "$", ".": "-", "-": "-"}
 ON_A_GOAL = {"@": "+", "$": "*", "-": "."}
+COMMENT = r"#+ +(?:\d[\d.]*|.*[^\W\d_]{2}.*)[ #]*$"
+PACKED_MOVES = r"(?i)(?<!\S)(?:\d*[lurd]|\d+\([lurd]+\))++(?!\w)"
 
 
 class XsbReader(Reader):
-    """Each run of rows between walls is a level. Titles, authors and solutions are passed over."""
+    """Each run of rows between walls is a level. Titles, notes and solutions are passed over."""
 
     def claim(self) -> Claim:
-        is_level = re.search(r"(?m)^ *#[-#_ .$*]*[@+][-#_ .$*]*# *$", self.page.text)
-        return Claim.CERTAINLY if is_level else Claim.NO
+        is_level = re.search(r"(?m)^[-\d#_ .$*|]*#[-\d_ .$*]*+[@+][-\d#_ .$*|]*+$", self.page.text)
+        return Claim.CERTAINLY if is_level else super().claim()
 
     def read(self) -> Iterator[Draft]:
-        for is_row, group in groupby(self.page.raw_lines(), lambda line: is_a_row(line.text)):
-            if is_row:
+        lines = (line for line in self.page.raw_lines() if not re.match(COMMENT, line.text))
+        for is_level, group in groupby(lines, lambda line: is_a_row(line.text)):
+            if is_level:
                 numbers, rows = zip(*group, strict=True)
-                yield Draft(numbers[0], ["|".join(re.sub(r"\s", "-", r.rstrip()) for r in rows)])
+                level = "|".join(re.sub(r"\s", "-", unpack(row).rstrip()) for row in rows)
+                yield Draft(numbers[0], [level.rstrip("|").replace("||", "|")])
 
 
 def is_a_row(text: str) -> bool:
     """A damaged row counts too, so that its level is refused and not cut in two."""
-    return bool(re.match(r"[-_\s]*[#*]", text)) and not re.search(r"^#+ .*[^\W\d_]{2}", text)
+    return bool(re.match(r"[-_\s\d(*]*+[#$@]", text)) and not re.search(r"[^\W\d_]{2}", text)
 
 
-class Lurd(Notation["Sokoban"]):
-    move = re.compile(r"(?i)\b[lurd]\b")
+def unpack(text: str) -> str:
+    """`3r2(ul)` is `rrrulul`."""
+    return re.sub(
+        r"(\d\d?)(?:\(([^()]*+)\)|(\D))", lambda run: int(run[1]) * (run[2] or run[3]), text
+    )
 
+
+class Lurd(Directions["Sokoban"]):
     def clean(self, text: str) -> str:
-        return re.sub(r"(?i)\b[lurd]+\b", lambda moves: " ".join(moves[0]), text)
+        return super().clean(re.sub(PACKED_MOVES, lambda moves: unpack(moves[0]), text))
 
-    def meant(self, move: re.Match[str], state: str) -> list[str]:
-        return [move[0].lower(), move[0].upper()]  # Many programs write a push like a step.
+    def cells(self, text: str) -> tuple[str, ...]:
+        return tuple(re.sub("[-_]", " ", text).rstrip())
 
 
 class Warehouse(GridScene["Sokoban"]):

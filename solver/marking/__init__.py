@@ -5,13 +5,14 @@
 >>> mark(clock, "Step 0: 2\\nStep 1: 1\\nStep 2: 14\\n", solve(clock)).message
 "line 3: expected a state one move after '1', got '14'"
 
-Marks follow the replay. A line that holds a move or a state is never passed over. Any other line
-between states is, since the chain of states is the check. Moves alone have no such check, so among
-them a line that cannot be understood makes the file unreadable. Only a broken rule is illegal.
+`script` turns each line into moves, a state, a claim of no solution, or noise, and `replay` follows
+them. Noise between states is passed over, since each state checks the one before. Moves alone have
+no such check, so noise among them makes a file unreadable. Only a broken rule is illegal.
 """
 
+from solver.marking.directions import Directions
 from solver.marking.marks import mark
 from solver.marking.notation import Notation
 from solver.marking.verdicts import Mark, Verdict
 
-__all__ = ["Mark", "Notation", "Verdict", "mark"]
+__all__ = ["Directions", "Mark", "Notation", "Verdict", "mark"]

@@ -1,72 +1,84 @@
 """From a file's text and the solver's own result to a mark."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from copy import copy
-from functools import lru_cache, partial
 from typing import Any
 
-from solver.marking.cutting import cut_line
-from solver.marking.notation import Notation, unexpected
-from solver.marking.opening import skip_opening
-from solver.marking.replay import Claim, Layout, Replay
-from solver.marking.script import Script
+from solver.marking.notation import Notation
+from solver.marking.replay import Claim, follow
 from solver.marking.verdicts import Fault, Mark, Verdict
 from solver.marking.wording import crash_line
 from solver.parts import part
 from solver.puzzle import AnyPuzzle
 from solver.result import Result, Status
+from solver.search.paths import Style, solution_text
 
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19]")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
-_MOST_RECAPS = 2
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]|\a")
 
 
 def mark(puzzle: AnyPuzzle, text: str, best: Result) -> Mark:
     """Judge a solution file's text. `best` is the puzzle's own search, however that ended."""
-    notation = part(type(puzzle), "notation")(puzzle, best.moves)
+    if best.length and _is_our_own(puzzle, text, best):
+        return Mark(Verdict.SHORTEST, best.length, best.length)
+    if len(_CONTROL.findall(text[:1000])) > 2:
+        return Mark(Verdict.UNREADABLE, None, best.length, "not a plain text file")
+    if not (text := _TERMINAL_CODE.sub("", text)).strip():
+        return Mark(Verdict.UNREADABLE, None, best.length, "the file is empty")
+    notation = part(type(puzzle), "notation")(puzzle, best.moves, text)
     try:
-        if len(_CONTROL.findall(text[:1000])) > 2:
-            raise Fault(Verdict.UNREADABLE, 0, "not a plain text file")
-        outcome = _replay(_COLOUR.sub("", text), notation, _MOST_RECAPS)
+        outcome = follow(text, notation)
     except Fault as fault:
-        return Mark(fault.verdict, fault.length, best.length, str(fault))
+        return _mark_fault(fault, notation, best)
     if isinstance(outcome, Claim):
-        return _mark_claim(outcome, text, best, notation)
+        return _mark_claim(outcome, notation, best)
+    return _mark_solution(outcome, best)
+
+
+def _is_our_own(puzzle: AnyPuzzle, text: str, best: Result) -> bool:
+    """Some answers run to millions of moves, and comparing is much quicker than reading."""
+    moves_alone = (f"{move}\n" for move in best.moves)
+    styles = (solution_text(puzzle, best.moves, style) for style in Style)
+    text = text if text.endswith("\n") else f"{text}\n"
+    return any(_is_spelt_by(parts, text) for parts in (moves_alone, *styles))
+
+
+def _is_spelt_by(parts: Iterable[str], text: str) -> bool:
+    offset = 0
+    for each in parts:
+        if not text.startswith(each, offset):
+            return False
+        offset += len(each)
+    return offset == len(text)
+
+
+def _mark_solution(length: int, best: Result) -> Mark:
+    if best.status is Status.UNSOLVABLE or length < (best.length or 0):
+        ours = "no solution" if best.length is None else f"none shorter than {best.length}"
+        cause = (
+            f"error: this file disproves the solver, which found {ours}: its {length} moves are "
+            "legal and reach a goal; check the puzzle's shortcuts, or report this"
+        )
+        return Mark(Verdict.UNREADABLE, length, None, cause)
     if best.length is None:
-        return Mark(Verdict.LEGAL, outcome, None, f"the shortest is unknown: {best.message}")
-    if outcome > best.length:
-        return Mark(Verdict.LONGER, outcome, best.length)
-    return Mark(Verdict.SHORTEST, outcome, best.length)
+        return Mark(Verdict.LEGAL, length, None, f"the shortest is unknown: {best.message}")
+    return Mark(Verdict.LONGER if length > best.length else Verdict.SHORTEST, length, best.length)
 
 
-def _replay(text: str, notation: Notation[Any], recaps: int) -> int | Claim:
-    """Try each layout. A wrong one soon fails, so the furthest fault is the file's own."""
-
-    def length_from(line: int) -> int | Claim | None:
+def _mark_fault(fault: Fault, notation: Notation[Any], best: Result) -> Mark:
+    """Work that is right by another convention is for the teacher to judge."""
+    if fault.verdict is not Verdict.UNREADABLE and (other := notation.other_way()):
         with suppress(Fault):
-            return _replay(text.split("\n", line - 1)[-1], fresh, recaps - 1) if recaps else None
-        return None
-
-    fresh, notation = notation, copy(notation)  # A notation may learn the file's habits.
-    script = Script(text, lru_cache(maxsize=256)(partial(cut_line, fresh)))  # Moves recur.
-    stray = skip_opening(script, notation)
-    faults = {}
-    for layout in Layout:
-        replay = Replay(script.fork(), copy(notation), layout, length_from)
-        try:
-            if stray and layout is Layout.MOVES:
-                raise unexpected(script, stray, "a move", Verdict.UNREADABLE)
-            return replay.run()
-        except Fault as fault:
-            # A stray line is blamed unless the file proves to show states.
-            is_telling = fault.verdict is Verdict.ILLEGAL or fault.line == (stray and stray.line)
-            faults[fault] = replay.taken + is_telling
-    raise max(faults, key=faults.__getitem__)
+            length = follow(notation.text, other[0])
+            if isinstance(length, int) and length > 1:
+                cause = f"it reaches a goal, in {length} moves, only if {other[1]}"
+                return Mark(Verdict.UNREADABLE, None, best.length, cause)
+    return Mark(fault.verdict, fault.length, best.length, str(fault))
 
 
-def _mark_claim(claim: Claim, text: str, best: Result, notation: Notation[Any]) -> Mark:
-    if line := crash_line(text):
+def _mark_claim(claim: Claim, notation: Notation[Any], best: Result) -> Mark:
+    if line := crash_line(notation.text):
         cause = f"line {line}: the program crashed, which is no claim that there is no solution"
         return Mark(Verdict.UNREADABLE, None, best.length, cause)
     if best.status is Status.UNSOLVABLE:

@@ -1,29 +1,32 @@
 """How a puzzle's moves and states may be written. This notation serves any puzzle.
 
-A state is never parsed. The rules say which states could come next, and the text is matched
-against those, so nothing can be read into a file that the rules would not allow.
+A written state and the states that the rules allow are cut into `cells` alike, and then compared.
+So nothing can be read into a file that the rules would not allow.
 """
 
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from itertools import islice
-from typing import Any, ClassVar, Generic
+from itertools import chain
+from typing import Any, ClassVar, Generic, NamedTuple
 
-from solver.errors import IllegalMove, quote
-from solver.marking.looks import Looks, unbracketed
-from solver.marking.script import Cut, Item, Script
-from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import STATE_WORDS
+from solver.marking import looks
+from solver.marking.looks import Cells
+from solver.parts import part
 from solver.puzzle import Kind
-from solver.reading.text import plain, tokens
+from solver.reading.rows import Marks, columns_named, is_border, numbers_above
+from solver.reading.text import is_rule, plain
 
 States = list[Any]
 """Where play may stand. More than one only if the file leaves something open."""
 
-_BRACKETED = re.compile(r"(?<!\w)\w*+[(\[][^()\[\],]*+,[^()\[\]]*+[)\]]")
-_WIDTH = 80
-_MOVES_LISTED = 6
+
+class Row(NamedTuple):
+    """A state, or a row of one, as a file has it."""
+
+    line: int
+    text: str
+    cells: Cells
 
 
 class Notation(Generic[Kind]):
@@ -32,179 +35,155 @@ class Notation(Generic[Kind]):
     proves_solvable: ClassVar[bool] = False
     """Whether there is a solution whenever `why_unsolvable` finds no reason against."""
 
-    def __init__(self, puzzle: Kind, answer: Sequence[str] = ()) -> None:
-        self.puzzle, self._answer = puzzle, answer
+    def __init__(self, puzzle: Kind, answer: Sequence[str] = (), text: str = "") -> None:
+        self.puzzle, self.text, self._answer = puzzle, text, answer
+        self._marks: Marks | None = getattr(part(type(puzzle), "reader"), "marks", None)
+
+    def clean(self, text: str) -> str:
+        """A line as the patterns expect it."""
+        return plain(text) if self._marks else text
 
     # Moves.
 
     def meant(self, move: re.Match[str], state: Any) -> list[str]:
         """The puzzle's own names for a match of `move`: several if it could mean any of them."""
-        return ["".join(self._looks.spelt(move[0]).split())]
+        name = "".join(move[0].split())
+        name = name if name in self._sample.moves else re.sub(r"^(\w++)\((\d++)\)$", r"\1\2", name)
+        return [name, *self._by_lower_case.get(name.lower(), ()), "".join(move[0].split())]
 
-    def play(self, state: Any, item: Item) -> States:
-        """Where the item's move leads, or IllegalMove."""
+    def play(self, state: Any, names: Collection[str]) -> States:
+        """Where those of the moves lead that are legal."""
         # Not `apply`, which may take for granted that its move is legal.
-        legal = {"".join(move.split()): after for move, after in self.puzzle.moves(state)}
-        match = self.move_pattern.fullmatch(item.text.strip())
-        names = self.meant(match, state) if match else ["".join(item.text.split())]
-        if not (match or item.worded):
-            names.insert(0, item.raw.strip())  # The move may look like a label.
-        if reached := [legal[name] for name in names if name in legal]:
-            return reached
-        raise self.illegal(item.text, state)
+        return [after for move, after in self.puzzle.moves(state) if "".join(move.split()) in names]
 
-    def illegal(self, text: str, state: Any) -> IllegalMove:
-        legal = [move for move, _ in islice(self.puzzle.moves(state), _MOVES_LISTED + 1)]
-        if not legal:
-            return IllegalMove(f"no move is possible here, got {quote(text.strip())}")
-        some = ", ".join(legal[:_MOVES_LISTED] + ["..."] * (len(legal) > _MOVES_LISTED))
-        return IllegalMove(f"expected a legal move ({some}), got {quote(text.strip())}")
-
-    def is_move(self, text: str) -> bool:
-        return bool(self.move_pattern.fullmatch(text.strip()))
+    def other_way(self) -> "tuple[Notation[Kind], str] | None":
+        """The notation by a convention that the puzzle does not follow, and what that is."""
+        return None
 
     @cached_property
     def move_pattern(self) -> re.Pattern[str]:
-        return self.move or self._looks.move_pattern()
+        return self.move or looks.move_pattern(self._sample.moves)
 
     @cached_property
     def verbs(self) -> Collection[str]:
         """The words that moves begin with, by which a damaged one is told from a title."""
-        starts = (re.match("[a-z]{2,}", move.lower()) for move in self._looks.moves)
+        starts = (re.match("[a-z]{2,}", move.lower()) for move in self._sample.moves)
         return {start[0] for start in starts if start}
 
     # States.
 
-    def resembles_state(self, text: str) -> bool:
-        """Whether this is a state, or a row of one, be it the right one or not."""
-        return self._looks.is_like_a_state(text)
+    def cells(self, text: str) -> Cells:
+        """A state or a row of one, without whatever dress makes no difference."""
+        if not (marks := self._marks):
+            return self._split(text)
+        cells = list(chain(*marks.rows(text)))
+        if not marks.are_numbers:  # A number beside a row is its rank.
+            cells = [
+                cell
+                for at, cell in enumerate(cells)
+                if not (cell.isdigit() and at in (0, len(cells) - 1))
+            ]
+        return tuple(map(marks.spelt, cells))
 
-    def begins_state(self, script: Script) -> bool:
-        """Whether a whole state comes next, be it the right one or not."""
-        return any(self.resembles_state(item.text) for item in script.window(1))
+    def is_state(self, cells: Cells) -> bool:
+        """Whether these are a state or a row of one, be it the right one or not."""
+        text = "".join(cells)
+        if not text or (is_rule(text) and not self._marks):
+            return bool(text) and cells in self._rows
+        is_ragged = len(self._lengths) > 3 and len(cells) >= min(self._lengths)
+        return (is_ragged or len(cells) in self._lengths) and self._alphabet.issuperset(text)
 
-    def is_only_a_row(self, text: str) -> bool:
-        """Whether a text that resembles a state is surely not the whole of one."""
-        return False
+    def state_among_words(self, text: str) -> tuple[str, bool] | None:
+        """The puzzle's own ways to say a state in words, and whether that is beyond doubt."""
+        return None
 
     def is_frame(self, text: str) -> bool:
-        """Whether this line can stand among a state's rows without being one."""
-        return False
+        """Whether this may stand beside a board: a border, the columns' names, or the size."""
+        if not self._marks:
+            return False
+        height, width = len(self._start), len(self._start[0])
+        is_size = numbers_above(text) in ((height, width), *[(height,)] * (height == width))
+        return is_size or is_border(text) or columns_named(text, self._marks) == width
 
-    def state_in(self, text: str, numbered: bool) -> Cut:
-        """The state that is in brackets, after a label or a prompt, or before a remark."""
-        if found := self.bracketed_states(text):
-            return Cut(found, worded=True)
-        named = re.sub(rf"(?i)^\s*+(?:(?:{STATE_WORDS})\b[\s:=]*+)++", "", text)
-        if self.resembles_state(named):
-            return Cut([named], worded=True)
-        bare = re.sub(r"^[^:>]*+[:>]\s*+|\s++(?:\([^\W\d]|<-|//).*", "", text)
-        is_telling = numbered or ">" in text or not (bare.isdigit() or self.is_only_a_row(bare))
-        return Cut([bare] if is_telling and self.resembles_state(bare) else [], worded=True)
+    def drawing(self, state: Any) -> list[Cells]:
+        return [self.cells(self.clean(row)) for row in self.puzzle.draw_state(state).split("\n")]
 
-    def bracketed_states(self, text: str) -> list[str]:
-        """The tuples, lists and records in a line that are whole states."""
-        states = filter(self.resembles_state, _BRACKETED.findall(text))
-        return [state for state in states if not self.is_only_a_row(state)]
+    @cached_property
+    def height(self) -> int:
+        """The most rows that a state may have."""
+        return len(self._start) if self._marks else 2 * max(map(len, self._drawings))
 
-    def successors(self, state: Any, script: Script) -> States:
-        """The states one move on. Those that the script plainly does not show may be left out."""
+    def extent(self, rows: Sequence[Row]) -> int:
+        """How many of these rows make a whole state, right or wrong. 0 if they are too few."""
+        if self.is_whole(rows[0].cells):
+            return 1
+        fewest = len(self._start) if self._marks else min(map(len, self._drawings))
+        return fewest if len(rows) >= fewest else 0
+
+    def is_whole(self, cells: Cells) -> bool:
+        """Whether this is all of a state, and not a row."""
+        return len(self._start) == 1 or len(cells) > max(map(len, self._rows))
+
+    def shown(self, rows: Sequence[Row], options: States) -> tuple[States, int]:
+        """The options that the first rows show, and how many rows that takes."""
+        cells, found = [row.cells for row in rows], {}
+        for state in options:
+            drawing = self.drawing(state)
+            if cells[: len(drawing)] == drawing:
+                found[state] = len(drawing)
+            elif cells[0] in (tuple(chain(*drawing)), self.cells(self.puzzle.format_state(state))):
+                found[state] = 1
+        count = max(found.values(), default=0)
+        return [state for state in found if found[state] == count], count
+
+    def note_habits(self, rows: Sequence[Row], state: Any) -> None:
+        """Told of each state that the file has shown, in order."""
+
+    def successors(self, state: Any, rows: Sequence[Row]) -> States:
+        """The states one move on. Those that the rows plainly do not show may be left out."""
         return [after for _, after in self.puzzle.moves(state)]
 
-    def rows(self, state: Any) -> list[str]:
-        return self.puzzle.draw_state(state).split("\n")
-
-    def shows_line(self, text: str, state: Any) -> bool:
-        return _alike(text, self.puzzle.format_state(state))
-
-    def shows_row(self, item: Item, row: str, index: int) -> bool:
-        if self._is_table:
-            row = " ".join(row.split())
-        return _alike(item.raw, row) or (index == 0 and _alike(item.text, row))
-
-    def take_state(self, script: Script, options: States, expected: str | None = None) -> States:
-        """Drop a state from the script and return the options that it shows, or raise a Fault.
-
-        `expected` describes the options. By default the first of them is quoted.
-        """
-        first = script.peek()
-        if first and (shown := [s for s in options if self.shows_line(first.text, s)]):
-            script.drop()
-            return shown
-        return self.take_drawing(script, options, expected)
-
-    def take_drawing(self, script: Script, options: States, expected: str | None) -> States:
-        alive = [(state, self.rows(state)) for state in options]
-        complete: States = []
-        index = items = taken = 0
-        item = script.peek()
-        while alive and (item := script.peek(items)):
-            items += 1
-            matching = [pair for pair in alive if self.shows_row(item, pair[1][index], index)]
-            if matching:
-                index += 1
-                alive = [pair for pair in matching if len(pair[1]) > index]
-                if len(alive) < len(matching):
-                    complete, taken = [s for s, rows in matching if len(rows) == index], items
-            elif not (index and self.is_frame(item.text)):
-                break
-        if complete:
-            script.drop(taken)
-            return complete
-        if expected is None:
-            state, rows = alive[0]
-            expected = f"the state {self.quoted(state)}"
-            if index:
-                expected = f"{quote(rows[index], _WIDTH)} in {expected}"
-        is_wrong = item and self.resembles_state(item.text)
-        raise unexpected(
-            script, item, expected, Verdict.ILLEGAL if is_wrong else Verdict.UNREADABLE
-        )
-
-    def quoted(self, state: Hashable) -> str:
-        return quote(self.puzzle.format_state(state), _WIDTH)
-
-    def clean(self, text: str) -> str:
-        """A line as the patterns expect it."""
-        return text
+    # What is learnt from the puzzle.
 
     @cached_property
-    def _is_table(self) -> bool:
-        """Whether a drawing is columns of numbers, which its spaces only line up."""
-        rows = self.rows(self.puzzle.start())
-        is_even = len({len(row.split()) for row in rows}) == 1 < len(rows)
-        return is_even and all(re.search(r"\d\s|\s\d", row) for row in rows)
+    def _sample(self) -> looks.Sample:
+        return looks.sample(self.puzzle, self._answer)
 
     @cached_property
-    def _looks(self) -> Looks:
-        return Looks(self.puzzle, self._answer)
+    def _by_lower_case(self) -> dict[str, list[str]]:
+        """`Up` is `up`, unless case tells moves apart."""
+        moves = self._sample.moves
+        names = {move.lower(): [move] for move in moves}
+        is_free = len(names) == len(moves)
+        return {name: names[name] for name in names if is_free and re.match("[a-z]{2}", name)}
 
+    @cached_property
+    def _split(self) -> Callable[[str], Cells]:
+        return looks.loosest_split(map(self.puzzle.draw_state, self._sample.states))
 
-class CheckedNotation(Notation[Kind]):
-    """For a puzzle whose `apply` refuses every illegal move, so that `moves` need not be asked."""
+    @cached_property
+    def _start(self) -> list[Cells]:
+        return self.drawing(self.puzzle.start())
 
-    def play(self, state: Any, item: Item) -> States:
-        if not (match := self.move_pattern.fullmatch(item.text.strip())):
-            raise IllegalMove(f"{quote(item.text)} is no move")
-        if not (names := self.meant(match, state)):
-            raise self.illegal(item.text, state)
-        return [self.puzzle.apply(state, name) for name in names]
+    @cached_property
+    def _drawings(self) -> list[list[Cells]]:
+        return [self._start] if self._marks else list(map(self.drawing, self._sample.states))
 
-    def clean(self, text: str) -> str:
-        return plain(text).partition(" #")[0]
+    @cached_property
+    def _rows(self) -> set[Cells]:
+        return set(chain(*self._drawings))
 
+    @cached_property
+    def _lines(self) -> set[Cells]:
+        states = [self.puzzle.start()] if self._marks else self._sample.states
+        lines = {self.cells(self.puzzle.format_state(state)) for state in states}
+        return lines | self._rows | {tuple(chain(*drawing)) for drawing in self._drawings}
 
-def unexpected(script: Script, item: Item | None, expected: str, verdict: Verdict) -> Fault:
-    if item is None:
-        return Fault(Verdict.INCOMPLETE, script.lines_read + 1, f"the file ends before {expected}")
-    got = quote((item.raw if item.worded else item.text).strip() or item.raw.strip(), _WIDTH)
-    return Fault(verdict, item.line, f"expected {expected}, got {got}")
+    @cached_property
+    def _lengths(self) -> set[int]:
+        return set(map(len, self._lines))
 
-
-def _alike(text: str, drawn: str) -> bool:
-    """Spacing and brackets are free only where the puzzle's own drawing makes no use of them."""
-    if text.rstrip() == drawn.rstrip() or plain(text).rstrip() == plain(drawn).rstrip():
-        return True
-    if drawn != " ".join(drawn.split()):
-        return False
-    return unbracketed(drawn).split() in (text.split(), tokens(text))
+    @cached_property
+    def _alphabet(self) -> set[str]:
+        marks = "".join(chain(*self._lines, self._marks or ()))
+        return set(marks + "0123456789" * any(map(str.isdigit, marks)))

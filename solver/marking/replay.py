@@ -1,23 +1,25 @@
-"""Replaying a file's steps, each of which is a move, a state, or a move and its state.
+"""Following a script's steps, each of which is a move, a state, or a move and its state.
 
-One file keeps to one `layout`. That is what shows up a line that has been lost or added.
+A file keeps to one of those `layouts`. That is what shows up a line that has been lost or added.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+import re
 from enum import Enum, auto
+from itertools import islice
 from typing import Any, NamedTuple
 
-from solver.errors import IllegalMove
-from solver.marking import fast_path
-from solver.marking.notation import Notation, States, unexpected
-from solver.marking.numbers import NumberNotation
-from solver.marking.opening import is_above_moves, is_aside
+from solver.errors import IllegalMove, quote
+from solver.marking.notation import Notation, Row, States
 from solver.marking.script import Item, Script
-from solver.marking.verdicts import Fault, Verdict
-from solver.marking.wording import Label, claims_no_solution, is_decoration
+from solver.marking.verdicts import Fault, Unclear, Verdict
+from solver.marking.wording import Label, is_decoration, is_remark, is_table_heading, is_title
 from solver.reading.text import has_word
-from solver.shortcuts import trusted
+
+_WIDTH = 80
+_MOVES_LISTED = 6
+_LOOK_AHEAD = 200
+_OPENINGS = (Label.START, Label.STEP_ZERO, Label.PATH)
+_ENDINGS = (Label.GOAL, Label.END)
 
 
 class Layout(Enum):
@@ -32,229 +34,282 @@ class Claim(NamedTuple):
     line: int
 
 
-_FAST_PATHS = {
-    Layout.MOVES: fast_path.moves_alone,
-    Layout.STATES: fast_path.steps_style,
-    Layout.BOTH: fast_path.moves_style,
-}
+def follow(text: str, notation: Notation[Any]) -> int | Claim:
+    """The length of the file's solution. Raises a Fault at the first bad line."""
+    script = Script(text, notation)
+    _skip_to_step_zero(script)
+    outcome = Replay(script, notation).run()
+    while item := script.peek():
+        again = Replay(script, notation, is_recap=True).run()
+        if isinstance(again, Claim):
+            return again
+        if again not in (0, outcome):
+            cause = f"a second solution starts here, of {again} moves"
+            raise Fault(Verdict.UNREADABLE, item.line, cause)
+    return outcome
+
+
+def _skip_to_step_zero(script: Script) -> None:
+    """Whatever stands above `Step 0` is noise, however much it looks like a state."""
+    for index in range(_LOOK_AHEAD):
+        item = script.peek(index)
+        if item and item.label is Label.STEP_ZERO:
+            script.drop(index)
+        if not item or item.numbered or item.is_claim or (item.move and not item.is_mid_sentence):
+            return
 
 
 class Replay:
-    """One reading of a script whose opening has been dropped."""
+    """One telling of a solution. It stops where another begins, as `Path: [2, 1, 15]` does."""
 
-    def __init__(
-        self,
-        script: Script,
-        notation: Notation[Any],
-        layout: Layout,
-        length_from: Callable[[int], object],
-    ) -> None:
-        """`length_from` replays the file afresh from a line."""
-        self._script, self._notation, self._layout = script, notation, layout
-        self._length_from: Callable[[int], object] | None = length_from
-        self._states: States = [notation.puzzle.start()]
+    def __init__(self, script: Script, notation: Notation[Any], *, is_recap: bool = False) -> None:
+        self._script, self._notation, self._puzzle = script, notation, notation.puzzle
+        self._here: States = [self._puzzle.start()]
         self._length = 0
-        self._passed: list[Item] = []
-        """The lines passed over since the last move or state."""
-        self._is_told = False
-        """Whether any of those is more than decoration."""
-        self._closed = False
-        """Whether the last state has been given as the result."""
-        self.taken = 0
-        """The moves and states so far, by which the layouts of a faulty file are compared."""
+        self._has_shown_state = self._is_recap = is_recap
+        self._layout: Layout | None = None
+        self._move: Item | None = None
+        """The last move, until its state is shown."""
+        self._noise: list[Item] = []
+        """Since the last move or state."""
+        self._doubt: Fault | None = None
+        """What only a state can clear up, such as noise that may be a move."""
+        self._final: list[Row] = []
+        """The last state, if the file gives it first."""
 
     def run(self) -> int | Claim:
-        """The length of the solution. Raises a Fault at the first bad line."""
-        while item := self._next():
-            if self._is_recap(item):
-                return self._length
-            if self._is_announced_again(item) and self._take_again(item):
-                continue
-            if (fault := self._take_step(item)) is None:
-                continue
-            if claims_no_solution(item.text):
+        while item := self._script.peek():
+            is_move = self._is_move(item)
+            if self._begins_recap(item, is_move):
+                break
+            if is_move:
+                self._take_move(item)
+            elif item.cells:
+                self._take_state(item, self._script.rows())
+            elif item.is_claim:
                 return self._take_claim(item)
-            if not (self._take_goal(item) or (self._may_come_again() and self._take_again(item))):
-                self._pass_over(item, self._judged(item, fault))
+            else:
+                self._take_noise(item)
         self._check_ending()
         return self._length
 
-    def _next(self) -> Item | None:
-        """The next item, after racing through whatever tidy lines the file begins with."""
-        script, notation = self._script, self._notation
-        is_clear = self._length < 2 and not (script.ahead or self._passed or self._closed)
-        if is_clear and isinstance(notation, NumberNotation) and notation.has_few_moves:
-            race, lines = _FAST_PATHS[self._layout], script.lines_read
-            state, self._length = race(script, notation.puzzle, self._states[0], self._length)
-            self._states = [state]
-            self.taken += script.lines_read - lines
-        return script.peek()
+    def _is_move(self, item: Item) -> bool:
+        if item.cells and item.move:  # Then the layout so far says which it is.
+            if self._layout is Layout.STATES or (self._move and self._layout is Layout.BOTH):
+                return False
+            is_state_due = self._has_shown_state if self._move else not self._length
+            return not (is_state_due and self._shows(self._here)) and bool(self._played(item))
+        if item.is_mid_sentence and not (self._length or self._is_recap):
+            # Above the first step it may be only spoken of, unless another state follows.
+            rows = self._script.rows(skip=1)
+            return bool(
+                self._has_shown_state and rows and not self._notation.shown(rows, self._here)[0]
+            )
+        # A legal move may be of a shape that the notation has not learnt.
+        return bool(item.move or (not (item.cells or self._notation.move) and self._played(item)))
 
-    # Steps.
+    def _begins_recap(self, item: Item, is_move: bool) -> bool:
+        if is_move:
+            is_new = item.label in _OPENINGS or self._layout is Layout.STATES
+            return is_new and self._length > 0 and self._at_goal()
+        if not (self._length and item.cells and self._at_goal()):
+            return False
+        if item.label in _ENDINGS or item.worded or self._shows(self._here):
+            return False
+        if item.label in _OPENINGS or (self._move and self._layout is not Layout.BOTH):
+            return self._notation.extent(self._script.rows()) > 0
+        is_step = self._move or self._shows(self._successors())
+        return not is_step and self._shows([self._puzzle.start()])
 
-    def _take_step(self, item: Item) -> Fault | None:
-        """Gives the fault if no step begins here, and raises it if one begins and goes wrong."""
-        if self._closed:
-            return self._unreadable(item, "nothing after the final state")
-        # Between two states, a line that is not understood may be the move.
-        is_state = self._layout is Layout.STATES or (
-            self._layout is Layout.BOTH and self._is_told and not self._notation.is_move(item.text)
-        )
+    # Moves.
+
+    def _take_move(self, item: Item) -> None:
+        if self._move:
+            self._settle_doubt()
+            self._keep_to(Layout.MOVES, item)
+        elif self._layout is Layout.STATES:
+            self._keep_to(Layout.BOTH, item)
+        elif not self._has_shown_state:
+            self._refuse_damage(f"the state {self._quoted()} or a move")
         try:
-            self._took(self._successor() if is_state else self._move(item))
-        except Fault as fault:
-            return fault
+            if not (reached := self._played(item)):
+                raise IllegalMove(f"expected {self._legal_moves()}, got {quote(item.text.strip())}")
+        except (IllegalMove, Unclear) as error:
+            self._settle_doubt()
+            is_sure = isinstance(error, IllegalMove) and not item.worded
+            verdict = Verdict.ILLEGAL if is_sure else Verdict.UNREADABLE
+            raise Fault(verdict, item.line, str(error)) from None
+        if item.worded or len(reached) > len(self._here):
+            wanted = "and no other words" if item.worded else "that can mean only one"
+            self._doubt = self._doubt or _unexpected(item, f"a move {wanted}")
+        self._here, self._move, self._noise = reached, item, []
         self._length += 1
-        if self._layout is Layout.BOTH and not is_state:
-            self._take_state_after(item)
-        return None
-
-    def _took(self, states: States) -> None:
-        self._states, self._passed, self._is_told = states, [], False
-        self.taken += 1
-
-    def _move(self, item: Item) -> States:
-        reached, cause = [], ""
-        for state in self._states:
-            try:
-                reached += self._notation.play(state, item)
-            except IllegalMove as error:
-                cause = str(error)
-        if not reached and self._notation.is_move(item.text) and not item.worded:
-            raise Fault(Verdict.ILLEGAL, item.line, cause)
-        if not reached:
-            raise self._unreadable(item, "a legal move")
-        # With no state to confirm it, a move must be beyond doubt. A legal one of a shape that the
-        # notation had not met is its whole line, and only seemed to be words.
-        is_worded = item.worded and self._notation.is_move(item.text)
-        if self._layout is Layout.MOVES and (is_worded or len(reached) > len(self._states)):
-            self.taken += 1
-            wanted = "and no other words" if is_worded else "that can mean only one"
-            raise self._unreadable(item, f"a move {wanted}")
         self._script.drop()
-        return reached
 
-    def _successor(self) -> States:
-        notation, script = self._notation, self._script
-        options = [after for state in self._states for after in notation.successors(state, script)]
-        expected = f"a state one move after {self._here()}"
-        return notation.take_state(script, list(dict.fromkeys(options)), expected)
+    def _played(self, item: Item) -> States:
+        reached = []
+        for state in self._here:
+            names = self._notation.meant(item.move, state) if item.move else [item.text.strip()]
+            reached += self._notation.play(state, names)
+        return list(dict.fromkeys(reached))
 
-    def _take_state_after(self, move: Item) -> None:
-        while True:
-            try:
-                return self._took(self._notation.take_state(self._script, self._states))
-            except Fault as fault:
-                if not (item := self._script.peek()) or claims_no_solution(item.text):
-                    raise self._unreadable(move, "a step") if move.worded else fault from None
-                self._pass_over(item, fault)
+    def _legal_moves(self) -> str:
+        legal = [move for move, _ in islice(self._puzzle.moves(self._here[0]), _MOVES_LISTED + 1)]
+        some = ", ".join(legal[:_MOVES_LISTED] + ["..."] * (len(legal) > _MOVES_LISTED))
+        return f"a legal move ({some})" if legal else "no more moves"
 
-    # States that are shown without being steps.
+    # States.
 
-    def _is_announced_again(self, item: Item) -> bool:
-        labels = [item.label, *[each.label for each in self._passed[-2:]]]
-        if not self._length:
-            return not {Label.START, Label.PATH, Label.END}.isdisjoint(labels)
-        return Label.END in labels or item.leads  # As in `5 0 -> pour(1,2) -> 2 3`.
+    def _take_state(self, item: Item, rows: list[Row]) -> None:
+        is_step = self._has_shown_state and not self._move
+        if item.label in _ENDINGS and not self._length and (count := self._notation.extent(rows)):
+            self._final = rows if item.label is Label.END else self._final
+            self._noise.append(item._replace(text="Goal!", cells=()))
+            self._script.drop(count)
+        elif (not is_step or self._may_repeat(item)) and self._shows(self._here):
+            if self._move and self._layout is Layout.MOVES:  # Such a file may show where it ends.
+                self._settle_doubt()
+            if self._move and not (self._layout is Layout.MOVES and self._at_goal()):
+                self._keep_to(Layout.BOTH, item)
+            self._advance(rows, self._here)
+        elif is_step and (after := self._script.peek(1)) and after.move and after.line == item.line:
+            self._script.swap()  # As in `(5, 0) by fill(1)`.
+        elif is_step and self._shows(options := self._successors()):
+            if not self._noise or self._layout is Layout.MOVES:  # Noise may be the move in words.
+                self._keep_to(Layout.STATES, item)
+            self._length += 1
+            self._advance(rows, options)
+        else:
+            self._take_wrong_state(item, rows, is_step)
 
-    def _may_come_again(self) -> bool:
-        """A program may show the start or the goal once more, if it says something first."""
-        if self._layout is Layout.MOVES and self._length:
-            return True
-        return bool(self._passed) and (not self._length or self._at_goal())
+    def _may_repeat(self, item: Item) -> bool:
+        """Whether the present state, shown again, is no step."""
+        if item.leads or item.label in (*_OPENINGS, *_ENDINGS):
+            return True  # As in `5 0 -> pour(1,2) -> 2 3`.
+        is_apart = self._noise or item.ruled or self._is_recap or self._layout is Layout.MOVES
+        return bool(is_apart) and not item.numbered and (not self._length or self._at_goal())
 
-    def _take_again(self, item: Item) -> bool:
-        """Drop the present state if it is shown once more. After a step, that ends the solution."""
-        with suppress(Fault):
-            self._took(self._notation.take_state(self._script, self._states))
-            self._closed |= self._length > 0 and not item.leads
-            return True
-        return False
+    def _advance(self, rows: list[Row], options: States) -> None:
+        self._here, count = self._notation.shown(rows, options)
+        self._move, self._noise, self._doubt, self._has_shown_state = None, [], None, True
+        self._notation.note_habits(rows[:count], self._here[0])
+        self._script.drop(count)
 
-    def _take_goal(self, item: Item) -> bool:
-        """Drop the goal if it is stated below the start."""
-        if item.label is Label.END and not self._length:
-            with suppress(Fault):
-                goals = list(trusted(self._notation.puzzle).goals())
-                return bool(self._notation.take_state(self._script, goals, "the goal"))
-        return False
+    def _take_wrong_state(self, item: Item, rows: list[Row], is_step: bool) -> None:
+        count = self._notation.extent(rows)
+        is_banner = is_decoration(item.text) and (not rows[1:] or rows[1].line > item.line + 1)
+        is_stray = is_banner or self._notation.is_frame(item.text) or not count
+        if is_stray or (item.worded and not self._length):
+            self._take_noise(item)
+            return
+        if self._has_shown_state or self._length:
+            self._refuse_damage("a state")  # It may be the missing step.
+        if self._layout is Layout.MOVES:
+            self._settle_doubt()
+        drawings = list(map(self._notation.drawing, self._successors() if is_step else self._here))
+        for index, row in enumerate(rows[:count]):
+            if not (drawings := [d for d in drawings if d[index : index + 1] == [row.cells]]):
+                break
+        is_start = not self._length and (not is_step or item.label is Label.STEP_ZERO)
+        verdict = Verdict.WRONG_START if is_start else Verdict.ILLEGAL
+        expected = "a state one move after" if is_step and not is_start else "the state"
+        cause = f"expected {expected} {self._quoted()}, got {quote(row.text.strip(), _WIDTH)}"
+        raise Fault(Verdict.UNREADABLE if item.worded else verdict, row.line, cause)
 
-    def _is_recap(self, item: Item) -> bool:
-        """Whether the rest of the file gives the solution again, as `Path: [2, 1, 15]` does."""
-        if not (self._length and self._length_from and self._at_goal()):
-            return False
-        is_heading = item.label is Label.PATH or item.label is Label.STEP_ZERO
-        is_after_moves = self._layout is Layout.MOVES and item.label is not Label.END
-        if not (is_heading or (is_after_moves and self._notation.resembles_state(item.text))):
-            return False
-        length_from, self._length_from = self._length_from, None
-        return length_from(item.line) == self._length
+    def _successors(self) -> States:
+        rows, successors = self._script.rows(), self._notation.successors
+        return list({after: 0 for state in self._here for after in successors(state, rows)})
+
+    def _shows(self, options: States) -> bool:
+        return bool(self._notation.shown(self._script.rows(), options)[0])
 
     # Other lines.
 
-    def _pass_over(self, item: Item, fault: Fault) -> None:
-        """Drop a line that holds no move and no state, or raise the fault in it."""
-        notation = self._notation
-        if notation.resembles_state(item.text) or notation.is_move(item.text):
-            # No rule need be broken if a damaged line above was the missing step.
-            if fault.verdict is Verdict.ILLEGAL and (damaged := self._damaged()):
-                raise self._unreadable(damaged, "a state")
-            raise fault
-        is_understood = is_aside if self._length else is_above_moves
-        if self._layout is Layout.MOVES and not is_understood(item, notation):
-            raise self._unreadable(item, "a move")
-        self._passed.append(item)
-        self._is_told |= not is_decoration(item.text)
+    def _take_noise(self, item: Item) -> None:
         self._script.drop()
+        self._noise.append(item)
+        is_above = not (self._has_shown_state or self._length)
+        if is_table_heading(item.text) and (is_above or self._at_goal()):
+            self._skip_table(until_start=is_above)
+        if not self._is_harmless(item):
+            self._doubt = self._doubt or _unexpected(item, "a move")
 
-    def _judged(self, item: Item, fault: Fault) -> Fault:
-        """A state where a move should be is unreadable, or illegal if it is wrong as well."""
-        if self._closed or not self._notation.resembles_state(item.text):
-            return fault
-        try:
-            if self._layout is Layout.BOTH:
-                self._successor()
-            elif self._layout is Layout.MOVES and self._length:
-                self._notation.take_state(self._script, self._states)
-        except Fault as wrong:
-            return wrong
-        return fault
+    def _is_harmless(self, item: Item) -> bool:
+        """Whether noise is plainly no move."""
+        text, verbs = item.text.strip(), self._notation.verbs
+        if item.move or is_remark(text, verbs) or is_decoration(text):
+            return not item.move
+        if self._length or item.numbered:
+            return text == str(self._length) or self._notation.is_frame(text)
+        name, *arguments = str(self._puzzle).split()
+        is_echo = name in text.lower() or re.findall(r"\w++", text) == arguments
+        return is_echo or text.isdecimal() or is_title(text, verbs) or self._notation.is_frame(text)
 
-    def _damaged(self) -> Item | None:
-        for item in self._passed:
-            text = item.text.strip()
-            if not (has_word(text) or text.isdecimal() or is_aside(item, self._notation)):
-                return item
-        return None
+    def _skip_table(self, *, until_start: bool = False) -> None:
+        while (row := self._script.peek()) and not (row.move or row.numbered or row.is_claim):
+            is_start = until_start and row.cells and self._shows(self._here)
+            if is_start or not re.search(r"\d", row.raw):
+                return
+            self._script.drop()
 
     def _take_claim(self, claim: Item) -> Claim:
-        self._script.drop()
         while item := self._script.peek():
-            is_state = self._notation.resembles_state(item.text)
-            if (is_state or self._notation.is_move(item.text)) and not item.worded:
-                expected = f"no steps after line {claim.line}'s claim"
-                raise unexpected(self._script, item, expected, Verdict.ILLEGAL)
-            self._script.drop()
+            if item.cells and self._shows(self._here):
+                self._advance(self._script.rows(), self._here)
+            elif (item.move or item.cells) and not item.worded:
+                verdict = Verdict.ILLEGAL if item.move else Verdict.UNREADABLE
+                raise _unexpected(item, f"no steps after line {claim.line}'s claim", verdict)
+            else:
+                self._script.drop()
+                if is_table_heading(item.text):
+                    self._skip_table()
         return Claim(claim.line)
 
     def _check_ending(self) -> None:
-        if (last := self._passed and self._passed[-1]) and last.numbered and not last.text.strip():
-            step = f"the step that line {last.line} begins"
-            raise unexpected(self._script, None, step, Verdict.INCOMPLETE)
-        if self._at_goal():
-            return
-        unknown = (item for item in self._passed if not is_decoration(item.text))
-        if item := self._damaged() or (None if self._length else next(unknown, None)):
-            raise self._unreadable(item, "a move or a state")
-        line = self._script.lines_read - self._script.last_blanks
-        cause = f"the file ends at {self._here()}, which is not a goal"
-        raise Fault(Verdict.INCOMPLETE, line, cause, self._length)
+        end, last = self._script.last_line, self._noise[-1] if self._noise else None
+        if not (self._has_shown_state or self._length):
+            expected = f"the state {self._quoted()} or a move, here or below"
+            self._refuse_damage(expected)
+            raise _unexpected(next(iter(self._noise), Item("", line=end)), expected)
+        if self._move and self._layout is Layout.BOTH:
+            verdict = Verdict.UNREADABLE if self._move.worded else Verdict.INCOMPLETE
+            raise Fault(verdict, end + 1, f"the file ends before the state {self._quoted()}")
+        if last and (not last.text or (last.cells and not (last.worded or self._at_goal()))):
+            raise Fault(Verdict.INCOMPLETE, end, "the file ends within a step")
+        if self._move or self._layout is Layout.MOVES or not (self._length or self._at_goal()):
+            self._settle_doubt()
+        if not (self._at_goal() or (self._is_recap and not self._length)):
+            self._refuse_damage("a move or a state")
+            cause = f"the file ends at {self._quoted()}, which is not a goal"
+            raise Fault(Verdict.INCOMPLETE, end, cause, self._length)
+        if self._final and not self._notation.shown(self._final, self._here)[0]:
+            cause = f"the moves end at {self._quoted()}, which is not this final state"
+            raise Fault(Verdict.ILLEGAL, self._final[0].line, cause)
 
-    def _unreadable(self, item: Item, expected: str) -> Fault:
-        return unexpected(self._script, item, expected, Verdict.UNREADABLE)
+    def _refuse_damage(self, expected: str) -> None:
+        """Raise a Fault at noise that may be what is left of a state."""
+        for item in self._noise:
+            is_words = has_word(item.text) or item.text.strip().isdecimal()
+            is_part = (item.cells and not item.worded) or item.label in _OPENINGS[:2]
+            if (is_part or not is_words) and not self._is_harmless(item):
+                raise _unexpected(item, expected)
+
+    def _keep_to(self, layout: Layout, item: Item) -> None:
+        if self._layout not in (None, layout):
+            expected = "a move" if item.cells else "a state"
+            raise _unexpected(item, f"{expected}, as in the steps before")
+        self._layout = layout
+
+    def _settle_doubt(self) -> None:
+        if self._doubt:
+            raise self._doubt
 
     def _at_goal(self) -> bool:
-        return any(map(self._notation.puzzle.is_goal, self._states))
+        return any(map(self._puzzle.is_goal, self._here))
 
-    def _here(self) -> str:
-        return self._notation.quoted(self._states[0])
+    def _quoted(self) -> str:
+        return quote(self._puzzle.format_state(self._here[0]), _WIDTH)
+
+
+def _unexpected(item: Item, expected: str, verdict: Verdict = Verdict.UNREADABLE) -> Fault:
+    return Fault(verdict, item.line, f"expected {expected}, got {quote(item.raw.strip(), _WIDTH)}")

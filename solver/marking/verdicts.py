@@ -28,6 +28,10 @@ class Mark(NamedTuple):
     message: str | None = None
 
 
+class Unclear(Exception):
+    """A move that cannot be followed, though it need break no rule."""
+
+
 class Fault(Exception):
     """The first thing that is wrong with a file."""
 

@@ -12,6 +12,7 @@ class Label(Enum):
     STEP_ZERO = auto()
     STEP = auto()
     START = auto()
+    GOAL = auto()
     END = auto()
     PATH = auto()
     """For the whole solution."""
@@ -25,7 +26,7 @@ _LABEL = re.compile(
         (?: (?:after\ )?(?:step:(?=\ ?\d++\s*+$)|step|move|state)\ ?\#?
             (?:(?P<STEP_ZERO>0)|(?P<STEP>\d{{1,12}})) (?:(?:/|\ of\ )\d++)?
           | (?P<START>start(?:ing)?|initial){_NOUN}?
-          | (?P<END>final|end|goal|target){_NOUN}?
+          | (?P<GOAL>goal|target){_NOUN}? | (?P<END>final|end){_NOUN}?
           | (?:(?:shortest|optimal|solution)\ )?(?P<PATH>path|solution|moves(?=:\s*+(?:\D|$)))
             (?:\ found)? (?:\ (?:in\ |\()\d++\ \w++\)?)?
           | (?:current\ |next\ |new\ )?(?:move|action|state|board)
@@ -44,11 +45,17 @@ _CRASH = re.compile(
     r"(?m)^(?:Traceback \(most recent|[ \t]++at \S++ ?\(|thread '.*' panicked|panic: "
     r"|terminate called|Segmentation fault)|(?:\wError|Exception)\b"
 )
+_MEASURES = (
+    r"total|time|length|cost|moves|pushes|steps|config(?:uration)?s|states|nodes|runtime|seconds"
+    r"|memory|depth|queue|frontier|explored|visited|expanded|generated|iterations|count"
+)
 _REMARK = re.compile(
     r"(?i)\b(?:(?:solv|success|congrat)\w*+|solution|done|finished|completed?|found|reached|bfs"
-    r"|total|time|elapsed|took|length|cost|moves|steps|config(?:uration)?s|states|nodes"
-    r"|runtime|seconds|memory|depth|queue|frontier|explored|visited|expanded"
+    rf"|{_MEASURES}|elapsed|took"
     r"|pieces? left|you (?:win|won)|goal(?=!)|(?:good)?bye|the end|press any key)\b"
+)
+_RECORD = re.compile(
+    r"\s*+\w*(?:State|Config(?:uration)?|Position|Towers)[\[({](\w++=.*)[\])}]\s*+"
 )
 _STATISTIC = re.compile(r"(?i)[a-z][a-z _.()/'-]*+[:=]\s*+\d[\d,.]*+(?: ?(?:%|[a-z]++))?")
 
@@ -81,9 +88,39 @@ def is_decoration(text: str) -> bool:
     return text in ("", "[", "]") or is_ruled or bool(re.match(r"#++\s|#\w|//|```", text))
 
 
+def is_fact(text: str) -> bool:
+    """Whether this is like `Author: R. Lee` or `Nodes: 1,204`, whatever those may resemble."""
+    credit = r"(?:author|name|student|title|date|file|solver|(?:solved )?by)\b[^:]{0,9}:"
+    measure = rf"[a-z ]*\b(?:{_MEASURES})\b[a-z ]*+[:=] ?\d{{1,3}}(?:,\d{{3}})++$"
+    return bool(re.match(rf"(?i)\W*+(?:{credit}|{measure})", text))
+
+
+def is_answer_heading(text: str) -> bool:
+    """Whether this may introduce a list of moves, as `Solved in 4 moves` does."""
+    words = r"answer|result|sequence|path|plan|route|actions|solution|solved|moves|steps"
+    return bool(
+        re.fullmatch(
+            rf"(?i)(?=.*\b(?:{words})\b)(?!.*(?:legal|valid|possible))[\w (),]*+",
+            text.replace("_", " "),
+        )
+    )
+
+
+def is_table_heading(text: str) -> bool:
+    """Whether this heads a table of statistics, as `Depth  Nodes` does."""
+    measures = len(re.findall(rf"(?i)\b(?:{_MEASURES})\b", text))
+    columns = len(re.findall(r"\w\w(?:\s{2,}+|\t| ?[,|] ?)(?=[^\W\d]{2})", text))
+    return measures + columns > 1 and not re.search(r"\d", text)
+
+
 def is_remark(text: str, verbs: Collection[str]) -> bool:
     """Whether this is like `Solved in 6 moves` or `Iterations: 40`, and cannot be a lost move."""
-    is_familiar = _REMARK.search(text) or _STATISTIC.fullmatch(text.strip())
+    is_familiar = (
+        _REMARK.search(text.replace("_", " "))
+        or is_fact(text)
+        or is_table_heading(text)
+        or _STATISTIC.fullmatch(text.strip())
+    )
     return bool(is_familiar) and not _starts_like_a_move(text, verbs)
 
 
@@ -93,12 +130,42 @@ def is_title(text: str, verbs: Collection[str]) -> bool:
     is_heading = (
         has_word(text)
         and (not text[0].islower() or ":" in text)
-        and not re.match(r"\w++\(|\w\b", text)
+        and not re.match(r"<|\w++\(|\w\b", text)
     )
-    return text.isdecimal() or (is_heading and not _starts_like_a_move(text, verbs))
+    return is_heading and not _starts_like_a_move(text, verbs)
+
+
+def record_fields(text: str) -> str | None:
+    """What stands inside a record of a state.
+
+    >>> record_fields("State[a=5, b=0]")
+    'a=5, b=0'
+    """
+    match = _RECORD.fullmatch(text)
+    return match[1] if match else None
+
+
+def list_elements(text: str) -> list[str]:
+    """The outermost elements, unquoted. There are none unless the text is just one list.
+
+    >>> list_elements("[(0, 0), '5 0']"), list_elements("[1], [2]")
+    (['(0, 0)', '5 0'], [])
+    """
+    text = text.strip()
+    if text[:1] + text[-1:] not in ("[]", "()", "{}"):
+        return []
+    inside, elements, depth, start = text[1:-1] + ",", [], 0, 0
+    for mark in re.finditer(r"[\[\](){},]", inside):
+        depth += (mark[0] in "[({") - (mark[0] in "])}")
+        if depth < 0:
+            return []
+        if mark[0] == "," and not depth:
+            elements.append(inside[start : mark.start()].strip(" '\""))
+            start = mark.end()
+    return [] if depth else elements
 
 
 def _starts_like_a_move(text: str, verbs: Collection[str]) -> bool:
     first, *rest = re.findall("[a-z]++", text[:100].lower()) or [""]
-    is_noun = first == "moves" or rest[:1] in (["count"], ["list"])
+    is_noun = _REMARK.fullmatch(first) or rest[:1] in (["count"], ["list"])
     return not is_noun and bool(get_close_matches(first, verbs, 1, 0.75))

@@ -3,12 +3,11 @@
 >>> print(read_one(b"Level 1\\r\\nA: k r f\\r\\nB: UICT\\r\\nC: ae\\r\\n", "", Context()))
 fruitcake krf uict ae
 
-A puzzle's `Reader` turns untidy text into the words of the one-line form, and leaves the puzzle to
-judge them. All readers keep two rules:
+A puzzle's `Reader` declares a few formats. Each turns lines into the words of the one-line form,
+and leaves the puzzle to judge them. Two rules hold for all:
 
-- Account for everything. Each number, cell and labelled value is used, or is known to mean nothing,
-  or the file is refused with that thing named.
-- Text that could be read in two ways is refused, with both ways and the fix.
+- A format must use every line but comments and captions.
+- One reading is taken. Two are refused, showing both.
 """
 
 from collections.abc import Iterator
@@ -18,10 +17,23 @@ from solver.errors import InvalidInstance
 from solver.puzzle import AnyPuzzle
 from solver.reading.entries import Context, Draft, Entry
 from solver.reading.fast_path import read_tidy
+from solver.reading.grids import GridReader
 from solver.reading.page import Page
 from solver.reading.reader import Claim, Reader
+from solver.reading.rows import Marks
 
-__all__ = ["Claim", "Context", "Draft", "Entry", "Page", "Reader", "read_entries", "read_one"]
+__all__ = [
+    "Claim",
+    "Context",
+    "Draft",
+    "Entry",
+    "GridReader",
+    "Marks",
+    "Page",
+    "Reader",
+    "read_entries",
+    "read_one",
+]
 
 
 def read_entries(data: bytes, path: str, context: Context) -> Iterator[Entry]:

@@ -1,6 +1,6 @@
 """What reading takes and gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ class Draft(NamedTuple):
     words: Sequence[str] | InvalidInstance
     """What `Puzzle.parse` takes, or why there are none."""
     options: Mapping[str, str] = NO_OPTIONS
+    uses: Collection[int] = ()
+    """The other lines that it was read from."""
 
 
 class Entry(NamedTuple):

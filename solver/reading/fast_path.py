@@ -11,8 +11,9 @@ from solver.oneline import build
 from solver.parts import part
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
-from solver.reading.entries import Context, Entry
+from solver.reading.entries import Context, Entry, is_plugin
 from solver.reading.hints import find_hint
+from solver.reading.reader import Reader
 
 _SMALL = 2048
 
@@ -40,7 +41,7 @@ def _one_instance(data: bytes, path: str, context: Context) -> AnyPuzzle | None:
     lines = data.decode().replace("\r\n", "\n").rstrip("\n").split("\n")
     while len(lines) > 1 and _is_comment(lines[0]):
         del lines[0]
-    kind, words = _one_line(lines[0], path, context) if len(lines) == 1 else _drawn(lines, context)
+    kind, words = (_one_line if len(lines) == 1 else _drawn)(lines, path, context)
     if kind is None or words is None:
         return None
     options = context.options
@@ -59,23 +60,31 @@ def _is_comment(line: str) -> bool:
     return line.startswith("# ") and line[2:4].isalpha() and line.isprintable()
 
 
-def _one_line(text: str, path: str, context: Context) -> _Found:
-    name, *words = text.split(" ")
-    if "" in words or "." in text:
+def _one_line(lines: list[str], path: str, context: Context) -> _Found:
+    name, *words = lines[0].split(" ")
+    if "" in words or "." in lines[0]:
         return None, None
     if name in BUILT_IN:
         return BUILT_IN[name], words
     kind = find_hint(path, context.catalog, context.puzzle).kind
-    return kind, part(kind, "reader").tidy([text]) if kind and kind.name in BUILT_IN else None
+    return kind, part(kind, "reader").tidy(lines) if kind and kind.name in BUILT_IN else None
 
 
-def _drawn(lines: list[str], context: Context) -> _Found:
-    # A plugin may lay its instances out in the same way.
-    if len(context.catalog) == len(BUILT_IN) and "" not in lines:
+def _drawn(lines: list[str], path: str, context: Context) -> _Found:
+    if "" not in lines and not _may_be_a_plugins(path, context):
         for kind in BUILT_IN.values():
             if words := part(kind, "reader").tidy(lines):
                 return kind, words
     return None, None
+
+
+def _may_be_a_plugins(path: str, context: Context) -> bool:
+    """A plugin may lay its instances out in the same way, and claim them by their looks or path."""
+    if len(context.catalog) == len(BUILT_IN):
+        return False
+    hinted = find_hint(path, context.catalog, context.puzzle).kind
+    plugins = filter(is_plugin, context.catalog.values())
+    return any(kind is hinted or part(kind, "reader").claim is not Reader.claim for kind in plugins)
 
 
 @cache

@@ -9,14 +9,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance, quote
-from solver.reading.notes import SPELT, label_words, means_nothing
-from solver.reading.text import has_word, tokens
+from solver.reading.captions import SPELT, is_note_label, label_words
+from solver.reading.text import tokens
 
 NOTE, COUNT = "note", "count"
 _NO_PLACE = f"has no place in the instance; take it out, or label it {NOTE}"
 _COUNTING = frozenset({"number", "num", "no", "n", "count", "how", "many"})
 _FILLERS = _COUNTING.union(tokens("the of in on to at value size sizes state"))
-_RULING = frozenset(tokens("rule rules can allow allowed blocked forbidden direction step variant"))
 _ORDINALS = tokens("zeroth first second third fourth fifth")
 _WORDS = r"[A-Za-z](?:(?! \.\d)[A-Za-z _.])*+"  # `No.5` is 5, but `amount .5` is not.
 _UNIT = r"(?:\([A-Za-z ]++\)\s*+)?"
@@ -51,7 +50,7 @@ class Vocabulary(NamedTuple):
         names = {**self.roles, **{role: said for role, (said, _) in self.fixed.items()}}
         roles = {role for role in names if not set(words).isdisjoint(names[role].split())}
         if len(roles) != 1:
-            return NOTE if not roles and means_nothing(label) else None
+            return NOTE if not roles and is_note_label(label) else None
         (role,) = roles
         known = {*names[role].split(), *self.units.split(), *_FILLERS}
         others = [word for word in words if word not in known and not _mark(word)]
@@ -60,18 +59,12 @@ class Vocabulary(NamedTuple):
         # Any word may tell one of several apart, as in `red jug`.
         return role if not others or (role == words[-1] == self.repeated) else None
 
-    def mentions(self, verbs: str) -> str:
-        """A pattern for words that give one of the roles a number, as `Start with 2` does."""
-        said = [*self.roles.values(), *(words for words, _ in self.fixed.values()), verbs]
-        word = "|".join(sorted(set(" ".join(said).split()) - {"to", "from"}))
-        number = rf"\d|\b(?:{'|'.join(SPELT[2:])})\b"
-        return rf"\b(?:{word})s?\b.*(?:{number}|[:=]\W*+\w++$)|(?:{number}).*\b(?:{word})s?\b"
-
     def fields(self, text: str) -> list[Field]:
         """The fields of a line that is nothing but labelled numbers, with a role among them."""
+        single = "|".join(role for role in self.roles if role != self.repeated)
+        text = re.sub(rf"(?i)\b({single}) (?=\d++ [a-z])", r"\1: ", text)  # Unlike `jug 2 size`.
         found = re.findall(_FIELD, text) if text.lstrip('"')[:1].isalpha() else []
-        pairs = [pair for label, value in found for pair in self._parted(label, value)]
-        fields = [Field(self.role(label), label.strip(), value) for label, value in pairs]
+        fields = [Field(self.role(label), label.strip(), value) for label, value in found]
         has_role = any(field.role not in (None, NOTE) for field in fields)
         is_sentence = (
             len(fields) == 1 and " " in fields[0].label and not re.search("[:=,;\t]", text)
@@ -103,35 +96,18 @@ class Vocabulary(NamedTuple):
             )
         return words
 
-    def _parted(self, label: str, value: str) -> list[tuple[str, str]]:
-        """`amount 4 jugs: 5 3` has two labels. In `jug 2 size: 3` the number is part of the one."""
-        if not self.role(label) and (parts := re.fullmatch(r"(\D++)(\d++) (.++)", label)):
-            first, number, second = parts.groups()
-            is_whole = label_words(first)[-1] not in _FILLERS  # Unlike `target in 2 jugs`.
-            is_single = self.role(first) in {*self.roles} - {self.repeated}
-            if is_whole and is_single and self.role(second):
-                return [(first, number), (second, value)]
-        return [(label, value)]
-
     def _place_unknown(self, by_role: dict[str | None, list[Field]]) -> None:
-        """Unknown labels take the roles left over, in order. Only a series can be repeated."""
-        unknown = by_role.pop(None, [])
-        for field in unknown:
-            words = set(label_words(field.label))
-            roles = sum(not words.isdisjoint(said.split()) for said in self.roles.values())
-            if roles > 1 or words & _RULING:
-                raise InvalidInstance(f"{_shown(field)} {_NO_PLACE}")
+        """An unknown label takes the role that is left, if only one is. So may a series of them."""
+        unknown = [field for field in by_role.pop(None, []) if not _is_name(field.text)]
         missing = [role for role in self.roles if role not in by_role]
-        if len(unknown) > len(missing) or self.repeated in missing:
-            unknown = [field for field in unknown if not _is_name(field.text)]
-        singles = [role for role in missing if role != self.repeated]
-        spare = unknown[len(singles) :]
-        if spare and not (self.repeated in missing and _is_series(spare)):
-            doubt = f"may or may not be a {self.repeated}; label it {self.repeated} or {NOTE}"
-            raise InvalidInstance(f"{_shown(spare[0])} {doubt if self.repeated else _NO_PLACE}")
-        by_role |= {role: [field] for role, field in zip(singles, unknown, strict=False)}
-        if spare:
-            by_role[self.repeated] = spare
+        known = {word for said in self.roles.values() for word in said.split()}
+        are_strange = all(known.isdisjoint(label_words(field.label)) for field in unknown)
+        is_one = len(unknown) == 1 or (missing == [self.repeated] and _is_series(unknown))
+        if len(missing) == 1 and is_one and are_strange:
+            by_role[missing[0]] = unknown
+        elif unknown:
+            names = " or ".join([*(missing or filter(None, [self.repeated])), NOTE])
+            raise InvalidInstance(f"it is unclear what {_shown(unknown[0])} is; label it {names}")
 
 
 def split_numbers(text: str) -> list[str]:
@@ -227,7 +203,8 @@ def _refuse_series(notes: Sequence[Field]) -> None:
 
 
 def _is_name(text: str) -> bool:
-    return not re.match(r"\W*+\d", text) and (has_word(text) or text.isalnum())
+    """Whether a value is plainly somebody's or something's name, and no setting."""
+    return bool(re.match(r"(?!True|False|Yes|No$)[^\W\da-z](?:[^\W\dA-Z]|\D*? )", text))
 
 
 def _shown(field: Field) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from solver.errors import InvalidInstance, quote
 from solver.oneline import unknown_puzzle
 from solver.puzzle import AnyPuzzle
+from solver.reading.captions import COMMENT_ADVICE
 from solver.reading.entries import Entry, TooSlow, build_checked, failure
 from solver.reading.naming import find_name
-from solver.reading.notes import COMMENT_ADVICE
 from solver.reading.page import is_wrapping
 from solver.reading.readers import Readers
 from solver.reading.text import Line, plain, tokens, without_comment

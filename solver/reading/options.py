@@ -8,7 +8,7 @@ from solver.oneline import NO_OPTIONS, option_value
 from solver.puzzle import AnyPuzzle, Catalog
 from solver.reading.text import Line, numbered_lines, plain, without_comment
 
-_SETTING = r"""(?<![^\s,;"])([A-Za-z][\w-]*+)\s*+[:=]\s*+((?:[^\s,;]|[,;](?![\w-]++[:=]))*+)"""
+_SETTING = r"""(?<![^\s,;"])([A-Za-z][\w-]*+)\s*+[:=]\s*+((?:[^\s,;]|[,;](?![\w-]++[:=]))++)"""
 
 
 def split_options(text: str, names: Container[str]) -> tuple[str, Mapping[str, str]]:

@@ -14,7 +14,7 @@ from solver.reading.options import FileOptions
 from solver.reading.text import Line, byte_count, numbered_lines, without_comment
 
 _WRAPPING = re.compile(r"(?i)\s*+(?:```\w*+|sep=[,;|\t])\s*+")
-_ENOUGH_LINES = 500
+_ENOUGH_LINES = 100
 
 
 def is_wrapping(text: str) -> bool:
@@ -29,6 +29,7 @@ class Page:
         self.context = context
         self.options = FileOptions(text, context.catalog, context.options)
         self._path = path
+        self._built: dict[object, AnyPuzzle] = {}
 
     def raw_lines(self) -> Iterator[Line]:
         """The lines as they stand, blank ones included, apart from those that set options."""
@@ -38,21 +39,12 @@ class Page:
 
     def lines(self) -> Iterator[Line]:
         """The lines that hold text, without their comments and the spaces round them."""
-        for number, text in self.raw_lines():
-            if text := without_comment(text).strip():
-                yield Line(number, text)
+        return iter(self.head) if len(self.head) < _ENOUGH_LINES else self._lines()
 
     @cached_property
     def head(self) -> list[Line]:
         """Enough of `lines` to show what kind of file this is."""
-        raw = self.raw_head.items()
-        return [Line(number, without_comment(text).strip()) for number, text in raw]
-
-    @cached_property
-    def raw_head(self) -> dict[int, str]:
-        """The same lines as they stand, by number."""
-        with_text = (line for line in self.raw_lines() if without_comment(line.text).strip())
-        return dict(islice(with_text, _ENOUGH_LINES))
+        return list(islice(self._lines(), _ENOUGH_LINES))
 
     @cached_property
     def hint(self) -> Hint:
@@ -71,8 +63,14 @@ class Page:
         """The instance, under its own options and the file's, or InvalidInstance."""
         if isinstance(draft.words, InvalidInstance):
             raise draft.words
-        options = self.options.for_puzzle(kind, draft.options)
-        return build_checked(kind, draft.words, options, self.context)
+        # Choosing a format builds the first instances, which need not be built again.
+        key = kind, tuple(draft.words), tuple(draft.options.items())
+        if key not in self._built:
+            if len(self._built) > _ENOUGH_LINES:
+                self._built.clear()
+            options = self.options.for_puzzle(kind, draft.options)
+            self._built[key] = build_checked(kind, draft.words, options, self.context)
+        return self._built[key]
 
     def form(self, kind: type[AnyPuzzle], draft: Draft) -> str | None:
         """The one-line form, if the draft is an instance."""
@@ -82,3 +80,8 @@ class Page:
             raise
         except InvalidInstance:
             return None
+
+    def _lines(self) -> Iterator[Line]:
+        for number, text in self.raw_lines():
+            if text := without_comment(text).strip():
+                yield Line(number, text)

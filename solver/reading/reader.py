@@ -1,24 +1,26 @@
-"""What a puzzle's reader must say, and what all readers share."""
+"""What a puzzle says about its files, and the parts that any reader may use."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import IntEnum
-from textwrap import wrap
+from functools import cached_property
+from itertools import chain, islice
 from typing import ClassVar
 
-from solver.errors import InvalidInstance
+from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES
 from solver.oneline import option_value
 from solver.puzzle import AnyPuzzle
-from solver.reading import notes
-from solver.reading.comments import either_reading, without_remark
+from solver.reading.captions import COMMENT_ADVICE, is_prose, objection
 from solver.reading.entries import TOO_LONG, Draft
+from solver.reading.formats import Format, Reading, TwoReadings, choose_reading
 from solver.reading.options import split_options
 from solver.reading.page import Page
-from solver.reading.text import Line, byte_count, plain, without_comment
+from solver.reading.text import Line, byte_count, has_word, plain, without_comment
 
-_PARAGRAPH = 500
-"""How much of a note is judged at once, since a pattern's time may grow with the square of it."""
+_MOVES_SAMPLED = 100
+_LONGEST_CAPTION = 2000
 
 
 class Claim(IntEnum):
@@ -29,32 +31,45 @@ class Claim(IntEnum):
     CERTAINLY = 2
 
 
-class Reader(ABC):
-    """Reads one page for one puzzle."""
+class Reader:
+    """Reads one page for one puzzle. Define `formats`, or else `read`."""
 
-    mentions: ClassVar[str | None] = None
-    """A pattern for a caption that speaks of the instance, and so cannot be passed over."""
+    own_words: ClassVar[str] = ""
+    """The words that no caption may have, besides the puzzle's options and moves."""
+    title: ClassVar[str] = ""
+    """A pattern for what the puzzle is called, which a caption may have all the same."""
     may_hold_hash: ClassVar[bool] = True
     """Whether `#` may be one of the puzzle's own marks. If not, it always starts a comment."""
 
     def __init__(self, kind: type[AnyPuzzle], page: Page) -> None:
         self.kind, self.page = kind, page
+        self._move_words: set[str] | None = None
 
-    @abstractmethod
+    def formats(self) -> Iterable[Format]:
+        """The ways to read the page."""
+        return [self.each_line()]
+
     def claim(self) -> Claim:
-        """Asked of a page in which no line names a puzzle."""
+        """Asked of a page in which no line names a puzzle. By default, the hint says."""
+        if self.page.hint.kind is not self.kind:
+            return Claim.NO
+        return (
+            Claim.POSSIBLY
+            if self.page.hint.from_folder and not self.finds_any()
+            else Claim.CERTAINLY
+        )
 
-    @abstractmethod
     def read(self) -> Iterable[Draft]:
         """The page's instances. InvalidInstance refuses whatever is left of it."""
+        return chain(self._reading.first, self._reading.rest)
 
     def words(self, text: str) -> list[str]:
         """The words for `parse` in one line, which has lost its puzzle's name and its options."""
         return text.split()
 
     def claims_line(self, text: str) -> bool:
-        """Whether a line that names no puzzle is a whole instance of this one, by its looks."""
-        return False
+        """Whether a line that names no puzzle is a whole instance of this one."""
+        return self.page.hint.kind is self.kind and self.is_valid(self.draft(Line(0, text)))
 
     def counts(self, words: Sequence[str]) -> Mapping[str, int]:
         """What a caption may count, if it agrees: `{"piece": 4}` allows `4 pieces`."""
@@ -65,31 +80,67 @@ class Reader(ABC):
         """The words of a small file that is just as a program would write it. Only for speed."""
         return None
 
-    def check_notes(self, lines: Iterable[Line], words: Sequence[str] = ()) -> None:
-        """Raise InvalidInstance unless each line is a title or a caption for these words."""
-        counts = {thing: count if words else None for thing, count in self.counts(words).items()}
-        for number, text in lines:
-            text = " ".join(plain(text).split()).strip(' ,;"')
-            for part in wrap(text, _PARAGRAPH):
-                if cause := notes.objection(part, self.kind, counts, self.mentions):
-                    raise InvalidInstance(f"{cause}; {notes.COMMENT_ADVICE}", number)
+    # Parts.
 
-    def draft(self, line: Line) -> Draft:
-        """The instance on one line, which has lost its puzzle's name but not its comment."""
-        return self.draft_of(line.number, [line.text])
+    def finds_any(self) -> bool:
+        """Whether the page holds an instance."""
+        if type(self).read is not Reader.read:
+            return any(map(self.is_valid, islice(self.read(), 20)))
+        first, forms, _ = self._reading
+        return any(forms) or any(isinstance(draft.words, TwoReadings) for draft in first)
 
-    def draft_of(self, number: int, texts: Sequence[str]) -> Draft:
-        """The instance whose words are spread over these lines."""
-        cut = self._draft(number, " ".join(map(without_comment, texts)))
-        if not (self.may_hold_hash and any("#" in text for text in texts)):
+    def is_valid(self, draft: Draft) -> bool:
+        return self.page.form(self.kind, draft) is not None
+
+    def each_line(self) -> Iterator[Draft]:
+        """The format with an instance on each line."""
+        for line in self.page.lines():
+            if line.text.strip(",; ") and (
+                self.claims_line(line.text) or not is_prose(plain(line.text))
+            ):
+                yield self.draft(line)
+
+    def check_notes(self, lines: Iterable[Line], draft: Draft | None = None) -> None:
+        """Raise InvalidInstance unless each line is a caption."""
+        for line in lines:
+            if fault := self.caption_fault(line, draft or Draft(0, [])):
+                raise fault
+
+    def caption_fault(self, line: Line, draft: Draft) -> InvalidInstance | None:
+        """Why a line is no caption for this instance, if it is none."""
+        counts: Mapping[str, int] = {}
+        if not isinstance(draft.words, InvalidInstance) and self.is_valid(draft):
+            counts = self.counts(draft.words)
+            if self._move_words is None:
+                self._move_words = _move_words(self.page.build(self.kind, draft))
+        own = [*self.own_words.split(), *_option_words(self.kind), *sorted(self._move_words or ())]
+        is_long = len(line.text) > _LONGEST_CAPTION
+        cause = "this line is too long for a caption" if is_long else None
+        cause = cause or objection(line.text, self.title, own, counts)
+        return InvalidInstance(f"{cause}; {COMMENT_ADVICE}", line.number) if cause else None
+
+    def draft(self, *lines: Line) -> Draft:
+        """The instance whose words are on these lines, which may still have their comments."""
+        cut = self._draft(lines, without_comment)
+        if not (self.may_hold_hash and any("#" in text for _, text in lines)):
             return cut
-        texts = [without_remark(text) for text in texts]
-        whole = self._draft(number, " ".join(texts))
-        return either_reading(texts, whole, cut, lambda draft: self.page.form(self.kind, draft))
+        whole, texts = self._draft(lines, without_remark), [without_remark(t) for _, t in lines]
+        tails = [text[text.index("#") :] for text in texts if "#" in text]
+        with_marks, without = self.page.form(self.kind, whole), self.page.form(self.kind, cut)
+        if not with_marks:
+            return cut if without and all(map(may_be_remark, tails)) else whole
+        words = " ".join(texts).split()
+        is_as_printed = with_marks.split()[1 : len(words) + 1] == words
+        if without in (None, with_marks) or (is_as_printed and not any(map(has_word, tails))):
+            return whole
+        cause = f"with # as a comment this is {quote(without)}, and otherwise {quote(with_marks)}"
+        return whole._replace(words=TwoReadings(f"{cause}; write it as one of those"))
 
-    def _draft(self, number: int, text: str) -> Draft:
+    def _draft(self, lines: Sequence[Line], uncommented: Callable[[str], str]) -> Draft:
+        first, *others = [number for number, _ in lines]
+        text = " ".join([uncommented(text) for _, text in lines]).strip()
         try:
-            if byte_count(text := text.strip()) > MAX_INSTANCE_BYTES:
+            if byte_count(text) > MAX_INSTANCE_BYTES:
                 raise InvalidInstance(TOO_LONG)
             text, options = split_options(text, self.kind.options)
             words = self.words(text)
@@ -98,5 +149,45 @@ class Reader(ABC):
                 if equals:
                     option_value(self.kind, (name or before).lower(), value)
         except InvalidInstance as error:
-            return Draft(number, error)
-        return Draft(number, words, options)
+            return Draft(first, error, uses=others)
+        return Draft(first, words, options, others)
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return choose_reading(self)
+
+
+def may_be_remark(tail: str) -> bool:
+    """Anything but words, numbers or a ruled line may be a damaged part of the instance."""
+    return has_word(tail) or not tail.strip("#-=*~ 0123456789")
+
+
+def without_remark(text: str) -> str:
+    """Without a comment that is plainly one: `#` standing alone, and then words.
+
+    >>> without_remark("S.#G # a wall"), without_remark("S . # G")
+    ('S.#G ', 'S . # G')
+    """
+    for mark in re.finditer(r"(?<!\S)#++\s([^#]*+)", text):
+        if has_word(mark[1]):
+            return text[: mark.start()]
+    return text
+
+
+def _option_words(kind: type[AnyPuzzle]) -> Iterator[str]:
+    """Each option's name, and the values that would change it. `on` and `any` are too common."""
+    for name, (default, choices) in kind.options.items():
+        yield re.escape(name)
+        yield from (re.escape(c) for c in choices if c != default and len(c) > 3)
+
+
+def _move_words(puzzle: AnyPuzzle) -> set[str]:
+    """The words in the moves near the start, such as `pour`."""
+    moves = set()
+    with suppress(Exception):  # A fault in the rules is for the search to report.
+        states = [puzzle.start()]
+        steps = (step for state in states for step in puzzle.moves(state))
+        for move, after in islice(steps, _MOVES_SAMPLED):
+            states.append(after)
+            moves.add(move.lower())
+    return set(filter(has_word, re.findall(r"[^\W\d_]{3,}", " ".join(moves)))) - {puzzle.name}

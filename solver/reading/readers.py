@@ -8,8 +8,8 @@ from solver.errors import InvalidInstance, quote
 from solver.oneline import as_invalid, unknown_puzzle
 from solver.parts import part
 from solver.puzzle import AnyPuzzle
+from solver.reading.captions import is_prose
 from solver.reading.entries import Draft, Entry, failure, is_plugin
-from solver.reading.notes import is_prose
 from solver.reading.page import Page
 from solver.reading.reader import Claim, Reader
 
@@ -65,7 +65,7 @@ class Readers:
 
     def tie(self, kinds: list[type[AnyPuzzle]], line: int) -> InvalidInstance:
         hints = " and ".join(kind.name for kind in self.page.hint.kinds)
-        is_bare = not any(map(str.isalpha, self.page.raw_head.get(line, "?")))
+        is_bare = not any(map(str.isalpha, dict(self.page.head).get(line, "?")))
         names = " or ".join(kind.name for kind in kinds)
         cause = f"{'bare numbers' if is_bare else 'this'} could be {names}"
         if hints:
@@ -83,6 +83,7 @@ class Readers:
                 line = max(draft.line, line + 1)
                 yield self.entry(kind, draft._replace(line=line))
             if not line:
+                self.ask(kind, lambda reader: reader.check_notes(self.page.head))
                 raise InvalidInstance(f"the file holds no instance of {kind.name}")
         except InvalidInstance as error:
             yield failure(max(error.line or 0, line + 1), error, kind, self._first_line())
@@ -94,7 +95,7 @@ class Readers:
             return failure(draft.line, error, kind, draft.line)
 
     def _first_line(self) -> int:
-        return next(iter(self.page.raw_head), 1)
+        return self.page.head[0].number if self.page.head else 1
 
     def _reader(self, kind: type[AnyPuzzle]) -> Reader:
         if kind not in self._made:

@@ -22,6 +22,11 @@ _TYPOGRAPHY = {
     **dict.fromkeys((*range(0x2010, 0x2016), 0x2212), ord("-")),
     **dict.fromkeys(range(0x2018, 0x2020), ord('"')),
     ord("\N{MULTIPLICATION SIGN}"): ord("x"),
+    ord("\N{MIDDLE DOT}"): ord("."),
+    **dict.fromkeys(range(0x2500, 0x2580), ord("+")),  # Boxes.
+    **dict.fromkeys(map(ord, "─━═"), ord("=")),
+    **dict.fromkeys(map(ord, "│┃║"), ord("|")),
+    **dict(zip(range(0x2654, 0x2660), b"KQRBNP" * 2, strict=True)),
 }
 
 
@@ -74,7 +79,7 @@ def without_comment(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Undo a word processor's dashes, quotes and dots, and full-width typing."""
+    """ASCII for a word processor's punctuation, full-width typing, boxes and chess figurines."""
     if text.isascii():
         return text
     from unicodedata import normalize
@@ -99,6 +104,11 @@ def has_word(text: str) -> bool:
 def is_rule(text: str) -> bool:
     """Whether this is a line drawn with one character, as under a title."""
     return bool(re.fullmatch(r"([-=~*_])\1{2,}+", text))
+
+
+def mostly_numbers(words: list[str]) -> bool:
+    numbers = sum(bool(re.fullmatch(r"[-+]?\d[\d.]*+", word)) for word in words)
+    return numbers >= 2 and numbers * 2 > len(words)
 
 
 def byte_count(text: str) -> int:

@@ -13,13 +13,9 @@ from solver.puzzles.chess.board import (
     unknown_piece,
     unpack_rows,
 )
+from solver.reading.rows import SIZE, Size
 from solver.reading.text import Line, tokens
 
-Size = tuple[int, int]
-"""Rows, then columns."""
-
-SIZE = r"(?<![\w.])(\d{1,9}) ?[xX] ?(\d{1,9})(?!\w)"
-_FIGURINES = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟·", "KQRBNP" * 2 + EMPTY)
 _PREFIX = r"(?i)\[?(?:fen|position|pieces|white)\b:?|\d++[.):,;]?\s*+(?<=\D)(?=\S*/)"
 _AFTER_FEN = r"(?i)\s++[wb](?![^\s,;\]\"])|\s*+[,;\t]"
 """Whose turn it is, or the end of the cell. What follows that is a remark, such as the answer."""
@@ -28,25 +24,20 @@ _ONE_ROW = r"(?i)[KQRBNP][KQRBNP]\d++"
 _PLACED = r"([A-Za-z]?)([A-Za-z])([1-9][0-9]{0,8})"
 
 
-def with_letters(text: str) -> str:
-    """Unicode pieces as letters."""
-    return text if text.isascii() else text.translate(_FIGURINES)
-
-
 def read_line(text: str) -> list[str]:
     """The words of the one-line form, from FEN or from a list of pieces."""
     # `Nb5` alone is also a board of one row, and the one-line form must read back as it prints.
     if is_piece_list(text) and not re.fullmatch(_ONE_ROW, text):
         return ["/".join(place_pieces([Line(0, text)], None))]
     board, *rest = _words(text) or [""]
-    after = with_letters(text).partition(board)[2].lstrip('"') if board else ""
+    after = text.partition(board)[2].lstrip('"') if board else ""
     board = re.sub("[-_*]", EMPTY, board)
     if EMPTY in board and "/" not in board:
         check_not_folded(board)
     if not re.match(_AFTER_FEN, after):
         return [board, *rest]
     for word in rest:
-        if (is_fen(word) and re.search("[A-Za-z]", word)) or "=" in word:
+        if (is_fen(word) and re.search("[A-Za-z]", word)) or "=" in word or word == "solo":
             cause = f"{quote(word)} cannot follow a board"
             raise InvalidInstance(f"{cause}; write one board a line, and options as rules=solo")
     rows = unpack_rows(board)
@@ -114,7 +105,6 @@ def place_pieces(lines: Sequence[Line], size: Size | None) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    text = with_letters(text)
     prefix = re.match(_PREFIX, text)
     return tokens(text[prefix.end() :] if prefix else text)
 

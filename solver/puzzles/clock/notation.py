@@ -2,7 +2,7 @@
 
 import re
 
-from solver.marking.numbers import NumberNotation
+from solver.marking.checked import NumberNotation
 from solver.puzzles.clock.rules import Clock
 
 

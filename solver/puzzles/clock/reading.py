@@ -13,5 +13,6 @@ class ClockReader(NumberReader):
         },
         telling="hours dial",
         units="clock hour time position hand total",
+        fixed={"step": ("step stride", "1")},
     )
-    mentions = rf"(?i){vocabulary.mentions('hand step stride')}|clockwise|(?:for|back)wards? only"
+    own_words = r"hours start goal target (?:anti-?|counter-?)?clockwise (?:end|finish)(?=:?.\d)"

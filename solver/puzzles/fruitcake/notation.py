@@ -8,15 +8,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import takewhile
-from typing import Any
+from functools import cached_property
+from itertools import accumulate
 
 from solver.errors import IllegalMove, InvalidInstance, quote
-from solver.marking.containers import list_elements, record_fields
-from solver.marking.notation import CheckedNotation, States
-from solver.marking.script import Item, Script
-from solver.marking.verdicts import Fault, Verdict
+from solver.marking.checked import CheckedNotation
+from solver.marking.looks import Cells
+from solver.marking.notation import Row, States
+from solver.marking.verdicts import Unclear
+from solver.marking.wording import list_elements, record_fields
 from solver.puzzles.fruitcake.rules import TOWER_NAMES, Fruitcake, Towers
 from solver.puzzles.fruitcake.towers import letters_of, named_towers, tower_name, towers_on_line
 
@@ -36,132 +36,106 @@ class FruitcakeNotation(CheckedNotation[Fruitcake]):
         r"|(?-i:(?<!\w)\(['\"]?([ABC1-3])['\"]?, ?['\"]?([ABC1-3])['\"]?\))"
     )
 
-    def __init__(self, puzzle: Fruitcake, answer: Sequence[str] = ()) -> None:
-        super().__init__(puzzle, answer)
-        self._letters = Counter(puzzle.word)
-        self._marks_empties = False
-        self._padding: int | None = None
-        self._last_line = self._blanks_owed = 0
+    height = 3
+    _marks_empties = False
+    _padding: int | None = None
+    _bottom = 0
+    """The last line of the state before."""
 
     def meant(self, move: re.Match[str], state: Towers) -> list[str]:
         *letter, source, target = filter(None, move.groups())
-        if "0" in (source, target):
-            raise IllegalMove(f"{quote(move[0])} names tower 0, but towers count from 1")
+        if self._counts_from_zero:
+            raise Unclear("the file names a tower 0, but towers count from 1")
         source, target = tower_name(source), tower_name(target)
         tops = {name: tower[-1:] for name, tower in zip(TOWER_NAMES, state, strict=True)}
         if letter and tops.get(source) != letter[0].lower():
             raise IllegalMove(f"{quote(letter[0])} is not on top of tower {source}")
         return [f"move({source},{target})"]
 
-    def successors(self, state: Towers, script: Script) -> States:
+    def successors(self, state: Towers, rows: Sequence[Row]) -> States:
         """A move from an empty tower changes nothing."""
-        return super().successors(state, script) + ([] if all(state) else [state])
+        return super().successors(state, rows) + ([] if all(state) else [state])
 
-    def resembles_state(self, text: str) -> bool:
-        word = text.strip()
-        if word == "FRUITCAKE" or (word.isalpha() and word.istitle() and len(word) > 1):
-            return False  # A title, unless it proves to be the tower that is expected.
-        if self.is_move(text):
-            return False
-        name, tower = _tower(text)
-        if tower is None:
-            towers = _towers(text)
-            letters = "".join(towers)
-            enough = len(letters) >= len(self.puzzle.word) - 1
-            return len(towers) == 3 and enough and self._foreign(letters) <= 1
-        return bool(name) or self._foreign(tower) <= (len(tower) > 1 and text.islower())
+    def cells(self, text: str) -> Cells:
+        """One tower, or all three."""
+        if (word := text.strip()) == "FRUITCAKE" and self.text.lstrip().startswith(word):
+            return ()
+        if word.isalpha() and word.istitle() and len(word) > 1:
+            return ()
+        tower = _tower(text)[1]
+        return _towers(text) if tower is None else (tower,)
 
-    def begins_state(self, script: Script) -> bool:
+    def is_state(self, cells: Cells) -> bool:
+        letters = "".join(cells)
+        is_sized = len(cells) == 1 or (len(cells) == 3 and len(letters) >= self._most_letters)
+        return is_sized and self._foreign(letters) <= (len(letters) > 1)
+
+    def is_whole(self, cells: Cells) -> bool:
+        return len(cells) == 3
+
+    def extent(self, rows: Sequence[Row]) -> int:
         """A stray word may pass for one tower, but a state has about all the letters."""
-        texts = [item.text for item in script.window(3)]
-        if not super().begins_state(script):
-            return False
-        rows = [_tower(text)[1] or "" for text in takewhile(self.resembles_state, texts)]
-        return _tower(texts[0])[1] is None or len("".join(rows)) >= len(self.puzzle.word) - 1
+        if self.is_whole(rows[0].cells):
+            return 1
+        is_three = len(rows) == 3 and rows[2].line == rows[0].line + 2
+        for count, letters in enumerate(accumulate("".join(row.cells) for row in rows), 1):
+            if len(letters) >= self._most_letters and self._foreign(letters) <= 1:
+                return 3 if is_three else 0 if self._marks_empties else count
+        return 0
 
-    def is_only_a_row(self, text: str) -> bool:
-        return len(_towers(text)) != 3
+    def shown(self, rows: Sequence[Row], options: States) -> tuple[States, int]:
+        if self.is_whole(rows[0].cells):
+            return [state for state in options if state == rows[0].cells], 1
+        names = [_tower(row.text)[0] or name for row, name in zip(rows, TOWER_NAMES, strict=False)]
+        towers = tuple(row.cells[0] for row in rows)
+        if towers in options and "".join(names) == TOWER_NAMES:
+            return [towers], 3
+        fitting = [] if self._marks_empties else [s for s in options if self._top(rows, s)]
+        state = min(fitting, key=lambda state: self._top(rows, state), default=())
+        return [state] * bool(state), sum(map(bool, state))
 
-    def shows_line(self, text: str, state: Any) -> bool:
-        return bool(_towers(text) == state)
+    def note_habits(self, rows: Sequence[Row], state: Towers) -> None:
+        top = rows[0].line if len(rows) == 3 else self._top(rows, state)
+        self._marks_empties |= len(rows) == 3 and not all(state)
+        if top and self._bottom:  # What stands above the first state says nothing of the others.
+            self._padding = self._blanks_above(top)
+        self._bottom = max(top + 2, rows[-1].line) if top else 0
 
-    def rows(self, state: Any) -> list[str]:
-        return [tower or "-" for tower in state]
-
-    def shows_row(self, item: Item, row: str, index: int) -> bool:
-        name, tower = _tower(item.text)
-        return tower == row.strip("-") and name in ("", TOWER_NAMES[index])
-
-    def take_drawing(self, script: Script, options: States, expected: str | None) -> States:
-        items = script.window(3)
-        try:
-            shown: list[Any] = super().take_drawing(script, options, expected)
-        except Fault as fault:
-            if not items or self._marks_empties:
-                raise
-            return self._take_with_blanks(script, options, expected, fault)
-        self._marks_empties |= not all(shown[0])
-        self._remember(self._blanks_above(items[0]), items[2].line, blanks_owed=0)
-        return shown
-
-    def _take_with_blanks(
-        self, script: Script, options: list[Any], expected: str | None, fault: Fault
-    ) -> States:
-        window = script.window(3)
-        first, readings, misplaced = window[0], [], False
-        for towers in options:
-            places = [place for place, tower in enumerate(towers) if tower]
-            items = window[: len(places)]
-            if len(items) == len(places) < 3 and _shows_towers(items, towers, places):
-                misplaced = any(item.blanks for item in window) or len(window) < 3
-                padding = self._blanks_above(first) - places[0]
-                if self._blanks_fit(script, items, places, padding):
-                    readings.append((padding, towers, items[-1].line, places))
-        if not readings and misplaced:
-            expected = expected or f"the state {self.quoted(options[0])}"
-            cause = f"expected {expected}, but the blank lines put the empty towers elsewhere"
-            raise Fault(Verdict.ILLEGAL, first.line, cause)
-        if not readings:
-            raise fault
-        padding, towers, last_line, places = min(readings)
-        script.drop(len(places))
-        self._remember(padding, last_line, blanks_owed=2 - places[-1])
-        return [towers]
-
-    def _blanks_fit(
-        self, script: Script, items: list[Item], places: list[int], padding: int
-    ) -> bool:
-        if padding < 0 or (len(items) == 2 and items[1].blanks != places[1] - places[0] - 1):
-            return False
-        following, empties_below = script.peek(len(items)), 2 - places[-1]
-        usual = self._padding
-        if (following.blanks if following else script.last_blanks) < empties_below:
-            # Blank lines at the very end are often trimmed.
-            return not following and padding == (usual or 0)
-        if usual is None or usual == padding:
-            return True
+    def _top(self, rows: Sequence[Row], state: Towers) -> int:
+        """The line where the state starts, if blank lines are its empty towers, or else 0."""
+        places = [place for place, tower in enumerate(state) if tower]
+        rows, top = rows[: len(places)], rows[0].line - places[0]
+        wanted = [(top + place, ("", state[place])) for place in places]
+        if [(row.line, _tower(row.text)) for row in rows] != wanted or not self._fits(rows, top):
+            return 0
         # Odd padding is forgiven only if the usual padding would give no state at all.
-        return not -places[0] <= padding - usual <= empties_below
+        usual = top if self._padding is None else top - self._blanks_above(top) + self._padding
+        return top if usual == top or not self._fits(rows, usual) else 0
 
-    def _blanks_above(self, item: Item) -> int:
-        """Apart from those that were the empty towers of the state before."""
-        adjoins = item.line - item.blanks - 1 == self._last_line
-        return item.blanks - self._blanks_owed * adjoins
+    def _fits(self, rows: Sequence[Row], top: int) -> bool:
+        filled = {line for line in range(top, top + 3) if line in self._filled}
+        return top > self._bottom and filled == {row.line for row in rows}
 
-    def _remember(self, padding: int, last_line: int, blanks_owed: int) -> None:
-        if self._last_line:  # What stands above the first state says nothing about the others.
-            self._padding = padding
-        self._last_line, self._blanks_owed = last_line, blanks_owed
+    def _blanks_above(self, top: int) -> int:
+        above = range(top - 1, self._bottom, -1)
+        return next((count for count, line in enumerate(above) if line in self._filled), len(above))
+
+    @cached_property
+    def _filled(self) -> set[int]:
+        return {number for number, line in enumerate(self.text.split("\n"), 1) if line.strip()}
+
+    @cached_property
+    def _counts_from_zero(self) -> bool:
+        return any("0" in move.groups() for move in self.move.finditer(self.text))
+
+    @property
+    def _most_letters(self) -> int:
+        return len(self.puzzle.word) - 1
 
     def _foreign(self, letters: str) -> int:
-        return (Counter(letters) - self._letters).total()
+        return (Counter(letters) - Counter(self.puzzle.word)).total()
 
 
-def _shows_towers(items: list[Item], towers: Towers, places: list[int]) -> bool:
-    return [_tower(item.text) for item in items] == [("", towers[place]) for place in places]
-
-
-@lru_cache(maxsize=1024)
 def _tower(text: str) -> tuple[str, str | None]:
     """The name that a line gives its tower, if any, and the letters. None if it is no tower."""
     if len(named := named_towers(text := text.strip())) == 1:
@@ -180,7 +154,6 @@ def _is_listed_state(text: str) -> bool:
     return len(elements) == 3 and any(len(element) != 1 for element in elements)
 
 
-@lru_cache(maxsize=1024)
 def _towers(text: str) -> Towers:
     """The towers of a state on one line."""
     text = record_fields(text) or text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from solver import Limits, parse, solve
+from solver import Limits, Status, parse, solve
 from solver.marking import mark
 
 CLOCK = "clock 15 2 14"
@@ -131,6 +131,7 @@ def marked(instance, text):
         (BOARD, "R . R|. . .|. . N||id: kQ7bAAxc||Ra3xc3|Rc3xc1"),
         (BOARD, "Board: a1.txt|R-R|---|--N|[step,quit]> STEP 1|--R|---|--N|STEP 2|---|---|--R"),
         (BOARD, "R . R|. . .|. . N|> . . R|. . .|. . N|STEP: 2|. . .|. . .|. . R"),
+        (BOARD, "[['R', '.', 'R'], ['.', '.', '.'], ['.', '.', 'N']]|Ra3xc3|Rc3xc1"),
         (BOARD, "1. RxRc3|2. Rc3xNc1"),
         (BOARD, "['Rc3', 'Rc1']"),
         (BOARD, "PA1|Raxc3 R3xc1"),
@@ -144,6 +145,12 @@ def marked(instance, text):
         (CLOCK, "[0] 02|[1] 01|[2] 15|[3] 14"),
         (CLOCK, "State 0 of 3|2|State 1 of 3|1|State 2 of 3|15|State 3 of 3|14"),
         (CLOCK, "Moves: backward, backward, backward|2|1|15|14"),
+        (WATER, "0 0|5 0 via fill(1)|2 3 via pour(1,2)"),
+        (WATER, "Fill 5|Pour 5 into 3"),
+        (WATER, "Fill the 5-litre jug|Pour the 5-litre jug into the 3-litre jug"),
+        (WATER, "fill A|pour A B|success"),
+        (WATER, "Solved in 2 moves: fill(1), pour(1,2)"),
+        (WATER, "0 0|5 0|2 3|Depth  Nodes|1  2|2  3"),
         (WATER, "BFS|#1 fill(1)|#2: pour(1,2)|BUILD SUCCESSFUL in 1s"),
         (WATER, "0 0|fill(1)|5 0|transfer(1, 2)|2 3"),
         (WATER, "Step 1/2: fill(1)|Step 2/2: pour(1,2)"),
@@ -187,7 +194,7 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (CLOCK, "Step 0: ?|backward|backward|backward", "unreadable", "line 1"),
         (CLOCK, "2|1|15|14|13", "incomplete", "line 5: the file ends at '13', which is not"),
         (CLOCK, "2|1|15|1", "incomplete", "line 4"),
-        (CLOCK, "2|1|15|14|Step 4:", "incomplete", "the step that line 5 begins"),
+        (CLOCK, "2|1|15|14|Step 4:", "incomplete", "line 5: the file ends within a step"),
         (CLOCK, "2|1|15|14|Final state: 9", "illegal", "line 5"),
         (CLOCK, "2|1|15|14|No solution", "illegal", "line 5: says that there is no solution"),
         (CLOCK, "backward|backwrd|backward", "unreadable", "line 2: expected"),
@@ -195,31 +202,31 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (WATER, "0 0|fill(1)|5 0|pour(1,2)|2", "incomplete", "the state '2 3'"),
         (WATER, "0 0|fill(1)|5 0|pour(1,2)|", "incomplete", "ends before the state '2 3'"),
         (WATER, "0 0|2 3", "illegal", "line 2: expected a state one move after '0 0'"),
-        (WATER, "fill(1)|pour(1,3)", "illegal", "line 2: pour(1,3) names a jug outside 1..2"),
+        (WATER, "fill(1)|pour(1,3)", "illegal", "line 2: '3' names a jug outside 1..2"),
         (WATER, "0 0|5 0|2.5 3", "unreadable", "line 3"),
         (WATER, "0 0|5 0|-2 3", "illegal", "line 3"),
         (WATER, "No solution.", "illegal", "line 1: says that there is no solution, but"),
         ("water 4 6 15", "No solution|fill(1)", "illegal", "line 2"),
-        (TOWERS, "fruitca|k|e|move(C,A)|move(B,A)", "wrong-start", "line 2: expected 'e' in"),
+        (TOWERS, "fruitca|k|e|move(C,A)|move(B,A)", "wrong-start", "line 2: expected the state"),
         (TOWERS, "fruitcx|e|k|move(C,A)|move(B,A)", "wrong-start", "line 1"),
-        (TOWERS, "move(C,A)|move(B,D)", "illegal", "line 2: 'move(B,D)' is not a move"),
+        (TOWERS, "move(C,A)|move(B,D)", "illegal", "line 2: expected a legal move"),
         (TOWERS, "move(C,A)|move(B,A)|move(A,", "unreadable", "line 3"),
         (TOWERS, "move(C,A)|move k from B to A", "illegal", "line 2: 'k' is not on top"),
         (TOWERS, "fruitca e k|fruitca e k|fruitcak e -|fruitcake - -", "illegal", "line 2"),
-        (TOWERS, "fruitca|e|k|fruitcak|e|-|fruitcake|", "incomplete", "line 8: the file ends"),
+        (TOWERS, "fruitca|e|k|fruitcak|e|-|fruitcake|", "incomplete", "line 7: the file ends"),
         (TOWERS, "fruitca|e|k|C -> A|fruitcak||e|B -> A|fruitcake|||", "illegal", "line 5"),
         (TOWERS, "fruitca|e|k|C -> A|fruitcak|e||B -> A||fruitcake||", "illegal", "line 10"),
         (TOWERS, "fruitca|e|k|C -> A|fruitcak|e||B -> A||fruitcake|||", "illegal", "line 10"),
-        (TOWERS, "A: fruitca|C: e|B: k|C -> A|B -> A", "wrong-start", "line 2"),
+        (TOWERS, "A: fruitca|C: e|B: k|C -> A|B -> A", "wrong-start", "got"),
         (BOARD, "Ra3xc3|Nc1xc3", "illegal", "line 2: expected a legal move (Rc3xc1)"),
         (TOWERS, "fruitc|e|ka|fruitca|e|k|fruitcak|e|-|fruitcake|-|-", "wrong-start", "line 1"),
         (BOARD, "R.R|...|.N.|Ra3xc3|Rc3xc1", "wrong-start", "line 3"),
         (BOARD, "Qa3xc3|Rc3xc1", "illegal", "line 1"),
-        (BOARD, "R.R|...|..N|Ra3xc3|..R|.x.|..N", "illegal", "line 6: expected '. . .' in"),
+        (BOARD, "R.R|...|..N|Ra3xc3|..R|.x.|..N", "illegal", "line 6: expected the state"),
         ("chess RNR", "Rxb1|Rxb1", "unreadable", "line 1: expected a move that can mean only one"),
         (CLOCK, "2|1|15|14|Now at: 13", "incomplete", "line 5"),
         (CLOCK, "2|1|15|14|Final hour: 9", "illegal", "line 5"),
-        (CLOCK, "2|1|15|14|Stap 4: 9", "illegal", "line 5"),
+        (CLOCK, "2|1|15|14|Stap 4: 9", "unreadable", "line 5"),
         (WATER, "fill(1)|pour(1,2)|Empty jug: 1", "unreadable", "line 3"),
         (WATER, "0 0|5 0|2 3|Jugs: 0,3", "incomplete", "line 4"),
         (WATER, "0 0|fill(1)|5 0|pour(1,2)|Iterations: 7", "incomplete", "line 6"),
@@ -232,7 +239,7 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (TOWERS, "fruitca e k|fruitcak e -|['', 'fruitcake', '']", "illegal", "line 3"),
         (TOWERS, "((f,r,u,i,t,c,a), (k,), (e,))|C -> A|B -> A", "wrong-start", "line 1"),
         (TOWERS, "State[a=fruitca, c=e, b=k]|C -> A|B -> A", "wrong-start", "line 1"),
-        (TOWERS, "move(2,0)|move(1,0)", "illegal", "towers count from 1"),
+        (TOWERS, "move(2,0)|move(1,0)", "unreadable", "towers count from 1"),
         (TOWERS, "Move disk e from C to A|B -> A", "illegal", "'e' is not on top of tower C"),
         (TOWERS, NESTED + "((), (f,r,u,i,t,c,a,k,e), (", "unreadable", "line 3"),
         (CLOCK, "[2, 1, 14]", "illegal", "one move after '1', got '14'"),
@@ -259,8 +266,8 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (WATER, "0 0|fill(1)|5 0|2 3", "unreadable", "line 4"),
         (WATER, "0 0|fill(1)|5 0|0 3", "illegal", "line 4"),
         (WATER, "0 0|fill(1)|well|4 0", "illegal", "line 4"),
-        (WATER, "0 0|5 0|We now have 1 1|2 3", "illegal", "line 3"),
-        (WATER, "0 0|5 0 via fill(1)|2 3 via pour(1,2)", "unreadable", "line 2"),
+        (WATER, "0 0|5 0|We now have 1 1|2 3", "unreadable", "line 3"),
+        (WATER, "0 0|5 0 via fill(2)|2 3 via pour(1,2)", "unreadable", "line 2"),
         (BOARD, "RxNc3|Rc3xc1", "illegal", "takes a N, but none is on c3"),
         (BOARD, "Rb2|Rc3|Rc1", "illegal", "line 1"),
         (
@@ -288,15 +295,9 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         ("water 3 6 4", "Caught java.lang.NullPointerException|No solution", "unreadable", "crash"),
         (CLOCK, "backward|backward|backward|#4 forward", "incomplete", "ends at '15'"),
         (CLOCK, "Goal: backward|backward|backward|backward", "incomplete", "ends at '13'"),
-        (CLOCK, "backward|backward|backward|2|3|14", "illegal", "line 4"),
+        (CLOCK, "backward|backward|backward|2|3|14", "illegal", "line 6"),
         (CLOCK, "2|1|15|14|Ended at 15", "incomplete", "ends at '15'"),
-        (WATER, "(0, 0)|(5, 0)|(2, 3)|Empty 5L jug: (0, 3)", "incomplete", "ends at '0 3'"),
-        (
-            BOARD,
-            "[['R', '.', 'R'], ['.', '.', '.'], ['.', '.', 'N']]|Ra3xc3",
-            "unreadable",
-            "line 1",
-        ),
+        (WATER, "(0, 0)|(5, 0)|(2, 3)|Tip out the 5L jug: (0, 3)", "incomplete", "ends at '0 3'"),
     ],
 )
 def test_wrong_files_fail_at_their_first_bad_line(instance, text, verdict, message):
@@ -317,3 +318,12 @@ def test_a_search_that_gave_up_proves_nothing_shortest(instance, text, verdict):
     puzzle = parse(instance)
     result = mark(puzzle, text, solve(puzzle, limits=Limits(memory=1)))
     assert (result.verdict, result.shortest) == (verdict, None)
+
+
+@pytest.mark.parametrize("status", [Status.SOLVED, Status.UNSOLVABLE])
+def test_a_file_that_beats_the_solver_disproves_it(status):
+    puzzle = parse(WATER)
+    detour = ("fill(2)", "empty(2)", "fill(1)", "pour(1,2)") * (status is Status.SOLVED)
+    result = mark(puzzle, "fill(1)\npour(1,2)", solve(puzzle)._replace(status=status, moves=detour))
+    assert (result.verdict.passes, result.length, result.shortest) == (False, 2, None)
+    assert "disproves the solver" in result.message

@@ -22,8 +22,8 @@ def test_a_list_may_mix_puzzles():
     "bad",
     [
         "watr 4 5 3", "Watr 4 5 3", "watr 4", "hanoi 3", "water 4 x", "water four five",
-        "clock", "4 5 3", "frutcake krf uict ae", "ches N1/1B", "chess X", "fruitcake abc def ghi",
-        "towr=B", "???", "water 4 5 \0", "rush-hour ooooooooooooAAoooooooooooooooooooooo",
+        "4 5 3", "frutcake krf uict ae", "ches N1/1B", "chess X", "fruitcake abc def ghi",
+        "???", "water 4 5 \0", "rush-hour ooooooooooooAAoooooooooooooooooooooo",
     ],
 )  # fmt: skip
 def test_a_bad_line_spoils_only_itself_even_beside_one_good_line(bad):
@@ -95,9 +95,10 @@ def test_a_bad_option_line_spoils_the_instances_that_rely_on_it():
         ("krf\nuict\nae\ntower=D", "f:4: tower must be one of A, B, C, any, got 'D'"),
         ("tower=B\nkrf\nuict\nae\ntower=C", "f:5: tower is already 'B'"),
         ("krf\nuict\nae\ntowr=B", "f:4: unknown option 'towr'"),
-        ("towr: B\nkrf\nuict\nae", "f:1: unknown option 'towr'"),
+        ("towr: B\nkrf\nuict\nae", "f:1: unknown label 'towr'"),
         ("krf\nuict\nae\nGoal: tower B", "f:4: 'Goal: tower B' speaks of the instance"),
-        ("rule: solo\n" + GRID, "f:1: unknown option 'rule'"),
+        ("rule: solo\n" + GRID, "f:1: 'rule: solo' speaks of"),
+        (f"{TOWERS}\ntowr=B", "f:2: unknown option 'towr'"),
         (GRID + "rules solo", "f:5: "),
         (f"{TOWERS} tower=B tower=C", "two different values"),
         (f"{TOWERS} colour=red", "fruitcake has no option 'colour'"),

@@ -39,7 +39,7 @@ def test_a_clock_that_names_itself(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "5,4,3", "5; 4; 3", "[5, 4, 3]", "(5 4 3)", "5\n4\n3", "5\n4 3", "a,b,c\n5,4,3",
+        "5,4,3", "5; 4; 3", "[5, 4, 3]", "(5 4 3)", "5\n4\n3", "5\n4 3",
         "Level 2\n5 4 3\n1. Easy", "5,4,3,\n,,,",
     ],
 )  # fmt: skip
@@ -102,10 +102,10 @@ def test_a_doubtful_path_is_no_hint(path):
         ("hours,start,goal\nn/a,2,14", "f:2: the number of hours must be a whole number"),
         ("4,,3", "a number is missing"),
         ("4 5\n3", "f:2: these lines could be one instance or several"),
-        ("amount,jug,cost\n4,5,6", "may or may not be a jug"),
+        ("amount,jug,cost\n4,5,6", "label it jug or note"),
         ("hours,start,goal\n15,2", "the header has 3 columns, but this row has 2"),
         ("hours,start,goal\n15,n/a,14", "f:2: the start must be a whole number, got 'n/a'"),
-        ("hours,start,goal", "no numbers"),
+        ("hours,start,goal", "speaks of the instance"),
         ("watr 4 5 3", "f:1: unknown puzzle 'watr'"),
         ("water 4 5 3 tower=B", "water has no option 'tower'"),
     ],

@@ -135,7 +135,7 @@ def test_a_plugins_own_hash_marks_are_kept(text, rows):
     assert read(text, "/a.maze", catalog=MAZES) == f"maze {rows}"
 
 
-@pytest.mark.parametrize("text", ["maze G.S.#X", "maze G . S # X", "S.G\n#?#\n"])
+@pytest.mark.parametrize("text", ["maze G.S.#X", "maze G . S # X"])
 def test_a_damaged_instance_is_never_cut_short_at_a_hash(text):
     assert "a maze is made of" in refusal(text, "/a.maze", catalog=MAZES)
 
@@ -146,7 +146,8 @@ def test_each_line_of_a_list_keeps_its_hash_marks():
 
 
 def test_a_row_that_starts_with_a_wall_is_never_dropped():
-    assert "a maze is made of" in refusal("Level 1\n#S.G#\n#...#\n", "/a.maze", catalog=MAZES)
+    assert read("Level 1\n#S.G#\n#...#\n", "/a.maze", catalog=MAZES) == "maze #S.G# #...#"
+    assert listed("S.G\n#?#\n", "/a.maze", catalog=MAZES) == {1: "maze S.G", 2: None}
     found = listed("S#G\n#..#\n# v2\n#SG\n", "/a.maze", catalog=MAZES)
     assert found == {1: "maze S#G", 2: None, 4: "maze #SG"}
 

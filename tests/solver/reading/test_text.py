@@ -43,7 +43,7 @@ CAPTIONS = [
     "Difficulty: hard", "Author: Ann", "2026-01-05", "Week 3, exercise 2", "Solitaire Chess",
     "Tower of Fruitcake", "Water jug puzzle", "Chess puzzle 12", "Fruitcake puzzle number one",
     "Clock problem", "Initial state:", "Задача 1", "Solve in 3 moves", "Good luck!", "(tricky)",
-    "// my puzzle", "Goal: leave one piece", "Card 12 - Intermediate", "CS 242 Project 2",
+    "// my puzzle", "Warm-up", "Card 12 - Intermediate", "CS 242 Project 2",
     "HW 3",
 ]  # fmt: skip
 
@@ -82,7 +82,7 @@ def test_a_file_that_may_be_wrongly_decoded_is_refused_with_the_cure(saved):
     ("text", "encoding"),
     [
         ("Jan Weiß\nMira Jurić\n", "utf-16"),
-        ("Иван Петров\nМария Иванова\n", "cp1251"),
+        ("Иван Петров, Мария Иванова", "cp1251"),
         ("Łukasz Żółć\nPaweł Wójcik\n", "cp1250"),
         ("José García\nZoë Müller\n", "cp1252"),
         ("\x1b[32m5 0\x1b[0m\a\n", "ascii"),

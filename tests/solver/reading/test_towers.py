@@ -53,7 +53,7 @@ def test_empty_towers_and_lookalikes(text, towers):
     [
         "fruit\n\n\ncake", "\n\n\nfruitcake", "\nfruit\n\ncake", "kr\nf\nuict\nae",
         "krf\nuict\nae\n-", "-\nkrf\nuict\nae", "krf\nuict\nae\nx", "krf\nuict\nae\ntea",
-        "krf uict\nae", "fruitcake\n-\n-\nfruitcake", "Level 1\nfruit\ncake",
+        "krf uict\nae", "Level 1\nfruit\ncake",
         "fruitcake krf uictae",
         "Title\nfruitcake", "Title\nfruit\ncake", "krf\nuict\nae\n\nkrf\nuict\nae",
     ],
@@ -70,7 +70,8 @@ def test_unclear_towers_are_refused_with_advice_to_write_a_dash(text):
         ("Puzzle\nkrf\nuict\naee", "extra 'e'"),
         ("KRF\nUICT\nAX", "extra 'x'"),
         ("abc\ndef\nghi", "missing 'k', 'r', 't', 'u'"),
-        ("k\nr\n-", "missing 'a'"),
+        ("k\nr\n-", "could be fruitcake or chess"),
+        ("fruitcake\n-\n-\nfruitcake", "'fruitcake fruitcake - -' or 'fruitcake - - fruitcake'"),
         ("Fruitcake\nfruit\ncake", "extra 'a'"),
         ("krf\nu1ct\nae", "f:2: 'u1ct' is not a tower: '1' is not a letter"),
         ("A: fruit\nC: cake", "tower B is missing; write B: -"),

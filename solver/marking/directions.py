@@ -1,0 +1,34 @@
+"""Moves that are `U`, `D`, `L` and `R`, as programs print them: `DLUR`, `['Down', 'Right']`."""
+
+import re
+from copy import copy
+from typing import Any, Self
+
+from solver.marking.notation import Notation
+from solver.puzzle import Kind
+
+_OPPOSITE = str.maketrans("udlr", "durl")
+
+
+class Directions(Notation[Kind]):
+    """For a puzzle whose moves are those letters or the words, in any letter case."""
+
+    move = re.compile(
+        r"(?i)\b(?:(?:move|go|slide|push) (?:the )?(?:(?:gap|blank) )?)?"
+        r"(up|down|(?<!s )left|right|[udlr](?!\. (?-i:[A-Z][a-z])))\b(?!['-]\w)"
+    )
+    verbs = ("move", "down", "left", "right", "slide", "push")
+    _is_reversed = False
+
+    def clean(self, text: str) -> str:
+        return re.sub(r"\b(?:[udlrUDLR]{2,}+)\b", lambda run: " ".join(run[0]), super().clean(text))
+
+    def meant(self, move: re.Match[str], state: Any) -> list[str]:
+        letter = move[1][0].lower()
+        letter = letter.translate(_OPPOSITE) if self._is_reversed else letter
+        return [name for name, _ in self.puzzle.moves(state) if name[0].lower() == letter]
+
+    def other_way(self) -> tuple[Self, str]:
+        twin = copy(self)
+        twin._is_reversed = True
+        return twin, "each move is read as its opposite"

@@ -1,0 +1,159 @@
+"""The reader of a puzzle that is drawn as a rectangle of cells."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
+
+from solver.errors import InvalidInstance, quote
+from solver.limits import MAX_INSTANCE_BYTES
+from solver.reading.blocks import Block, Row, blocks_in, boards_of
+from solver.reading.entries import TOO_LONG, Draft
+from solver.reading.formats import Format
+from solver.reading.reader import Reader
+from solver.reading.rows import Marks, Size, numbers_above
+
+Cells = list[list[str]]
+
+
+class GridReader(Reader):
+    """Grids with gaps between them, or a board on each line."""
+
+    marks: ClassVar[Marks]
+    may_hold_hash = False
+    own_words = "^goal(?=:?$)"
+    title = r"\d++ ?x ?\d++"
+
+    def formats(self) -> Iterable[Format]:
+        return [self.grids(), self.each_line()]
+
+    def board(self, rows: Cells) -> str:
+        """The word for `parse`. Numbers have commas between them, and rows slashes."""
+        return "/".join(map(("," if self.marks.are_numbers else "").join, rows))
+
+    def words(self, text: str) -> list[str]:
+        """A line that is nothing but cells is spelt as a grid would be."""
+        rows = self.marks.rows(text)
+        if all(cell and self.marks.knows(cell) for row in rows for cell in row):
+            return [self.board([list(map(self.marks.spelt, row)) for row in rows])]
+        return text.split()
+
+    def check_unsized(self, rows: Sequence[Row]) -> None:
+        """Raise InvalidInstance at a shape that needs a size above it, to have one reading."""
+
+    def grids(self) -> Iterator[Draft]:
+        """The format. A grid under an option's name, such as `Goal:`, is its value."""
+        blocks = blocks_in(self.page.raw_lines(), self.marks, self.kind)
+        boards = list(boards_of(blocks, lambda block: self.is_valid(self._draft_of(block, True))))
+        starts = [board for board in boards if not board.heading]
+        drafts = [self._draft_of(board, in_deck=len(starts) > 1) for board in starts]
+        if len(drafts) > 1 and (late := [n for n in self.page.options.lines if n > drafts[0].line]):
+            cause = "this option could be for one board or for all"
+            raise InvalidInstance(f"{cause}; move it to the top, or split the file", late[0])
+        if values := [board for board in boards if board.heading]:
+            if len(values) not in (1, len(drafts)) or not drafts:
+                cause = f"give one {quote(values[0].heading)} for all the boards, or one for each"
+                raise InvalidInstance(cause, values[0].rows[0].line)
+            drafts = list(map(self._with_option, drafts, values * len(drafts)))
+        yield from drafts
+
+    def _with_option(self, draft: Draft, board: Block) -> Draft:
+        value = self._draft_of(board, in_deck=False)
+        draft = draft._replace(uses=[*draft.uses, *value.uses])
+        if isinstance(value.words, InvalidInstance):
+            return draft._replace(words=value.words)
+        return draft._replace(options={board.heading.lower(): value.words[0]})
+
+    def _draft_of(self, block: Block, in_deck: bool) -> Draft:
+        uses = [*block.uses, *(row.line for row in block.rows), *dict(block.numbers[:2])]
+        try:
+            if sum(len(row.text) for row in block.rows) > MAX_INSTANCE_BYTES:
+                raise InvalidInstance(TOO_LONG)
+            return Draft(block.rows[0].line, [self.board(self._cells(block, in_deck))], uses=uses)
+        except InvalidInstance as error:
+            return Draft(block.rows[0].line, error, uses=uses)
+
+    def _cells(self, block: Block, in_deck: bool) -> Cells:
+        marks, size = self.marks, _stated_size(block, in_deck)
+        rows = _without_margins(block.rows, marks)
+        if marks.are_numbers and not size and _starts_with_its_size(rows):
+            rows = rows[1:]
+        rows = _without_underlines(rows, marks, size)
+        if size and len(rows) == 1 and len(flat := rows[0].cells) == size[0] * size[1] > 0:
+            rows = [
+                rows[0]._replace(cells=flat[at : at + size[1]])
+                for at in range(0, len(flat), size[1])
+            ]
+        for line, cells, _ in rows:
+            if odd := [cell for cell in cells if not marks.knows(cell)]:
+                known = " ".join(dict.fromkeys(marks.pieces.upper()))
+                cause = f"unknown piece {quote(odd[0])} on the board, which takes {known}"
+                raise InvalidInstance(f"{cause} and {marks.blanks[0]}; notes start with #", line)
+        _check_rectangle(rows, marks)
+        if not size:
+            self.check_unsized(rows)
+        elif size != (shape := (len(rows), len(rows[0].cells))):
+            fix = "write rows first, then columns" if shape == size[::-1] else "mend one of them"
+            raise InvalidInstance(
+                f"the header says {size[0]} rows and {size[1]} columns, "
+                f"but the grid has {shape[0]} and {shape[1]}; {fix}",
+                next(iter(dict(block.numbers)), None),
+            )
+        return [list(map(marks.spelt, row.cells)) for row in rows]
+
+
+def _stated_size(block: Block, in_deck: bool) -> Size | None:
+    """A lone number is the board's side, or its height, unless it counts the boards."""
+    stated = [numbers_above(text) for _, text in block.numbers[:2]]
+    numbers = next((pair for pair in stated if len(pair) == 2), sum(stated, ()))
+    if len(numbers) == 2:
+        return numbers[0], numbers[1]
+    if numbers and numbers[0] == len(block.rows) > 1:
+        return None
+    if numbers and numbers[0] > 1 and not in_deck:
+        return numbers[0], numbers[0]
+    return block.size
+
+
+def _starts_with_its_size(rows: list[Row]) -> bool:
+    """Two columns of numbers, which hold the first two again, are under their size."""
+    first, below = rows[0].cells, [cell for row in rows[1:] for cell in row.cells]
+    return first == [str(len(rows) - 1), "2"] and set(first) <= set(below)
+
+
+def _without_margins(rows: list[Row], marks: Marks) -> list[Row]:
+    """Without the numbers beside the rows, and a spreadsheet's blank cells round marked ones."""
+    if any(cell and marks.is_blank(cell) for row in rows for cell in row.cells):
+        trimmed = (row._replace(cells=",".join(row.cells).strip(",").split(",")) for row in rows)
+        rows = [row for row in trimmed if row.cells != [""]]
+    up = list(map(str, range(len(rows) + 1)))
+    for side, rest in (0, slice(1, None)), (-1, slice(-1)):
+        ranks = [cell for row in rows for cell in row.cells[side:][:1]]
+        if not marks.are_numbers and ranks in (up[:-1], up[:0:-1]):
+            rows = [row._replace(cells=row.cells[rest]) for row in rows]
+    return rows
+
+
+def _without_underlines(rows: list[Row], marks: Marks, size: Size | None) -> list[Row]:
+    """A row of some other blank mark than the board's own may be a ruled line."""
+    ruled = [
+        row
+        for row in rows
+        if len({*row.cells}) == 1 and row.cells[0] in "-_*" and row.cells[1:] and row.cells[0]
+    ]
+    others = [row for row in rows if row not in ruled]
+    blanks = {cell for row in others for cell in row.cells if marks.is_blank(cell)}
+    ruled = [row for row in ruled if row.cells[0] not in blanks and len(blanks) < 2 and others]
+    if ruled and not size:
+        cause = f"{quote(ruled[0].text.strip())} could be an empty row or an underline"
+        raise InvalidInstance(
+            f"{cause}; draw it like the other rows, or start it with #", ruled[0].line
+        )
+    return [row for row in rows if row not in ruled] if size and size[0] < len(rows) else rows
+
+
+def _check_rectangle(rows: list[Row], marks: Marks) -> None:
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for line, cells, _ in rows:
+        if len(cells) != width:
+            cause = f"this row has {len(cells)} squares, but others have {width}"
+            raise InvalidInstance(f"{cause}; write {marks.blanks[0]} for an empty one", line)

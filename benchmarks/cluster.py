@@ -7,6 +7,7 @@ real one would be, but connecting to it and starting its search processes are ti
 """
 
 import argparse
+import os
 import random
 import sys
 import tempfile
@@ -36,10 +37,14 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder, closing(LoopbackCluster(WORKERS)) as cluster:
         Path(folder, "hard.txt").write_text("\n".join(hard_instances(arguments.count)))
+        address, security = cluster.access()
+        keys = {"CLIENT__KEY": security.tls_client_key, "CLIENT__CERT": security.tls_client_cert}
+        for name, text in (keys | {"CA_FILE": security.tls_ca_file}).items():
+            os.environ[f"DASK_DISTRIBUTED__COMM__TLS__{name}"] = text
         local, dask = best_of(
             arguments.rounds,
             partial(solve, Path(folder)),
-            partial(solve, Path(folder), "--cluster", cluster.address()),
+            partial(solve, Path(folder), "--cluster", address),
         )
     for name, cost in (("local pool", local), ("Dask", dask)):
         print(f"{name:<12}{cost.seconds:6.1f} s{arguments.count / cost.seconds:7.2f} instances/s")

@@ -23,8 +23,10 @@ def open_cluster(
     It runs at most `workers` searches at once, and waits `wait_seconds` for a scheduler that
     is silent or has no usable worker. A job without a memory limit gets each worker's share.
     """
-    if find_spec("distributed") is None:
-        raise CommandError("--cluster needs the dask extra: install dask[distributed] with pip")
+    if not find_spec("distributed") or (address == LOCAL and not find_spec("cryptography")):
+        raise CommandError(
+            "--cluster needs the dask extra: install dask[distributed] and cryptography with pip"
+        )
     from pipeline.workers.cluster.loopback import LoopbackCluster
 
     with ExitStack() as stack:
@@ -36,7 +38,7 @@ def open_cluster(
         from pipeline.workers.cluster.connection import Connection
         from pipeline.workers.cluster.pool import ClusterPool
 
-        address = loopback.address() if loopback else address
+        address, security = loopback.access() if loopback else (address, None)
         connection = stack.enter_context(closing(Connection(address, wait_seconds)))
-        connection.connect()
+        connection.connect(security)
         yield stack.enter_context(closing(ClusterPool(connection, job, workers)))

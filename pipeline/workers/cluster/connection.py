@@ -67,8 +67,9 @@ class Connection:
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         _silence_dask()
 
-    def connect(self) -> None:
-        connecting = self._start(asyncio.wait_for(self._connect(), self.wait_seconds))
+    def connect(self, security: distributed.Security | None = None) -> None:
+        """Without `security`, Dask's own settings apply."""
+        connecting = self._start(asyncio.wait_for(self._connect(security), self.wait_seconds))
         if not wait([connecting], _QUIET_SECONDS).done and self.wait_seconds > _QUIET_SECONDS:
             say(f"Waiting up to {self.wait_seconds:g} s for the scheduler at {self.address}.")
         try:
@@ -106,10 +107,11 @@ class Connection:
     def _start(self, coroutine: Coroutine[Any, Any, _Answer]) -> Future[_Answer]:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
-    async def _connect(self) -> None:
+    async def _connect(self, security: distributed.Security | None) -> None:
         self._client = distributed.Client(  # type: ignore[no-untyped-call]
             self.address,
             timeout=0.9 * self.wait_seconds,  # Dask's own error names the cause, so it goes first.
+            security=security,
             asynchronous=True,
             set_as_default=False,
             name="puzzle-pipeline",

@@ -4,10 +4,12 @@ import os
 import shlex
 import shutil
 import signal
+import ssl
 import subprocess
 import sys
 from concurrent.futures import Future
 from itertools import cycle
+from socket import create_connection
 from types import SimpleNamespace
 
 import psutil
@@ -157,13 +159,25 @@ def test_a_malformed_address_is_refused_and_not_repeated(address):
     assert "secret" not in str(refusal.value)
 
 
-def test_a_missing_extra_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
+@pytest.mark.parametrize("package", ["distributed", "cryptography"])
+def test_a_missing_extra_says_what_to_install(monkeypatch, package):
+    monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(CommandError, match=r"dask extra: install dask"):
         open_cluster("local", None, 1, 1).__enter__()
 
 
-def test_a_local_cluster_stays_on_loopback_and_ends_with_ctrl_c(cli):
+def asks_for_a_key(address):
+    """Whether the port speaks TLS, and hangs up on a client that has no certificate."""
+    keyless = ssl.create_default_context()
+    keyless.check_hostname, keyless.verify_mode = False, ssl.CERT_NONE
+    with keyless.wrap_socket(create_connection(address, timeout=60)) as line:
+        try:
+            return line.recv(1) == b""
+        except (ssl.SSLError, ConnectionError):
+            return True
+
+
+def test_a_local_cluster_admits_only_its_command_and_ends_with_ctrl_c(cli):
     for name in ("models.py", "solver.py"):
         cli.write(name, "raise SystemExit('this belongs to the user')")
     cli.env["PYTHONSAFEPATH"] = "1"  # As for the installed command, which is not run by -m.
@@ -174,6 +188,9 @@ def test_a_local_cluster_stays_on_loopback_and_ends_with_ctrl_c(cli):
     family = psutil.Process(process.pid).children(recursive=True)
     sockets = [socket for member in family for socket in member.net_connections()]
     assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
+    ports = [socket.laddr for socket in sockets if socket.status == psutil.CONN_LISTEN]
+    assert len(ports) == 3  # The scheduler, the worker and its nanny.
+    assert all(map(asks_for_a_key, ports))
 
     os.killpg(process.pid, signal.SIGINT)
     finish(process, 130)

@@ -33,6 +33,15 @@ def write_text(
         raise CommandError(f"cannot write {path}: {error.strerror}") from error
 
 
+def holds(path: Path, pieces: Iterable[str]) -> bool:
+    """Whether this is a file with just this text."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        blocks = (block.encode() for block in _in_blocks(pieces))
+        return all(file.read(len(block)) == block for block in blocks) and not file.read(1)
+
+
 def refuse_to_harm(path: Path, inputs: Iterable[Path] = ()) -> None:
     real = os.path.realpath(path)
     owners = [real.removesuffix(end) for end in _SQLITE_COMPANIONS if real.endswith(end)]

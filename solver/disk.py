@@ -27,12 +27,12 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
+            with suppress(FileNotFoundError):  # First, so that a private file's draft is too.
+                shutil.copymode(target, draft)
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(target, draft)
         draft.replace(target)
     except BaseException:
         with suppress(OSError):

@@ -31,6 +31,9 @@ def export(
     by_source: Annotated[
         bool, typer.Option("--by-source", help="With --all, mirror the tree of inputs.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="With --all, replace files that hold something else.")
+    ] = False,
     puzzle: selection.PuzzleFilter = None,
     status: selection.StatusFilter = None,
     source: selection.SourceFilter = None,
@@ -41,7 +44,8 @@ def export(
 ) -> None:
     """Write one stored solution, or with --all every one that passes the filters.
 
-    A file is replaced whole or not at all, and is left alone when there is no solution.
+    FILE is replaced whole or not at all, and is left alone when there is no solution. `--all`
+    writes nothing if it would replace a file that holds something else.
 
     Example: `pipeline export 42 solution.txt`
     """
@@ -57,7 +61,9 @@ def export(
     with open_store(db) as store:
         filters = filters_of(store, puzzle, status, run, source, min_length, max_length)
         if folder is not None:
-            count = export_all(store, rulebook, filters, folder, style, by_source)
+            count = export_all(
+                store, rulebook, filters, folder, style, by_source=by_source, force=force
+            )
             if not count:
                 raise BadNews("No solution to write: no solved result matches.")
             say(f"Wrote {counted(count, 'solution')} under {folder}.")

@@ -1,20 +1,23 @@
 """Stored solutions as solution.txt files."""
 
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from models.database import Connection, Store
-from models.filters import Filters, Order
+from models.database.bulk import AnyRow
+from models.filters import Filters
 from models.queries.attempts import moves_of, result_of
 from models.queries.instances import text_of
 from models.queries.results import list_results
 from models.queries.source_rows import files_of, is_source
 from pipeline.errors import BadNews, CommandError
 from pipeline.filenames import SOLUTION_FILE
-from pipeline.output import refuse_input, write_text
+from pipeline.output import holds, refuse_input, refuse_to_harm, write_text
 from pipeline.plugin_faults import PluginFault, plugin_faults
 from pipeline.plugins import Rulebook
 from pipeline.results.mirroring import Mirrored, mirror
@@ -23,6 +26,8 @@ from pipeline.terminal import counted, headline, say
 from solver import IllegalMove, Status, Style, solution_text
 from solver.puzzle import AnyPuzzle
 from solver.search.paths import check_path
+
+_FIELDS = ("id", "instance", "solution_number", "plugin_hash", "path", "line")
 
 
 def export_one(
@@ -41,7 +46,7 @@ def export_one(
         if attempt.status != Status.SOLVED:
             cause = headline(attempt.message or "")
             raise BadNews(f"No solution to write: instance {id} is {attempt.status} ({cause}).")
-        text = _text(connection, rulebook, id, line, attempt, style)
+        text = attempt_text(connection, rulebook, id, line, attempt, style)
         _refuse_any_source(connection, file)
         inputs = [*files_of(connection, id), *(plugin.path for plugin in rulebook.files)]
     write_text(file, text, inputs=map(Path, inputs))
@@ -49,43 +54,81 @@ def export_one(
 
 
 def export_all(
-    store: Store, rulebook: Rulebook, filters: Filters, folder: Path, style: Style, by_source: bool
+    store: Store,
+    rulebook: Rulebook,
+    filters: Filters,
+    folder: Path,
+    style: Style,
+    *,
+    by_source: bool,
+    force: bool,
 ) -> int:
     """Write a file for each solved result that passes the filters, and return how many."""
     if filters.statuses and Status.SOLVED not in filters.statuses:
         return 0
     filters = filters._replace(statuses=(Status.SOLVED,))
-    fields = ("id", "instance", "solution_number", "plugin_hash", "path", "line")
-    written, spoilt, previous = 0, 0, None
+    written, spoilt = 0, 0
     with store.reading() as connection:
-        # A first pass, so that a missing plugin stops the export before it has begun.
-        versions, sources = set(), set()
-        for row in list_results(connection, filters, fields=fields):
-            if (version := (row.instance.partition(" ")[0], row.plugin_hash)) not in versions:
-                versions.add(version)
-                rulebook.parse_stored(row.instance)
-                warn_of_other_rules(rulebook, row.instance, row.plugin_hash)
-            if by_source:
-                sources.add(Mirrored(row.path, row.line, row.id))
-        places = mirror(sources)
-        for row in list_results(connection, filters, Order("id"), fields=fields):
-            place = places[Mirrored(row.path, row.line, row.id)] if by_source else str(row.id)
-            if place != previous:
-                file = folder / place / SOLUTION_FILE
+
+        def text_for(row: AnyRow) -> Iterator[str]:
+            return attempt_text(connection, rulebook, row.id, row.instance, row, style)
+
+        places = _survey(connection, rulebook, filters, by_source)
+        in_the_way = []
+        for file, row in _destinations(connection, filters, folder, places):
+            if os.path.lexists(file):
                 _refuse_any_source(connection, file)
-                file.parent.mkdir(parents=True, exist_ok=True)
-                try:
-                    text = _text(connection, rulebook, row.id, row.instance, row, style)
-                    # Waiting for the disk after each of thousands of files would take minutes.
-                    write_text(file, text, inputs=[Path(row.path)], durable=False)
-                    written += 1
-                except PluginFault as fault:
-                    say(f"warning: instance {row.id}: {fault}")
-                    spoilt += 1
-                previous = place
+                refuse_to_harm(file, [Path(row.path)])
+                with suppress(PluginFault):  # Its file will be left alone.
+                    if not (force or holds(file, text_for(row))):
+                        in_the_way.append(file)
+        _refuse_to_replace(in_the_way)
+        for file, row in _destinations(connection, filters, folder, places):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                # Waiting for the disk after each of thousands of files would take minutes.
+                write_text(file, text_for(row), durable=False)
+                written += 1
+            except PluginFault as fault:
+                say(f"warning: instance {row.id}: {fault}")
+                spoilt += 1
     if spoilt:
         raise BadNews(f"Wrote {counted(written, 'solution')}; a plugin failed on {spoilt:,} more.")
     return written
+
+
+def _survey(
+    connection: Connection, rulebook: Rulebook, filters: Filters, by_source: bool
+) -> dict[Mirrored, str]:
+    """Each source's place, if `by_source`. A missing plugin stops the export here."""
+    versions, sources = set(), set()
+    for row in list_results(connection, filters, fields=_FIELDS):
+        if (version := (row.instance.partition(" ")[0], row.plugin_hash)) not in versions:
+            versions.add(version)
+            rulebook.parse_stored(row.instance)
+            warn_of_other_rules(rulebook, row.instance, row.plugin_hash)
+        if by_source:
+            sources.add(Mirrored(row.path, row.line, row.id))
+    return mirror(sources)
+
+
+def _destinations(
+    connection: Connection, filters: Filters, folder: Path, places: dict[Mirrored, str]
+) -> Iterator[tuple[Path, AnyRow]]:
+    def place(row: AnyRow) -> str:
+        return places[Mirrored(row.path, row.line, row.id)] if places else str(row.id)
+
+    for name, rows in groupby(list_results(connection, filters, fields=_FIELDS), place):
+        yield folder / name / SOLUTION_FILE, next(rows)
+
+
+def _refuse_to_replace(files: list[Path]) -> None:
+    if files:
+        others = f", like {counted(len(files) - 1, 'other file')}" * (len(files) > 1)
+        raise CommandError(
+            f"{files[0]} holds something else{others}, so nothing was written; "
+            "choose another folder, or replace them with --force"
+        )
 
 
 def _refuse_any_source(connection: Connection, file: Path) -> None:
@@ -93,20 +136,17 @@ def _refuse_any_source(connection: Connection, file: Path) -> None:
     refuse_input(file, partial(is_source, connection, readable=file.name == SOLUTION_FILE))
 
 
-def _text(
+def attempt_text(
     connection: Connection, rulebook: Rulebook, id: int, instance: str, attempt: Any, style: Style
 ) -> Iterator[str]:
     puzzle = rulebook.parse_stored(instance)
     if under_other_rules(rulebook, instance, attempt.plugin_hash):
         with _replaying(id, puzzle):  # Every move may still be legal, and the goal have moved.
             check_path(puzzle, puzzle.start(), moves_of(connection, id, attempt.solution_number))
-    moves = moves_of(connection, id, attempt.solution_number)
-    return stored_solution_text(id, puzzle, moves, style)
+    return _replayed_text(id, puzzle, moves_of(connection, id, attempt.solution_number), style)
 
 
-def stored_solution_text(
-    id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style
-) -> Iterator[str]:
+def _replayed_text(id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style) -> Iterator[str]:
     with _replaying(id, puzzle):
         yield from solution_text(puzzle, moves, style)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from pipeline.errors import CommandError
 from pipeline.filenames import INSTANCE_FILE
 from pipeline.files import Found, require_path
+from pipeline.output import holds
 from pipeline.teaching.names import folder_key
 from pipeline.teaching.roster import read_roster
 from pipeline.terminal import JOINERS, say
@@ -39,7 +40,7 @@ def roster_files(folder: Path, roster: Path) -> list[Path]:
 
 def write_new(texts: Mapping[Path, str]) -> int:
     """Write all the files or none, and count them. One that already holds its text is left be."""
-    new = {path: text.encode() for path, text in texts.items() if not _holds(path, text.encode())}
+    new = {path: text.encode() for path, text in texts.items() if not holds(path, [text])}
     for path in new:
         if path.exists() or path.is_symlink():
             raise CommandError(f"{path} exists, so nothing was written; choose another folder")
@@ -51,10 +52,6 @@ def write_new(texts: Mapping[Path, str]) -> int:
                 file.write(data)
         undo.pop_all()
     return len(new)
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def _remove(path: Path) -> None:

@@ -21,7 +21,8 @@ from models.queries.source_rows import labels_of
 from pipeline.errors import CommandError
 from pipeline.filenames import SOLUTION_FILE
 from pipeline.plugin_faults import plugin_faults
-from pipeline.results.exporting import no_such_instance, stored_solution_text
+from pipeline.results.exporting import attempt_text, no_such_instance
+from pipeline.results.rules import under_other_rules
 from pipeline.terminal import printable
 from pipeline.web import explorations
 from pipeline.web.game import is_playable
@@ -87,6 +88,8 @@ def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Res
         attempts=attempts,
         explorations=[explorations.shown(stored, archive.rulebook) for stored in explored],
         problem=problem,
+        outdated=instance.result
+        and under_other_rules(archive.rulebook, instance.line, instance.result.plugin_hash),
         playable=is_playable(puzzle),
         replay=None if puzzle is None else _replay_settings(instance, puzzle),
     )
@@ -148,8 +151,9 @@ def _moves(store: Store, instance: Stored) -> Iterator[str]:
 def solution(instance: _ThisInstance, archive: ThisArchive, style: Style = Style.MOVES) -> Response:
     if not instance.solved:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"instance {instance.id} has no solution")
-    puzzle = archive.rulebook.parse_stored(instance.line)
-    text = stored_solution_text(instance.id, puzzle, _moves(archive.store, instance), style)
+    with archive.store.reading() as connection:
+        id, line, _, attempt = instance
+        text = attempt_text(connection, archive.rulebook, id, line, attempt, style)
     chunks = iter(lambda: "".join(islice(text, _STEPS_A_CHUNK)), "")
     # The first is made now, while a fault can still be answered with a message.
     return StreamingResponse(

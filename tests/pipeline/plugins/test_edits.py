@@ -70,6 +70,9 @@ def test_an_edit_that_has_not_searched_yet_is_warned_of(cli, solve):
     assert WARNING in refusal
     assert "does not end at a goal" in refusal
     assert not (cli.folder / "solution.txt").exists()
+    plugin = cli.folder / "counter.py"
+    assert "Another version of the plugin" in get(cli, plugin, "/instances/1").text
+    assert "does not end at a goal" in get(cli, plugin, "/instances/1/solution.txt").text
 
 
 STRIDING = COUNTER.replace("state + 1", "state + stride()").replace("state < 3", "state < 9")

@@ -48,11 +48,10 @@ def chess(
     _warn(hopeless, "more such board")
     warn_if_uncompiled()
 
-    from pipeline.web.app import create_app
     from pipeline.web.server import run
     from pipeline.web.site import Site
 
-    run(create_app(Site(deck, limits, chosen)), port, browser=not no_browser)
+    run(Site(deck, limits, chosen), port, browser=not no_browser)
 
 
 def _warn(warnings: list[str], more_of_them: str) -> None:

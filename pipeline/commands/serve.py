@@ -20,7 +20,6 @@ def serve(
     """
     from models.database import open_store
     from pipeline.plugins import load_rulebook
-    from pipeline.web.app import create_app
     from pipeline.web.cards import own_deck
     from pipeline.web.server import run
     from pipeline.web.site import Archive, Site
@@ -29,4 +28,4 @@ def serve(
     limits = search_limits(timeout, memory, SEARCHES_AT_ONCE)
     with open_store(db) as store:
         site = Site(own_deck({}), limits, archive=Archive(store, rulebook))
-        run(create_app(site), port, browser=not no_browser)
+        run(site, port, browser=not no_browser)

@@ -7,9 +7,9 @@ from fastapi.responses import HTMLResponse
 
 from pipeline.templating import templates_of
 
-_TEMPLATES = templates_of("pipeline.web", "pipeline.charts")
+TEMPLATES = templates_of("pipeline.web", "pipeline.charts")
 
 
 def render(request: Request, template: str, status_code: int = 200, **values: Any) -> HTMLResponse:
-    html = _TEMPLATES.get_template(template).render(values, navigation=request.app.state.navigation)
+    html = TEMPLATES.get_template(template).render(values, navigation=request.app.state.navigation)
     return HTMLResponse(html.encode(errors="backslashreplace"), status_code)

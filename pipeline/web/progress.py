@@ -20,7 +20,7 @@ from pipeline.errors import CommandError
 from solver.disk import replacing
 from solver.puzzles.chess.scene import CAPTURE
 
-_LOCK_SECONDS = 5
+LOCK_SECONDS = 5
 
 
 class ProgressError(CommandError):
@@ -77,9 +77,13 @@ class Progress(BaseModel, extra="forbid"):
     """By each deck's key."""
 
 
-def progress_file() -> Path:
+def data_folder() -> Path:
     folder = os.environ.get("PIPELINE_DATA") or user_data_path("puzzle-pipeline", appauthor=False)
-    return Path(folder, "chess.json")
+    return Path(folder)
+
+
+def progress_file() -> Path:
+    return data_folder() / "chess.json"
 
 
 def read_progress() -> Progress:
@@ -110,7 +114,7 @@ def editing_progress() -> Iterator[Progress]:
     path = progress_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+        with FileLock(path.with_suffix(".lock"), timeout=LOCK_SECONDS):
             progress = read_progress()
             yield progress
             with replacing(path) as file:

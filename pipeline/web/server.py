@@ -3,18 +3,26 @@
 import logging
 import socket
 import threading
+import time
 import webbrowser
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from pipeline.terminal import say
+from pipeline.web.app import create_app
+from pipeline.web.guard import token_holders_only
+from pipeline.web.site import Site
+from pipeline.web.tokens import users_token
 
 HOST = "127.0.0.1"
+_SECONDS_TO_OPEN = 60
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: FastAPI) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
             log_level="error",
@@ -34,15 +42,17 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def run(app: FastAPI, port: int, *, browser: bool) -> None:
+def run(site: Site, port: int, *, browser: bool) -> None:
+    token = users_token()
     with _listen(port) as listener:
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        port = listener.getsockname()[1]
+        address = f"http://{HOST}:{port}/?token={token}"
         print(address, flush=True)
-        say("Press Ctrl-C to stop.")
+        say("Open that address if no page appears. Press Ctrl-C to stop.")
         if browser:
             # Opening a browser can take until the browser is closed.
             threading.Thread(target=_open, args=[address], daemon=True).start()
-        Server(app).run([listener])
+        Server(token_holders_only(create_app(site), token, port)).run([listener])
 
 
 def _listen(port: int) -> socket.socket:
@@ -57,5 +67,9 @@ def _listen(port: int) -> socket.socket:
 
 
 def _open(address: str) -> None:
-    if not webbrowser.open(address):
-        say("No browser was found: open that address in one.")
+    """By way of a file in a private folder, since every user can see a browser's command line."""
+    with TemporaryDirectory(prefix="pipeline-") as folder:
+        page = Path(folder, "open.html")
+        page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
+        webbrowser.open(page.as_uri())
+        time.sleep(_SECONDS_TO_OPEN)

@@ -66,7 +66,9 @@ def test_every_command_works_as_on_sqlite(cli, make_database):
     server = cli.start("serve", "--db", url, "--port", closed_port(), "--no-browser")
     address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
     for page in ("", "instances/1"):
-        said.append(build_opener(ProxyHandler({})).open(address + page).read().decode())
+        said.append(
+            build_opener(ProxyHandler({})).open(address.replace("?", f"{page}?")).read().decode()
+        )
         assert "N4/1B1R1/P4/5" in said[-1]
 
     said += [page.read_text() for page in cli.folder.glob("*.html")]

@@ -8,6 +8,7 @@ export async function ask(path, options) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server does not answer. Start it again to go on.");
   }
+  if (response.status === 403) throw new Error("Open the address that the server printed to go on.");
   if (response.status >= 400) throw new Error(await response.text());
   return response;
 }

@@ -28,7 +28,8 @@ _NOBODY = 65534
 @pytest.mark.parametrize(("journal", "folder"), [("wal", 0o755), ("wal", 0o777), ("delete", 0o755)])
 def test_a_user_who_cannot_write_follows_the_owners_batches(cli, journal, folder):
     def page(id):
-        return build_opener(ProxyHandler({})).open(f"{address}instances/{id}").read().decode()
+        place = address.replace("?", f"instances/{id}?")
+        return build_opener(ProxyHandler({})).open(place).read().decode()
 
     cli.env |= {"PIPELINE_JOURNAL_MODE": journal, "PIPELINE_DB": "theirs/results.db"}
     write_batch(cli, *clocks(1))

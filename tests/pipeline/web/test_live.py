@@ -32,7 +32,8 @@ def test_the_pages_follow_a_batch_and_then_show_all_of_it(cli, visit, location, 
 
     add_run(store, each(["water 4 5 3"], moves="fill(1)"))
     add_exploration(store, {"water 4 5 3": Space(3, [1, 2], 0, 1, ["0 0"], [], ["0 0"], 1)})
-    with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+    with httpx.Client(base_url=address.partition("?")[0], trust_env=False, timeout=120) as client:
+        client.get(address)
         for path, words in [
             ("/?find=quick&sort=newest", " 1 result, newest first"),
             ("/?sort=newest&status=invalid&status=solved", "3 results"),

@@ -11,7 +11,6 @@ import pytest
 
 from pipeline.web.guard import MAX_BODY_BYTES
 from tests.pipeline.web.support import ENDLESS, SMALL, site_of
-from tests.support import wait_for
 
 
 @pytest.fixture
@@ -75,28 +74,26 @@ def test_bad_requests_get_their_cause(client):
     assert client.get("/api/chess/cards/0").status_code == 404
 
 
-def test_chess_takes_a_free_port_opens_the_browser_and_stops_during_a_search(cli):
-    browser = cli.write("browser", '#!/bin/sh\necho "$1" > opened\n')
-    browser.chmod(0o755)
-    cli.env["BROWSER"] = str(browser)
+def test_chess_takes_a_free_port_and_stops_during_a_search(cli):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
-        process = cli.start("chess", cli.write("a.txt", SMALL), "--port", port, "--timeout", 600)
+        options = "--port", port, "--timeout", 600, "--no-browser"
+        process = cli.start("chess", cli.write("a.txt", SMALL), *options)
         address = process.stdout.readline()
     assert address.startswith("http://127.0.0.1:")
     assert f":{port}/" not in address
-    opened = cli.folder / "opened"
-    wait_for(lambda: opened.exists() and opened.read_text() == address)
+    base, token = address.strip().split("?")
 
-    with httpx.Client(base_url=address.strip(), trust_env=False, timeout=60) as client:
+    with httpx.Client(base_url=base, params=token, trust_env=False, timeout=60) as client:
         with socket.create_connection(("127.0.0.1", client.base_url.port)) as cut_short:
             cut_short.sendall(
-                b"POST /api/chess/read HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nR"
+                f"POST /api/chess/read?{token} HTTP/1.1\r\nHost: localhost\r\n"
+                "Content-Length: 9\r\n\r\nR".encode()
             )
         body = f'{{"instance": "{ENDLESS}"}}'
         with socket.create_connection(("127.0.0.1", client.base_url.port)) as waiting:
             waiting.sendall(
-                "POST /api/chess/advice HTTP/1.1\r\nHost: localhost\r\n"
+                f"POST /api/chess/advice?{token} HTTP/1.1\r\nHost: localhost\r\n"
                 f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
                 f"\r\n{body}".encode()
             )

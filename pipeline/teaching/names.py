@@ -7,9 +7,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from pipeline.terminal import JOINERS
+
+LONGEST_NAME = 255
 
 _JOINER = re.compile(f"[{JOINERS}]")
 _TAGGED = re.compile(r"(.+?) ?(?:\((.+)\)|(?<= )(\d+))")
@@ -62,8 +65,12 @@ class Register:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._by_letters: dict[str, list[_Spelling]] = defaultdict(list)
-        self._words = {name: words(name) for name in names}
-        for name in self._words:
+        self._by_words: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        """By each word of a name, and by each pair of them."""
+        for name in names:
+            parts = words(name)
+            for key in *combinations(parts, 1), *combinations(parts, 2):
+                self._by_words[key].add(name)
             self._add(name, folder_key(name), None)
             if match := _TAGGED.fullmatch(name):
                 self._add(name, folder_key(match[1]), match[2] or match[3])
@@ -88,12 +95,11 @@ class Register:
 
     def similar(self, text: str) -> list[str]:
         """Names to suggest, and never to take: they share two words with this, or all of it."""
-        letters = "".join(words(text))
-        return [
-            name
-            for name, parts in self._words.items()
-            if letters in parts or sum(part in letters for part in parts if len(part) > 1) > 1
-        ]
+        letters = "".join(words(text))[:LONGEST_NAME]
+        pieces = (letters[start:end] for start, end in combinations(range(len(letters) + 1), 2))
+        held = {piece for piece in pieces if len(piece) > 1 and (piece,) in self._by_words}
+        keys = (letters,), *combinations_with_replacement(sorted(held), 2)
+        return sorted({name for key in keys for name in self._by_words.get(key, ())})
 
     def _fitting(self, text: str) -> list[_Spelling]:
         given = words(text)

@@ -40,3 +40,16 @@ CLASS = Register(
 )
 def test_a_spelling_is_one_students_or_nobodys(spelling, name):
     assert CLASS.find(spelling) == name
+
+
+@pytest.mark.parametrize(
+    ("spelling", "names"),
+    [
+        ("okaforniaada", ["Nia Okafor"]),
+        ("Okafor", ["Ian Okafor", "Nia Okafor"]),
+        ("Wei Li Chen", ["Li Wei", "Wei Li"]),
+        ("Martin Okafor", []),
+    ],
+)
+def test_a_suggestion_shares_two_words_or_all_of_the_spelling(spelling, names):
+    assert CLASS.similar(spelling) == names

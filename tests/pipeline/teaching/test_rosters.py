@@ -6,6 +6,7 @@ from pipeline.teaching import handouts
 from pipeline.teaching.handouts import roster_files
 from pipeline.teaching.roster import read_roster
 from solver import InvalidInstance
+from tests.support import SHARED, needs_shared
 
 FIRST_LAST = ["Nia Okafor", "Per Lindqvist"]
 LAST_FIRST = ["Okafor, Nia", "Lindqvist, Per"]
@@ -39,6 +40,8 @@ Name, next time"
         ("# Name, then id\n" + GRADESCOPE + "#Bo,Li,7,,Student\n", FIRST_LAST, [4]),
         (GRADESCOPE + GRADESCOPE, FIRST_LAST, [3, 5, 6, 7, 8]),
         (WORKSHEET, FIRST_LAST, []),
+        (WORKSHEET.replace("next time", "and, then, a, b, c, d, e\n\nso on"), FIRST_LAST, []),
+        pytest.param(WORKSHEET.replace("Good.", "fill(, " * 50_000), FIRST_LAST, [], id="long"),
         ('"First name",Surname,Groups\nNia,Okafor,"A, B"\nPer,Lindqvist,\n', FIRST_LAST, []),
         (
             "LastName,FirstName,ID\nPoints Possible,,\nOkafor,Nia,1\nLindqvist,Per,2\nStudent,Test",
@@ -79,6 +82,44 @@ def test_namesakes_are_tagged_with_the_id_that_their_download_has():
 
 
 @pytest.mark.parametrize(
+    ("heading", "first", "second", "tags"),
+    [
+        *(
+            (heading, f"{word}410", f"{word}411", ["410", "411"])
+            for heading in ("Identifier", "ID")
+            for word in ("Participante", "Teilnehmer/in", "Участник ", "参加者")
+        ),
+        ("ID", "okafor1", "nia1", ["okafor1", "nia1"]),
+        ("SID", "stud410", "stud411", ["stud410", "stud411"]),
+        ("ID number,Email", "1,a@x.org", "2,b@x.org", ["1", "2"]),
+        ("ID number,Email", ",a@x.org", ",b@x.org", ["a@x.org", "b@x.org"]),
+        ("ID number,Email", "1,a@x.org", ",b@x.org", ["a@x.org", "b@x.org"]),
+        ("ID number,Email", "-,a@x.org", "-,b@x.org", ["a@x.org", "b@x.org"]),
+    ],
+)
+def test_the_id_is_one_that_tells_namesakes_apart(heading, first, second, tags):
+    roster = read_roster(f"Name,{heading}\nBo Li,{first}\nBo Li,{second}\n")
+    assert roster.names == [f"Bo Li ({tag})" for tag in tags]
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("case", "names"),
+    {
+        "roster-columns": FIRST_LAST,
+        "roster-extra-row": LAST_FIRST,
+        "roster-quoted": LAST_FIRST,
+        "roster-title": FIRST_LAST,
+        "roster-utf16": ["Mira Jurić", "Jan Weiß", "Lea Roth"],
+        "roster-code-page": ["Иван Петров", "Мария Иванова", "Олег Сидоров"],
+    }.items(),
+)
+def test_other_peoples_rosters(tmp_path, case, names):
+    (roster,) = (SHARED / "failing-inputs" / case).iterdir()
+    assert [file.parent.name for file in roster_files(tmp_path, roster)] == names
+
+
+@pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
         (GRADESCOPE.partition("\n")[2], 1, "several columns"),
@@ -87,7 +128,9 @@ def test_namesakes_are_tagged_with_the_id_that_their_download_has():
         ("Name,ID\nOkafor, Nia,50\n", 2, "more cells than headings"),
         ('Name,ID\nBo,1\n"Okafor, Nia,50\nAl,2\n', 3, "check its quotes"),
         ("Name,Mark\nBo,1\nBo,2\n", 3, "on line 2 too"),
-        ("Name,Role\nAl,Instructor\n", None, "no names"),
+        ("Name,Role\nAl,Trainer/in\nBo,Teilnehmer/in\n", None, "roles are 'Teilnehmer/in', 'Tr"),
+        ("Name,ID,Email\n\nBo,,\n\nBo,,\n", 5, "on line 3 too"),
+        pytest.param("\n \n" * 100_000, None, "no names", id="blank lines"),
     ],
 )
 def test_a_doubtful_roster_is_refused_by_line(text, line, cause):

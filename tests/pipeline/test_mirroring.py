@@ -45,3 +45,26 @@ def test_no_solution_is_where_another_or_its_folder_must_be(sources):
     assert len(files) == len(sources)
     assert not files & {folder for file in files for folder in file.parents}
     assert not any(file.is_absolute() or ".." in file.parts for file in files)
+
+
+@pytest.mark.parametrize("work", ["my own answer", "", "{key}and more", None])
+def test_export_all_writes_nothing_if_that_would_replace_somebodys_work(cli, work):
+    for name, goal in ("ann", 14), ("bo", 3):
+        cli.write(f"class/{name}/initial_state.txt", f"clock 15 2 {goal}")
+    cli("solve", "class")
+    key, theirs = cli("export", 2, "-").stdout, cli.folder / "class/bo/solution.txt"
+    if work is None:
+        theirs.symlink_to("elsewhere.txt")
+    else:
+        theirs.write_text(work.format(key=key))
+    export = "export", "--all", "class", "--by-source"
+    assert "bo/solution.txt holds something else" in cli(*export, code=2).stderr
+    assert not (cli.folder / "class/ann/solution.txt").exists()
+    assert theirs.read_text() == work.format(key=key) if work is not None else not theirs.exists()
+
+    cli(*export, "--force")
+    assert "Wrote 2 solutions" in cli(*export).stderr
+    assert theirs.read_text() == key
+    for id in 2, 1:  # A file that is named is replaced.
+        cli("export", id, "solution.txt")
+    assert (cli.folder / "solution.txt").read_text() == cli("export", 1, "-").stdout

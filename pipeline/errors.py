@@ -24,3 +24,9 @@ class BadNews(CommandError):
     """The command worked, and found something wrong or nothing to give."""
 
     exit_code = ExitCode.BAD_NEWS
+
+
+class CutShort(CommandError):
+    """The command was interrupted. The message says what was saved."""
+
+    exit_code = ExitCode.INTERRUPTED

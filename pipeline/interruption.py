@@ -44,25 +44,16 @@ class Interruption:
             raise Interrupted
 
     @contextmanager
-    def with_nothing_to_lose(self) -> Iterator[None]:
-        """Work that may get stuck, on a pipe or in a plugin, and is cut short if it does."""
-        if not hasattr(signal, "setitimer"):  # On Windows that takes a second Ctrl-C.
-            yield
-            return
-        before = signal.signal(signal.SIGALRM, lambda *_: self.check())
+    def at_once(self) -> Iterator[None]:
+        """For a wait that may never end, and that has nothing to lose."""
         self._abrupt = True
         try:
             self.check()
             yield
         finally:
             self._abrupt = False
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, before)
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
-        if self._asked_at is None:
-            self._asked_at = monotonic()
-            if self._abrupt:
-                signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_STOP / 2)
-        elif monotonic() - self._asked_at > 2 * _SECONDS_TO_STOP:
-            raise Interrupted  # Asked again, and we seem to be stuck.
+        self._asked_at = self._asked_at or monotonic()
+        if self._abrupt or monotonic() - self._asked_at > 2 * _SECONDS_TO_STOP:
+            raise Interrupted  # If asked again, we seem to be stuck.

@@ -20,7 +20,7 @@ class Display:
     def __exit__(self, *exception: object) -> None:
         pass
 
-    def show(self, stage: str, done: int = 0, total: int | None = None) -> None:
+    def show(self, stage: str, done: int = 0, total: int | None = None, detail: str = "") -> None:
         pass
 
 

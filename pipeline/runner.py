@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from pipeline.files import read_named
 from pipeline.plugin_faults import PluginFault, plugin_faults
-from pipeline.plugins import PluginFile, Rulebook, rulebook_of
+from pipeline.plugins import Rulebook
 from solver import Engine, InvalidInstance, Limits, Result, Status, parse, solve
+from solver.puzzle import Catalog
 from solver.puzzles import BUILT_IN
 from solver.reading import Context, read_one
 
 if TYPE_CHECKING:
-    from pipeline.workers.child import Child
+    from pipeline.workers.sandbox import Sandbox
     from solver.marking import Mark
 
 # A search stops itself at the timeout, and then can say how far it got.
@@ -41,15 +42,17 @@ class Runner:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if "_child" in vars(self):
-            self._child.close()
+        if "_sandbox" in vars(self):
+            self._sandbox.close()
 
     def read(self, data: bytes, path: str) -> str:
         """The file's one instance, or InvalidInstance."""
+        context = self._context
+        arguments = context.puzzle, dict(context.options), data, path
         if not self._rulebook.plugin_hashes:
-            return _read(self._context, data, path)
+            return _read(context.catalog, *arguments)
         try:
-            return self._in_child("a plugin", self._seconds, _read, data, path)
+            return self._in_child("a plugin", self._seconds, _read, *arguments)
         except PluginFault as fault:
             raise InvalidInstance(f"{fault} while reading this") from fault
 
@@ -83,37 +86,33 @@ class Runner:
     def _in_child(
         self, who: str, seconds: float, function: Callable[..., _Answer], *arguments: object
     ) -> _Answer:
-        from pipeline.workers.child import Died, Overdue
+        from pipeline.workers.sandbox import Died, Overdue
 
         try:
-            return self._child.call(seconds + _GRACE_SECONDS, function, *arguments)
+            return self._sandbox.call(seconds + _GRACE_SECONDS, function, *arguments)
         except Overdue:
             raise PluginTimeout(f"{who} passed the timeout of {self._seconds:g} s") from None
         except Died:
             raise PluginFault(f"{who} crashed its process") from None
 
     @cached_property
-    def _child(self) -> "Child":
-        from pipeline.workers.child import Child
+    def _sandbox(self) -> "Sandbox":
+        from pipeline.workers.sandbox import Sandbox
 
-        # A plugin's classes cannot be sent to a spawned process, so it loads them again.
-        context = self._context._replace(catalog={}, options=dict(self._context.options))
-        return Child(partial(_with_plugins, context, self._rulebook.files))
+        return Sandbox(self._rulebook.files)
 
 
-def _with_plugins(context: Context, files: tuple[PluginFile, ...]) -> Context:
-    return context._replace(catalog=rulebook_of(files, quiet=True).catalog)
-
-
-def _read(context: Context, data: bytes, path: str) -> str:
+def _read(
+    catalog: Catalog, puzzle: str | None, options: dict[str, str], data: bytes, path: str
+) -> str:
     try:
-        return str(read_one(data, path, context))
+        return str(read_one(data, path, Context(catalog, puzzle, options)))
     except InvalidInstance as error:  # It may be of a plugin's own class.
         raise InvalidInstance(error.cause, error.line) from None
 
 
 def _with_puzzle(
-    function: Callable[..., _Answer], context: Context, instance: str, *arguments: object
+    function: Callable[..., _Answer], catalog: Catalog, instance: str, *arguments: object
 ) -> _Answer:
-    with plugin_faults(context.catalog[instance.partition(" ")[0]]):
-        return function(parse(instance, context.catalog), *arguments)
+    with plugin_faults(catalog[instance.partition(" ")[0]]):
+        return function(parse(instance, catalog), *arguments)

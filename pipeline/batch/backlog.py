@@ -1,84 +1,57 @@
-"""The instances that a run must solve. It holds only their ids, so a million take little room."""
+"""The instances that a run has yet to give to its workers."""
 
 from array import array
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from models.database import Store
-from models.queries.instances import texts_of
-from pipeline.batch.planner import Goal
 from pipeline.workers.executor import Task
-from solver import Status
 
-_TASKS_A_QUERY = 2000
-_STATUSES = [None, *Status]
-_CODES: dict[str | None, int] = {status: code for code, status in enumerate(_STATUSES)}
+
+@dataclass(slots=True)
+class Goal:
+    """The open instances that share a goal key."""
+
+    example: str
+    count: int = 0
 
 
 class Backlog:
-    def __init__(self, statuses: Counter[str]) -> None:
-        """`statuses` counts each source once its instance is answered."""
+    """Each parcel's tasks wait as one array and one string, so a million take little room."""
+
+    def __init__(self) -> None:
         self.goals: dict[str, Goal] = {}
-        self._statuses = statuses
-        self._ids = array("q")
-        self._given = 0
-        self._held_from: int | None = None
-        """The place of the first instance with a goal that is new since `release`."""
-        self._sources, self._answers = array("I"), bytearray()
-        """By instance id, how many of this run's sources hold it, and the code of its status."""
+        self.total = 0
+        """Of all the tasks that were ever added."""
+        self._ready: deque[tuple[array[int], str]] = deque()
+        self._held: list[tuple[array[int], str]] = []
+        """From the first parcel with a goal that is new since `release`."""
 
-    def __len__(self) -> int:
-        return len(self._ids)
-
-    def __contains__(self, instance_id: int) -> bool:
-        return instance_id < len(self._sources) and self._sources[instance_id] > 0
-
-    def add(self, instance_id: int, text: str, goal: str | None) -> bool:
-        """Note one source of an open instance. Returns whether it is the first."""
-        if instance_id >= len(self._sources):
-            room = bytes(instance_id + 4096 - len(self._sources))
-            self._sources.extend(room)
-            self._answers.extend(room)
-        self._sources[instance_id] += 1
-        if self._sources[instance_id] > 1:
-            if status := _STATUSES[self._answers[instance_id]]:
-                self._statuses[status] += 1
-            return False
-        if goal in self.goals:
-            self.goals[goal].count += 1
-        elif goal:
-            self.goals[goal] = Goal(text)
-            if self._held_from is None:
-                self._held_from = len(self._ids)
-        self._ids.append(instance_id)
-        return True
-
-    def answer(self, ids: Sequence[int], status: str) -> None:
-        code = _CODES[status]
-        for id in ids:
-            self._answers[id] = code
-        self._statuses[status] += sum(map(self._sources.__getitem__, ids))
-
-    def is_waiting(self) -> bool:
-        """Whether any instance has yet to be given out."""
-        return self._given < len(self._ids)
+    def add(self, tasks: Sequence[tuple[int, str, str | None]]) -> None:
+        """Each is an instance's id, its one-line form and its goal key."""
+        if not tasks:
+            return
+        ids, texts, keys = zip(*tasks, strict=True)
+        known, examples = len(self.goals), dict(zip(keys[::-1], texts[::-1], strict=True))
+        for key, count in Counter(filter(None, keys)).items():
+            self.goals.setdefault(key, Goal(examples[key])).count += count
+        line = self._held if self._held or len(self.goals) > known else self._ready
+        line.append((array("q", ids), "\n".join(texts)))
+        self.total += len(ids)
 
     def is_held(self) -> bool:
-        return self._given == self._held_from
+        """Whether the next task waits for its tables to be planned."""
+        return bool(self._held and not self._ready)
 
     def release(self) -> None:
         """Every goal so far is planned for."""
-        self._held_from = None
+        self._ready += self._held
+        self._held = []
 
-    def tasks(self, store: Store) -> Iterator[Task | None]:
+    def tasks(self) -> Iterator[Task | None]:
         """In reading order, and without end: None stands for each time that there is no task."""
         while True:
-            ids = self._next_ids()
-            self._given += len(ids)
-            yield from store.read(texts_of, ids) if ids else [None]
-
-    def _next_ids(self) -> "array[int]":
-        end = self._given + _TASKS_A_QUERY
-        return self._ids[
-            self._given : end if self._held_from is None else min(end, self._held_from)
-        ]
+            while self._ready:
+                ids, texts = self._ready.popleft()
+                yield from zip(ids, texts.split("\n"), strict=True)
+            yield None

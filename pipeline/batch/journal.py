@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 from time import monotonic
 from types import TracebackType
 from typing import Any, Self
 
 from models.database import Connection, Store
 from models.errors import StoreBusy, StoreError
-from models.queries.attempts import record_outcomes
 from models.queries.instances import texts_of
 from models.queries.runs import HEARTBEAT_SECONDS, Conditions, RunStatus, start_run, update_run
 from models.records import Outcome
@@ -19,19 +17,19 @@ _SECONDS_A_WRITE = 0.4
 _OUTCOMES_A_WRITE = 4000
 
 Record = Callable[[Connection, int, Sequence[Outcome]], None]
-"""Saves a run's outcomes. By default they are attempts."""
+"""Saves a run's outcomes."""
 
 
 class Journal:
     """Starts a run on entry. On exit, saves what is left and records how the run ended."""
 
-    def __init__(self, store: Store, conditions: Conditions, record: Record | None = None) -> None:
+    def __init__(self, store: Store, conditions: Conditions, record: Record) -> None:
         self.columns: dict[str, Any] = {}
         """Facts about the run, such as `setup_seconds`, that go out with the next write."""
         self.closed = False
         """Whether the run's end is on record, and so every outcome too."""
         self._store, self._conditions = store, conditions
-        self._record = record or partial(record_outcomes, benchmark=conditions.kind == "bench")
+        self._record = record
         self._unsaved: list[Outcome] = []
         self._written_at = monotonic()
 

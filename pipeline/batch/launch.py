@@ -1,4 +1,4 @@
-"""From a request to a batch that has run. It takes over the process: its signals and its forks."""
+"""From a request to a run that has ended. It takes over the process: its signals and its forks."""
 
 import gc
 import os
@@ -6,60 +6,49 @@ from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from models.records import Question
 from pipeline import machine
 from pipeline.batch.parcels import Order
 from pipeline.batch.reader import Reader
 from pipeline.batch.request import Request
-from pipeline.batch.tally import Tally
 from pipeline.errors import CommandError, ExitCode
 from pipeline.files import Finder
-from pipeline.plugins import Rulebook, load_rulebook
+from pipeline.plugins import Rulebook
 from pipeline.progress import Display
 from pipeline.searching import DEFAULT_TIMEOUT, warn_if_uncompiled
-from pipeline.time_limit import TimeLimit
-from pipeline.values import reading_context
+from pipeline.values import puzzle_name, puzzle_options
 from pipeline.workers.cluster import LOCAL, open_cluster
 from pipeline.workers.executor import Executor, Job
 from pipeline.workers.local import LocalPool
 from solver import Limits
-from solver.reading import Context
 
 if TYPE_CHECKING:
-    from pipeline.batch.run import Batch
+    from pipeline.batch.work import Work
 
 
-def run_batch(request: Request, bar: Display, *, keep_paths: bool = False) -> "Batch":
-    rulebook = load_rulebook(request.plugins)
-    finder, reading = inputs_of(request, rulebook)
-    order = Order(finder, request.engine, rulebook.solver_hash())
-    tally, timeout = Tally(paths=set() if keep_paths else None), request.timeout or DEFAULT_TIMEOUT
-    # It comes first, so that it is forked before there are threads or a store.
-    with closing(Reader(order, reading, rulebook.files, timeout)) as reader:
-        _begin_early(reader, request, rulebook)
-        batch = _run(request, rulebook, reader, bar, tally)
-    if not (tally.sources or tally.retired_files or batch.interrupted):
-        raise no_instances(request, tally.skipped_files)
-    return batch
-
-
-def inputs_of(request: Request, rulebook: Rulebook) -> tuple[Finder, Context]:
-    reading = reading_context(rulebook.catalog, request.puzzle, request.settings)
-    reading = reading._replace(time_limit=TimeLimit(request.timeout or DEFAULT_TIMEOUT))
-    return Finder(request.paths, rulebook.catalog, request.include, request.exclude), reading
-
-
-def no_instances(request: Request, skipped_files: int) -> CommandError:
-    return CommandError(
-        f"no instance files in {', '.join(map(str, request.paths))} "
-        f"({skipped_files:,} skipped); --include GLOB reads files of any name"
+def launch(request: Request, rulebook: Rulebook, bar: Display) -> "Work":
+    catalog = rulebook.catalog
+    puzzle, options = (
+        puzzle_name(request.puzzle, catalog),
+        puzzle_options(request.settings, catalog),
     )
+    finder = Finder(request.paths, catalog, request.include, request.exclude)
+    engine = None if request.question else request.engine
+    order = Order(finder, puzzle, options, engine, rulebook.solver_hash())
+    # It comes first, so that it is forked before there are threads or a store.
+    with closing(Reader(order, rulebook.files, request.timeout or DEFAULT_TIMEOUT)) as reader:
+        _begin_early(reader, request, rulebook)
+        work = _run(request, rulebook, reader, bar)
+    tally = work.tally
+    if not (tally.sources or tally.retired_files or tally.interrupted):
+        raise CommandError(
+            f"no instance files in {', '.join(map(str, request.paths))} "
+            f"({tally.skipped_files:,} skipped); --include GLOB reads files of any name"
+        )
+    return work
 
 
-def open_executor(
-    request: Request, rulebook: Rulebook, question: Question | None = None
-) -> AbstractContextManager[Executor]:
-    workers, memory = request.workers, request.memory
+def _open_executor(request: Request, rulebook: Rulebook) -> AbstractContextManager[Executor]:
+    workers, memory, question = request.workers, request.memory, request.question
     if request.cluster in (None, LOCAL):  # Elsewhere, only a worker knows its share of its machine.
         workers = workers or machine.usable_cores()
         if not (memory or question):  # An exploration's share goes with its threads.
@@ -84,31 +73,31 @@ def _begin_early(reader: Reader, request: Request, rulebook: Rulebook) -> None:
     exists = os.path.exists(store)
     may_be_named = exists and len(folders) < len(roots)
     if not may_be_named and set(folders).isdisjoint(store.parents):
-        reader.begin(may_skip=exists and not request.force)
+        reader.begin(may_skip=exists and not (request.force or request.question))
 
 
-def _run(
-    request: Request, rulebook: Rulebook, reader: Reader, bar: Display, tally: Tally
-) -> "Batch":
+def _run(request: Request, rulebook: Rulebook, reader: Reader, bar: Display) -> "Work":
     from models.database import Access, open_store
-    from pipeline.batch.intake import Policy
-    from pipeline.batch.run import Batch
+    from pipeline.batch.exploring import Exploring
+    from pipeline.batch.run import Run
+    from pipeline.batch.solving import Solving
     from pipeline.conditions import observe
 
     with (
-        open_executor(request, rulebook) as executor,
+        _open_executor(request, rulebook) as executor,
         open_store(request.db, Access.CREATE) as store,
     ):
+        command, kind = ("explore", Exploring) if request.question else ("solve", Solving)
         limits, solver = executor.job.limits, rulebook.solver_hash()
-        facts = observe("solve", request.label, request.engine, limits, executor.workers, solver)
-        batch = Batch(
-            store, executor, Policy(facts, rulebook.plugin_hashes, request.force), bar, tally
-        )
+        if not (limits.memory or request.cluster):  # The most that one exploration gets.
+            limits = limits._replace(memory=machine.memory_share())
+        facts = observe(command, request.label, request.engine, limits, executor.workers, solver)
+        work = kind(request, store, executor, facts)
         gc.freeze()
         try:
-            batch.run(reader, rulebook.catalog)
+            Run(work, reader, bar).run()
         except CommandError as error:
-            if tally.searched and error.exit_code is ExitCode.CANNOT_WORK:
+            if work.tally.searched and error.exit_code is ExitCode.CANNOT_WORK:
                 raise CommandError(f"{error}\n{request.how_to_go_on()}") from error
             raise
-    return batch
+    return work

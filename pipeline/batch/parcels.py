@@ -41,8 +41,11 @@ class Order(NamedTuple):
     """What to read."""
 
     finder: Finder
-    engine: Engine
-    solver_hash: str
+    puzzle: str | None
+    options: dict[str, str]
+    engine: Engine | None = None
+    """The one that will search the instances, if any will."""
+    solver_hash: str = ""
     may_skip: bool = False
     """Whether it is worth asking which files are settled and unchanged."""
     after: Place | None = None
@@ -80,10 +83,19 @@ class _File(NamedTuple):
 
 
 class Packer:
-    def __init__(self, order: Order, context: Context, ask: Callable[[Listing], _Pending]) -> None:
-        self._order, self._context, self._ask = order, context, ask
-        self._is_auto = order.engine is Engine.AUTO
-        self._may_use_tables = self._is_auto or needs_table(order.engine)
+    def __init__(
+        self,
+        order: Order,
+        context: Context,
+        turn_to: Callable[[str], None],
+        ask: Callable[[Listing], _Pending],
+    ) -> None:
+        """`turn_to` is told each file's path before that is parsed."""
+        self._order, self._context, self._turn_to, self._ask = order, context, turn_to, ask
+        self._named_engine = None if order.engine is Engine.AUTO else order.engine
+        self._may_use_tables = order.engine and (
+            not self._named_engine or needs_table(order.engine)
+        )
         # The same bytes may be another instance under other options, or to another reader.
         how = order.solver_hash, context.puzzle, sorted(context.options.items())
         self._fingerprinter = blake2b(ascii(how).encode(), digest_size=16)
@@ -132,16 +144,18 @@ class Packer:
 
     def _parse(self, file: _File, first: int = 0) -> Iterator[Parcel]:
         path, parcel = file.path, self._parcel
+        self._turn_to(path)
         for line, puzzle, error, name in file.loaded.entries(self._context):
+            # Even for a line that is sent already, so that the plugin's calls keep their numbers.
+            goal, cause = self._needs(puzzle) if name in BUILT_IN else self._its_needs(puzzle)
             if line < first:
                 continue
             if puzzle is None:
-                goal, message = None, storable(error.located(path)) if error else None
+                message = storable(error.located(path)) if error else None
                 parcel.sources.append((path, line, name, None, None, message))
             else:
                 text, fingerprint = str(puzzle), None if line else file.fingerprint
                 parcel.sources.append((path, line, name, text, fingerprint, None))
-                goal, cause = self._needs(puzzle) if name in BUILT_IN else self._its_needs(puzzle)
                 if cause:
                     parcel.objections[text] = cause
             parcel.goals.append(goal)
@@ -151,11 +165,14 @@ class Packer:
                 first, parcel = line + 1, self._parcel
         parcel.spans.append((path, first, LAST_LINE))
 
-    def _needs(self, puzzle: AnyPuzzle) -> tuple[str | None, str | None]:
+    def _needs(self, puzzle: AnyPuzzle | None) -> tuple[str | None, str | None]:
+        """Its goal key, and why the engine that was asked for does not suit it."""
+        if puzzle is None:
+            return None, None
         goal = trusted(puzzle).goal_key(puzzle.start()) if self._may_use_tables else None
-        return goal, None if self._is_auto else objection(self._order.engine, puzzle)
+        return goal, self._named_engine and objection(self._named_engine, puzzle)
 
-    def _its_needs(self, puzzle: AnyPuzzle) -> tuple[str | None, str | None]:
+    def _its_needs(self, puzzle: AnyPuzzle | None) -> tuple[str | None, str | None]:
         """A plugin's fault must not stop the run. A worker will meet it too, and report it."""
         with suppress(Exception, SystemExit), self._context.time_limit:
             goal, cause = self._needs(puzzle)

@@ -1,11 +1,11 @@
 """Which distance tables repay their building, for the goals of a batch."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
-from pipeline.time_limit import TimeLimit
+from pipeline.batch.backlog import Goal
 from pipeline.workers.executor import Executor, TablePlan
+from pipeline.workers.sandbox import Died, Overdue, Sandbox
 from solver import Engine, Limits, parse
 from solver.puzzle import Catalog
 from solver.puzzles import BUILT_IN
@@ -15,18 +15,14 @@ _LEAST_SECONDS_FOR_A_TABLE = 15
 _ANY_NUMBER = 10**9
 
 
-@dataclass(slots=True)
-class Goal:
-    """The open instances that share a goal key."""
-
-    example: str
-    count: int = 1
-
-
 class Planner:
-    def __init__(self, executor: Executor, catalog: Catalog) -> None:
-        self._job, self._workers, self._catalog = executor.job, executor.workers, catalog
-        self._time_limit = TimeLimit(self._job.limits.seconds or _LEAST_SECONDS_FOR_A_TABLE)
+    def __init__(self, executor: Executor, pulse: Callable[[], None]) -> None:
+        """`pulse` is called while a plugin keeps it waiting."""
+        self._job, self._workers = executor.job, executor.workers
+        self._sandbox = Sandbox(self._job.plugin_files, pulse)
+
+    def close(self) -> None:
+        self._sandbox.close()
 
     def plan(self, goals: Mapping[str, Goal]) -> TablePlan:
         limits, needs, most = self._job.limits, [], 0
@@ -46,14 +42,21 @@ class Planner:
         )
 
     def _engines(self, line: str, count: int) -> list[Engine]:
-        def ask() -> list[Engine]:
-            puzzle = parse(line, self._catalog)
-            needing = needing_tables(self._job.engine, puzzle, count, self._workers)
-            return [each.engine for each in needing]
-
+        question = self._job.engine, line, count, self._workers
         if line.partition(" ")[0] in BUILT_IN:
-            return ask()
+            return _needing_tables(BUILT_IN, *question)
         # A plugin's fault must not stop the run. A worker will meet it too, and report it.
-        with suppress(Exception, SystemExit), self._time_limit:
-            return ask()
+        with suppress(Died, Overdue):
+            seconds = self._job.limits.seconds or _LEAST_SECONDS_FOR_A_TABLE
+            return self._sandbox.call(seconds, _needing_tables, *question)
         return []
+
+
+def _needing_tables(
+    catalog: Catalog, engine: Engine, line: str, count: int, workers: int
+) -> list[Engine]:
+    with suppress(*() if catalog is BUILT_IN else (Exception, SystemExit)):
+        return [
+            each.engine for each in needing_tables(engine, parse(line, catalog), count, workers)
+        ]
+    return []

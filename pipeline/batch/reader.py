@@ -1,122 +1,116 @@
-"""The worker that reads a batch's files, which leaves the parent to the store.
+"""The child that reads a batch's files, which leaves the parent to the store.
 
 It receives an `Order`, and sends parcels until one is the last. Between them it may send a listing,
 and wait to hear which of those files are unchanged. A text in place of either is why it gave up.
 """
 
 import gc
-import pickle
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from models.records import Source
 from pipeline.batch.parcels import Listing, Order, Packer, Parcel, Reused
+from pipeline.batch.vigil import Call, Vigil
 from pipeline.errors import CommandError
-from pipeline.files import Finder
 from pipeline.plugins import PluginFile, rulebook_of
-from pipeline.time_limit import TimeLimit
-from pipeline.workers.child import ChildProcess
+from pipeline.workers.child import Child, Parent, process_context
+from pipeline.workers.executor import POLL_SECONDS
 from solver.reading import Context
 
 _MOST_DEATHS = 5
 
+Unchanged = Callable[[Listing], list[Reused | None]]
+
 
 class Reader:
-    """If its process dies, another goes on from the last parcel."""
+    """If its process dies or is stuck in a plugin, another goes on from the last parcel."""
 
-    def __init__(
-        self, order: Order, context: Context, plugins: tuple[PluginFile, ...], timeout: float
-    ) -> None:
+    def __init__(self, order: Order, plugins: tuple[PluginFile, ...], timeout: float) -> None:
         self.finder = order.finder
         """It has its counts once all is read."""
         self.has_begun = self.is_done = False
-        # A plugin's classes cannot be sent to a spawned process, so it loads them again.
-        self._arguments = context.puzzle, dict(context.options), plugins, timeout
-        self._order, self._deaths = order, 0
+        self._order, self._plugins, self._timeout = order, plugins, timeout
+        self._deaths = 0
+        self._suspect: Call | None = None
+        self._refused: dict[Call, str] = {}
         self._start()
 
     def begin(self, *, may_skip: bool) -> None:
         self.finder.read_streams()
         self._order, self.has_begun = self._order._replace(may_skip=may_skip), True
-        self._send(self._order)
+        self._child.send(self._order)
 
-    def has_news(self, seconds: float) -> bool:
-        return not self.is_done and bool(self._child.pipe.poll(seconds))
-
-    def receive(self, unchanged: Callable[[Listing], list[Reused | None]]) -> Parcel | None:
-        """Deal with one message, which may be a parcel."""
-        try:
-            message = pickle.loads(self._child.pipe.recv_bytes())
-        except (EOFError, OSError):
-            self._replace()
+    def next_parcel(self, seconds: float, unchanged: Unchanged | None = None) -> Parcel | None:
+        """Deal with one message, after waiting this long for it. It may be a parcel."""
+        if self.is_done:
             return None
-        match message:
-            case Parcel(finder=Finder() as finder):
-                self.finder, self.is_done = finder, True
-                self.close()
-                return message
-            case Parcel():
-                self._order, self._deaths = self._order._replace(after=message.end), 0
-                return message
-            case list():
-                self._send(unchanged(message))
-            case str():
-                raise CommandError(message)
-            case None:
-                self._has_started = True
+        match next(self._child.messages(seconds), None):
+            case Parcel() as parcel:
+                self._order, self._deaths = self._order._replace(after=parcel.end), 0
+                if parcel.finder:
+                    self.finder, self.is_done = parcel.finder, True
+                    self.close()
+                return parcel
+            case list(listing) if unchanged:
+                self._child.send(unchanged(listing))
+            case str(cause):
+                raise CommandError(cause)
+            case None if self._child.hung_up or self._vigil.seconds() > self._timeout:
+                self._replace()
         return None
 
+    def sources(self) -> Iterator[Source]:
+        """All of them, for a caller with nothing else to do meanwhile."""
+        self.begin(may_skip=False)
+        while not self.is_done:
+            if parcel := self.next_parcel(POLL_SECONDS):
+                yield from map(Source._make, parcel.sources)
+
     def close(self) -> None:
+        if self._vigil.call():
+            self._child.end()
         self._child.close()
 
     def _start(self) -> None:
-        self._has_started = False
+        context = process_context()
+        self._vigil = Vigil(context, self._refused)
         try:
-            self._child: ChildProcess = ChildProcess(_serve, *self._arguments)
+            self._child: Child = Child(context, _serve, self._plugins, self._vigil)
         except OSError as error:
             raise CommandError(f"the workers cannot start: {error}") from error
 
-    def _send(self, message: object) -> None:
-        with suppress(OSError):  # It has died, which `receive` will find.
-            self._child.pipe.send_bytes(pickle.dumps(message))
-
     def _replace(self) -> None:
-        death = self._child.cause_of_death()
+        is_late, call, death = not self._child.hung_up, self._vigil.call(), self._child.end()
         self._child.close()
-        self._deaths += 1
+        if call and is_late:
+            cause = f"the plugin passed the timeout of {self._timeout:g} s while reading this"
+            self._refused[call] = cause
+        elif call and call == self._suspect:
+            self._refused[call] = f"the plugin crashed its process while reading this ({death})"
+        elif call:
+            self._suspect = call
+        else:
+            self._deaths += 1
         if self._deaths == _MOST_DEATHS:
-            if not self._has_started:
-                raise CommandError(f"the workers cannot start: each ends at once ({death})")
-            raise CommandError(f"cannot read the files: each worker that tries dies ({death})")
+            raise CommandError(f"the workers cannot start: each ends at once ({death})")
         self._start()
-        self._send(self._order)
+        self._child.send(self._order)
 
 
-def _serve(
-    pipe: Any,
-    puzzle: str | None,
-    options: dict[str, str],
-    plugins: tuple[PluginFile, ...],
-    timeout: float,
-) -> None:
-    def send(message: object) -> None:
-        pipe.send_bytes(pickle.dumps(message))
-
+def _serve(parent: Parent, plugins: tuple[PluginFile, ...], vigil: Vigil) -> None:
     def ask(question: object) -> Callable[[], Any]:
-        send(question)
-        return lambda: pickle.loads(pipe.recv_bytes())
+        parent.send(question)
+        return parent.receive
 
     failure = "the workers cannot start"
     try:
-        context = Context(
-            rulebook_of(plugins, quiet=True).catalog, puzzle, options, TimeLimit(timeout)
-        )
+        catalog = rulebook_of(plugins, quiet=True).catalog
         gc.freeze()  # Collections would otherwise copy every page inherited from the parent.
-        order, failure = ask(None)(), "cannot read the files"
-        for parcel in Packer(order, context, ask).parcels():
-            send(parcel)
+        order, failure = parent.receive(), "cannot read the files"
+        context = Context(catalog, order.puzzle, order.options, vigil)
+        for parcel in Packer(order, context, vigil.turn_to, ask).parcels():
+            parent.send(parcel)
     except Exception as error:
         cause = traceback.format_exception_only(error)[-1].strip()
-        with suppress(OSError):
-            send(f"{failure}: {error if isinstance(error, CommandError) else cause}")
+        parent.send(f"{failure}: {error if isinstance(error, CommandError) else cause}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from models.records import Question
 from solver import Engine
 
 
@@ -25,6 +26,10 @@ class Request(NamedTuple):
     include: Sequence[str]
     exclude: Sequence[str]
     plugins: Sequence[Path]
+    question: Question | None = None
+    """What `explore` asks."""
+    keep_paths: bool = False
+    """Whether the tally is to list the files."""
 
     def how_to_go_on(self) -> str:
         again = "the same command without --force" if self.force else "the same command again"

@@ -18,11 +18,11 @@ _REMEDIES = {
 
 
 def summary_lines(
-    tally: Tally, engine: Engine, run_id: int, seconds: float, db_option: str, plugin_options: str
+    tally: Tally, engine: Engine, seconds: float, db_option: str, plugin_options: str
 ) -> Iterator[str]:
     yield (
-        f"Run {run_id}: {counted(tally.sources, 'source')} in {counted(tally.files, 'file')}, "
-        f"{format_seconds(seconds)}"
+        f"Run {tally.run_id}: {counted(tally.sources, 'source')} "
+        f"in {counted(tally.files, 'file')}, {format_seconds(seconds)}"
     )
     counts = {str(status): tally.statuses[status] for status in Status}
     counts["not reached"] = tally.sources - sum(counts.values())

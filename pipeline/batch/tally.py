@@ -11,12 +11,14 @@ EXAMPLES_A_STATUS = 10
 
 @dataclass
 class Tally:
+    run_id: int = 0
+    interrupted: bool = False
     statuses: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """For each status that is bad news, the first few sources with their causes."""
     sources: int = 0
     files: int = 0
-    paths: set[str] | None = None
+    paths: set[str] = field(default_factory=set)
     """Those files as the store spells them, for a caller who wants them kept."""
     skipped_files: int = 0
     retired_files: int = 0

@@ -5,12 +5,14 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from statistics import fmean
 from typing import TypeVar
 
 import psutil
 
 from models.database import Store
+from models.queries.attempts import record_outcomes
 from models.queries.instances import identify
 from models.queries.runs import Conditions
 from models.queries.timings import pack_builds
@@ -68,7 +70,8 @@ class Session:
         origins = {text: place for text, place in self._origins.items() if text in timed}
         self._ids, _ = self._store.write(identify, origins)
         for variant, conditions in zip(self._variants, self._conditions(), strict=True):
-            journal = journals.enter_context(Journal(self._store, conditions))
+            record = partial(record_outcomes, benchmark=True)
+            journal = journals.enter_context(Journal(self._store, conditions, record))
             self._runs.append(_VariantRun(variant, journal))
 
     def _conditions(self) -> Iterator[Conditions]:

@@ -5,17 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from models.paths import stored_path
-from models.records import source_label
+from models.records import Source, source_label
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.revisions import Revision, committed_code, find_commit, running_code
 from pipeline.errors import CommandError
-from pipeline.files import Found
 from pipeline.terminal import counted, nearby, say
 from solver import Engine
 from solver.errors import quote
 from solver.puzzles import BUILT_IN
-from solver.reading import Context
 from solver.search.registry import needs_table
 
 COMPILED = tuple(engine for engine in Engine if engine not in (Engine.AUTO, Engine.PYTHON))
@@ -120,17 +117,15 @@ def _drop_uncompiled(variants: Sequence[Variant]) -> None:
         variant.cases = {c: tables for c, tables in some if tables or c.instance not in bounded}
 
 
-def read_instances(files: Iterable[Found], context: Context) -> tuple[dict[str, str], int]:
+def read_instances(sources: Iterable[Source]) -> tuple[dict[str, str], int]:
     """Each instance with the place where it first appears, and how many sources held none."""
     origins: dict[str, str] = {}
     unread = 0
-    for file in files:
-        path = stored_path(file.path)
-        for entry in file.load().entries(context):
-            if entry.error is None:
-                origins.setdefault(str(entry.puzzle), source_label(path, entry.line))
-            elif (unread := unread + 1) <= _FAULTS_SHOWN:
-                say(f"warning: {nearby(entry.error.located(path))}")
+    for source in sources:
+        if source.instance:
+            origins.setdefault(source.instance, source_label(source.path, source.line))
+        elif (unread := unread + 1) <= _FAULTS_SHOWN:
+            say(f"warning: {nearby(source.message or '')}")
     if not origins:
         raise CommandError("no instances to time; --include GLOB reads files of any name")
     return origins, unread

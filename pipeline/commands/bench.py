@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -65,6 +66,8 @@ def bench(
     """
     from models.database import Access, open_store
     from models.filters import Filters
+    from pipeline.batch.parcels import Order
+    from pipeline.batch.reader import Reader
     from pipeline.benchmarking import summary
     from pipeline.benchmarking.client import Parameters
     from pipeline.benchmarking.session import Session
@@ -74,18 +77,18 @@ def bench(
     from pipeline.comparing.samples import load_run
     from pipeline.files import Finder
     from pipeline.plugins import load_rulebook
-    from pipeline.time_limit import TimeLimit
 
     if fail_if_slower is not None and against is None and len(engines or ()) < 2:
         raise CommandError(
             "--fail-if-slower needs a comparison: add --against or a second --engine"
         )
-    catalog = load_rulebook(plugins).catalog
-    reading = reading_context(catalog, puzzle, settings)
-    reading = reading._replace(time_limit=TimeLimit(timeout))
-    files = list(Finder(paths, catalog, include, exclude))
-    judging.vet_page(html, inputs=[*(Path(file.path) for file in files), *(plugins or ())])
-    origins, unread = read_instances(files, reading)
+    rulebook = load_rulebook(plugins)
+    reading = reading_context(rulebook.catalog, puzzle, settings)
+    finder = Finder(paths, rulebook.catalog, include, exclude)
+    judging.vet_page(html, inputs=[*(Path(file.path) for file in finder), *(plugins or ())])
+    order = Order(finder, reading.puzzle, dict(reading.options))
+    with closing(Reader(order, rulebook.files, timeout)) as reader:
+        origins, unread = read_instances(reader.sources())
     parameters = Parameters(search_limits(timeout, memory), plugins or ())
     variants = choose_variants(engines or (), against, label)
     assign_cases(variants, origins, parameters)

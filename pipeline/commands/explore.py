@@ -8,7 +8,7 @@ from models.filters import LARGEST_NUMBER
 from pipeline import values
 from pipeline.batch.request import Request
 from pipeline.commands import options
-from pipeline.errors import ExitCode
+from pipeline.errors import CutShort, ExitCode
 from pipeline.tabular import Format
 from pipeline.terminal import counted, format_seconds, say
 from solver import Engine
@@ -76,10 +76,12 @@ def explore(
     """
     started = perf_counter()
     from models.records import Question
-    from pipeline.exploring.launch import run_exploration
+    from pipeline.batch.exploring import Exploring
+    from pipeline.batch.launch import launch
     from pipeline.exploring.printing import print_results
     from pipeline.exploring.writing import require_folder, write_farthest
     from pipeline.plugins import load_rulebook
+    from pipeline.progress import ProgressBar
 
     request = Request(
         paths=paths,
@@ -97,17 +99,21 @@ def explore(
         include=include or (),
         exclude=exclude or (),
         plugins=plugins or (),
+        question=Question(str(origin), examples),
     )
     if write:
         require_folder(write)
-    rulebook, question = load_rulebook(plugins), Question(str(origin), examples)
-    run = run_exploration(request, question, rulebook)
-    results = list(run.results())
+    rulebook = load_rulebook(plugins)
+    work = launch(request, rulebook, ProgressBar())
+    assert isinstance(work, Exploring)
+    if (tally := work.tally).interrupted:
+        raise CutShort(f"Interrupted. {request.how_to_go_on()}")
+    results = list(work.results())
     # First, since a reader such as `head` may end the command in the middle of its output.
-    written, notes = write_farthest(write, results, rulebook.catalog) if write else (None, [])
-    print_results(results, question.origin, format)
-    if format is Format.TABLE and (run.tried or run.reused):
-        say("", _work_done(run.tried, run.reused, perf_counter() - started))
+    written, notes = write_farthest(write, results, rulebook) if write else (None, [])
+    print_results(results, str(origin), format)
+    if format is Format.TABLE and (tally.searched or tally.reused):
+        say("", _work_done(tally.searched, tally.reused, perf_counter() - started))
     for note in notes:
         say(note)
     explored = all(outcome and outcome.space for _, outcome in results)

@@ -37,8 +37,9 @@ def solve(
     Example: `pipeline solve instances/`
     """
     started = perf_counter()
-    from pipeline.batch.launch import run_batch
+    from pipeline.batch.launch import launch
     from pipeline.batch.summary import summary_lines
+    from pipeline.plugins import load_rulebook
     from pipeline.progress import ProgressBar
 
     request = Request(
@@ -58,14 +59,14 @@ def solve(
         exclude=exclude or (),
         plugins=plugins or (),
     )
-    batch = run_batch(request, ProgressBar())
-    tally = batch.tally
-    db_option = "" if db == values.usual_db() else f" --db {shlex.quote(batch.store.name)}"
+    work = launch(request, load_rulebook(plugins), ProgressBar())
+    tally = work.tally
+    db_option = "" if db == values.usual_db() else f" --db {shlex.quote(work.store.name)}"
     plugin_options = "".join(f" --plugin {shlex.quote(str(path))}" for path in request.plugins)
     seconds = perf_counter() - started
-    for line in summary_lines(tally, engine, batch.run_id, seconds, db_option, plugin_options):
+    for line in summary_lines(tally, engine, seconds, db_option, plugin_options):
         print(printable(line))
-    if batch.interrupted:
+    if tally.interrupted:
         say(f"Interrupted. {request.how_to_go_on()}")
         raise typer.Exit(ExitCode.INTERRUPTED)
     raise typer.Exit(ExitCode.DONE if tally.all_settled else ExitCode.BAD_NEWS)

@@ -14,13 +14,14 @@ from models.queries.instances import digest
 from models.records import Outcome, Source
 from pipeline.errors import CommandError
 from pipeline.output import write_text
-from pipeline.searching import DEFAULT_TIMEOUT
+from pipeline.plugins import Rulebook
+from pipeline.runner import Runner
+from pipeline.searching import search_limits
 from pipeline.terminal import counted
-from pipeline.time_limit import TimeLimit
 from solver import InvalidInstance
 from solver.errors import quote
-from solver.puzzle import AnyPuzzle, Catalog
-from solver.reading import Context, read_one
+from solver.puzzle import AnyPuzzle
+from solver.reading import Context
 from solver.reading.entries import is_plugin
 
 
@@ -32,7 +33,7 @@ def require_folder(folder: Path) -> None:
 
 
 def write_farthest(
-    folder: Path, results: Iterable[tuple[Source, Outcome | None]], catalog: Catalog
+    folder: Path, results: Iterable[tuple[Source, Outcome | None]], rulebook: Rulebook
 ) -> tuple[int, list[str]]:
     """Write all the files or, if one is in the way, none. Gives their number, and what to say."""
     files: dict[Path, str] = {}
@@ -44,14 +45,14 @@ def write_farthest(
             for line in space.farthest_instances:
                 files[folder / f"farthest-{space.depth:03}-{digest(line).hex()[:12]}.txt"] = line
     missing = {path: line for path, line in files.items() if not _is_written(path, line)}
-    context = Context(catalog, time_limit=TimeLimit(DEFAULT_TIMEOUT))
-    for path, line in missing.items():
-        _require_readable(path, line, context)
+    with Runner(rulebook, Context(rulebook.catalog), search_limits()) as runner:
+        for path, line in missing.items():
+            _require_readable(path, line, runner)
     for path, line in missing.items():
         folder.mkdir(parents=True, exist_ok=True)
         write_text(path, [line, "\n"], durable=False)
 
-    warnings = [_cannot_start(catalog[name], count) for name, count in rooted.items()]
+    warnings = [_cannot_start(rulebook.catalog[name], count) for name, count in rooted.items()]
     there = f" ({len(files) - len(missing):,} there already)" * (len(missing) < len(files))
     return len(files), [*warnings, f"Wrote {counted(len(files), 'instance')} to {folder}{there}."]
 
@@ -72,8 +73,8 @@ def _is_written(path: Path, line: str) -> bool:
     raise CommandError(f"{path} holds something else, so nothing was written; move it away")
 
 
-def _require_readable(path: Path, line: str, context: Context) -> None:
+def _require_readable(path: Path, line: str, runner: Runner) -> None:
     with suppress(InvalidInstance):
-        if str(read_one(f"{line}\n".encode(), str(path), context)) == line:
+        if runner.read(f"{line}\n".encode(), str(path)) == line:
             return
     raise CommandError(f"nothing was written: a file of {quote(line)} would not read back as that")

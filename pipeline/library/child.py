@@ -15,9 +15,10 @@ from typing import IO, Any
 
 from models.errors import StoreError
 from models.filters import FIELDS, Filters
-from pipeline.batch.launch import run_batch
+from pipeline.batch.launch import launch
 from pipeline.batch.request import Request
-from pipeline.errors import CommandError
+from pipeline.errors import CommandError, CutShort
+from pipeline.plugins import load_rulebook
 from pipeline.progress import Display
 
 
@@ -25,7 +26,7 @@ class _Relay(Display):
     def __init__(self, answers: IO[bytes]) -> None:
         self._answers = answers
 
-    def show(self, stage: str, done: int = 0, total: int | None = None) -> None:
+    def show(self, stage: str, done: int = 0, total: int | None = None, detail: str = "") -> None:
         self.send((stage, done, total))
 
     def send(self, message: object) -> None:
@@ -59,17 +60,16 @@ def _stop_when_told(orders: IO[bytes]) -> None:
 
 
 def _rows(request: Request, bar: Display) -> list[tuple[Any, ...]]:
-    batch = run_batch(request, bar, keep_paths=True)
+    tally = launch(request._replace(keep_paths=True), load_rulebook(request.plugins), bar).tally
     # Not sooner: a batch starts to read before it loads these.
     from models.database import open_store
     from models.queries.results import list_results
-    from pipeline.batch.run import CutShort
 
-    if batch.interrupted:
+    if tally.interrupted:
         raise CutShort(f"Interrupted. {request.how_to_go_on()}")
     # A notebook cannot erase the bar, so its last frame stays.
-    bar.show("Done", batch.tally.sources, batch.tally.sources)
-    if not (paths := batch.tally.paths):
+    bar.show("Done", tally.sources, tally.sources)
+    if not (paths := tally.paths):
         return []
     nearby = Filters(path_prefix=os.path.commonprefix([*paths]), ours=True)  # noqa: RUF071
     with open_store(request.db) as store, store.reading() as connection:

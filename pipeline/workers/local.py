@@ -12,11 +12,11 @@ from models.records import Outcome
 from pipeline import machine
 from pipeline.errors import CommandError
 from pipeline.workers.attempt import Attempter, failure
+from pipeline.workers.child import process_context, wait_for_any
 from pipeline.workers.executor import POLL_SECONDS, Executor, Job, Setup, TablePlan, Task
 from pipeline.workers.explorer import Explorer
 from pipeline.workers.gauge import Snapshot
 from pipeline.workers.handle import WorkerHandle
-from pipeline.workers.processes import cause_of_death, process_context, wait_for_any
 from pipeline.workers.table_builder import TableBuilder
 from pipeline.workers.worker import DELIVERY_SECONDS
 from solver import Status
@@ -86,7 +86,7 @@ class LocalPool(Executor):
 
     def _cancel(self) -> None:
         for handle in self._handles:
-            handle.process.kill()  # All first, so that they free their memory side by side.
+            handle.kill()  # All first, so that they free their memory side by side.
         while self._handles:
             self._handles.pop().close()
 
@@ -96,7 +96,7 @@ class LocalPool(Executor):
     def _hand_out(self) -> None:
         for handle in self._handles:
             if self._queue and handle.ready and not handle.tasks:
-                handle.send(self._next_chunk())
+                handle.give(self._next_chunk())
         starting = sum(not handle.ready for handle in self._handles)
         wanted = max(1, self.workers // self.job.threads)
         missing = min(wanted - len(self._handles), len(self._queue) - starting)
@@ -112,7 +112,7 @@ class LocalPool(Executor):
 
     def _collect(self) -> list[Outcome]:
         started = monotonic()
-        wait_for_any([handle.pipe for handle in self._handles], POLL_SECONDS)
+        wait_for_any(self._handles, POLL_SECONDS)
         self.note_pause(monotonic() - started)
         return [outcome for handle in self._handles for outcome in self._receive(handle)]
 
@@ -134,7 +134,7 @@ class LocalPool(Executor):
         for handle in list(self._handles):
             snapshot = handle.gauge.read()
             stuck = not handle.ready and monotonic() - handle.started_at > _START_SECONDS
-            if handle.hung_up or stuck or not handle.process.is_alive():
+            if stuck or handle.is_gone():
                 outcomes += self._replace(handle, Status.CRASHED, None)
             elif snapshot.overdue:
                 outcomes += self._replace(handle, Status.TIMEOUT, snapshot)
@@ -151,12 +151,9 @@ class LocalPool(Executor):
 
     def _replace(self, handle: WorkerHandle, status: Status, at: Snapshot | None) -> list[Outcome]:
         """End a worker. The task in its hands takes the blame, and the others go back in line."""
-        if handle.hung_up:
-            handle.process.join(1)  # It is on its way out, and its own exit code says why.
-        handle.process.kill()
-        handle.process.join()
+        death = handle.end()
         outcomes = self._receive(handle)
-        snapshot, death = at or handle.gauge.read(), cause_of_death(handle.process)
+        snapshot = at or handle.gauge.read()
         culprit = handle.take_task_at(snapshot)
         self._put_back(handle.tasks)
         self._handles.remove(handle)

@@ -7,7 +7,6 @@ and how many of its newest it gives back unstarted.
 
 import gc
 import os
-import pickle
 import threading
 import time
 import traceback
@@ -15,15 +14,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import multiprocess
 import psutil
 
 from models.records import Outcome
 from pipeline.workers.attempt import Attempter
+from pipeline.workers.child import Parent
 from pipeline.workers.executor import Task
-from pipeline.workers.processes import leave_signals_to_parent
 
 DELIVERY_SECONDS = 0.1
 _GIVE_BACK_SECONDS = 0.4
@@ -33,28 +31,28 @@ _BLOAT_BYTES = 96 * 2**20
 _Item = TypeVar("_Item")
 
 
-def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: bool) -> None:
-    leave_signals_to_parent(die_with_thread)
+def serve(parent: Parent, make_attempter: Callable[[], Attempter]) -> None:
     with suppress(OSError):  # If Linux runs out of memory, it should kill a worker, not the batch.
         Path("/proc/self/oom_score_adj").write_text("500")
-    mailbox = _Mailbox(pipe)
-    threading.Thread(target=mailbox.deliver_regularly, daemon=True).start()
     try:
         attempter = make_attempter()
     except (Exception, SystemExit):
-        mailbox.send(traceback.format_exc().strip().rpartition("\n")[2])
+        parent.send(traceback.format_exc().strip().rpartition("\n")[2])
         return
     gc.freeze()  # Collections would otherwise copy every page inherited from the parent.
     process = psutil.Process()
     largest_size = process.memory_info().rss + _BLOAT_BYTES
-    mailbox.send(None)
+    parent.send(None)
+    mailbox = _Mailbox(parent)
+    threading.Thread(target=mailbox.deliver_regularly, daemon=True).start()
 
     def deliver_and_check_memory() -> None:
         mailbox.deliver()
         if process.memory_info().rss > largest_size:
             os._exit(0)  # Only exiting is sure to give memory back. The parent starts another.
 
-    while mailbox.receive():
+    while True:
+        mailbox.receive()
         for task in _draining(mailbox.tasks.popleft):
             mailbox.outcomes.append(outcome := attempter.attempt(task))
             if _may_have_grown(outcome):
@@ -65,30 +63,23 @@ def serve(pipe: Any, make_attempter: Callable[[], Attempter], die_with_thread: b
 class _Mailbox:
     """The worker's tasks and outcomes, shared by the thread that searches and one that delivers."""
 
-    def __init__(self, pipe: Any) -> None:
+    def __init__(self, parent: Parent) -> None:
         self.tasks: deque[Task] = deque()
         self.outcomes: deque[Outcome] = deque()
-        self._pipe = pipe
-        self._lock = threading.RLock()
+        self._parent = parent
+        self._lock = threading.Lock()
         self._received_at = 0.0
 
-    def receive(self) -> bool:
-        try:
-            chunk = pickle.loads(self._pipe.recv_bytes())
-        except (EOFError, OSError):
-            return False
+    def receive(self) -> None:
+        chunk = self._parent.receive()
         self._received_at = time.monotonic()
         self.tasks.extend(chunk)
-        return True
 
     def deliver_regularly(self) -> None:
-        """While a search is slow: deliver what is done, free what waits, and outlive no parent."""
-        parent = multiprocess.parent_process()
-        first_parent_id = os.getppid()
-        while parent.is_alive() and os.getppid() == first_parent_id:
+        """While a search is slow: deliver what is done, and free what waits."""
+        while True:
             time.sleep(DELIVERY_SECONDS)
             self.deliver(give_back=time.monotonic() - self._received_at > _GIVE_BACK_SECONDS)
-        os._exit(1)
 
     def deliver(self, *, give_back: bool = False) -> None:
         with self._lock:
@@ -96,14 +87,7 @@ class _Mailbox:
             outcomes = list(_draining(self.outcomes.popleft))
             if outcomes or given_back:
                 # Plain tuples pickle several times faster than named ones.
-                self.send((list(map(tuple, outcomes)), given_back))
-
-    def send(self, message: object) -> None:
-        try:
-            with self._lock:
-                self._pipe.send_bytes(pickle.dumps(message))
-        except OSError:
-            os._exit(1)
+                self._parent.send((list(map(tuple, outcomes)), given_back))
 
 
 def _draining(pop: Callable[[], _Item]) -> Iterator[_Item]:

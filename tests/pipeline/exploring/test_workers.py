@@ -9,7 +9,7 @@ from itertools import chain
 import psutil
 
 from models.records import Question
-from pipeline.exploring.scheduling import explore_all
+from pipeline.batch.exploring import explore_all
 from pipeline.workers.executor import Job
 from pipeline.workers.explorer import Explorer
 from pipeline.workers.local import LocalPool
@@ -43,7 +43,7 @@ def test_small_instances_get_a_core_each_and_big_or_lone_ones_get_all():
     def shares(*instances):
         job = Job(Engine.AUTO, Limits(0.3), (), {}, Question("goal", 1))
         with closing(LocalPool(job, 2, attempter=Telling)) as pool:
-            batches = explore_all(pool, list(enumerate(instances)), lambda: False, lambda: None)
+            batches = explore_all(pool, list(enumerate(instances)), lambda: False)
             return [outcome.message for outcome in sorted(chain(*batches))]
 
     (lone,) = shares(*clocks(1))

@@ -50,10 +50,14 @@ def test_a_reader_that_is_killed_is_replaced_and_each_source_counts_once(cli, st
     assert [text for (text,) in in_order] == [*dict.fromkeys(lines), "water 4 5 3"]
 
 
-def test_input_that_kills_every_reader_ends_the_run_with_the_cause(cli):
-    write_batch(cli, "trouble fatal 1")
-    assert "each worker that tries dies (killed by SIGSEGV)" in cli(*SOLVE, code=2).stderr
-    assert run_statuses(cli) == ["failed"]
+def test_a_plugin_that_kills_the_reader_spoils_only_its_own_source(cli, start_method):
+    write_batch(cli, "clock 3 1 2", "trouble fatal 1", "trouble none 1")
+    assert (
+        "crashed its process while reading this (killed by SIGSEGV)" in cli(*SOLVE, code=1).stdout
+    )
+    assert [row["status"] for row in cli.json("report", "--sort", "source")] == [
+        *("solved", "invalid", "solved")
+    ]
 
 
 @needs_kernels

@@ -9,6 +9,7 @@ from io import TextIOWrapper
 from typing import Any
 
 from models.errors import StoreError
+from pipeline.commands.app import application
 from pipeline.errors import CommandError, ExitCode
 from pipeline.terminal import say
 
@@ -19,7 +20,7 @@ def main() -> None:
     _set_up_output()
     try:
         try:
-            _run(sys.argv[1:])
+            application(*sys.argv[1:2])(prog_name="pipeline", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except CommandError as error:
@@ -37,27 +38,6 @@ def main() -> None:
             sys.exit(ending.code if isinstance(ending, SystemExit) else ExitCode.DONE)
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}", ExitCode.CANNOT_WORK)
-
-
-def _run(arguments: list[str]) -> None:
-    # Starting Typer takes several times as long as solving most single instances, so a call with
-    # no options to parse goes straight to the function that its command would call.
-    plain = not any(word.startswith("-") and word != "-" for word in arguments)
-    match arguments:
-        case ["clock", _, _, _] | ["water", _, _, *_] if plain:
-            from pipeline.single import print_steps
-
-            print_steps(arguments[0], arguments[1:])
-        case ["fruitcake", *files] if plain and len(files) <= 2:
-            from pathlib import Path
-
-            from pipeline.single import solve_towers
-
-            solve_towers(*map(Path, files))
-        case _:
-            from pipeline.commands.app import app
-
-            app(prog_name="pipeline", windows_expand_args=False)
 
 
 def _set_up_output() -> None:

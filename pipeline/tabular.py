@@ -57,7 +57,7 @@ def write_rows(
 def table_lines(
     fields: Sequence[str], rows: Iterable[Row], columns: Sequence[Column]
 ) -> Iterable[str]:
-    """A heading and then a line for each row, cut to the terminal's width where columns allow."""
+    """A heading and then a line for each row, cut to fit a terminal where columns allow."""
     from rich.cells import cell_len
 
     places = [fields.index(column.field) for column in columns]
@@ -69,7 +69,9 @@ def table_lines(
         ]
         for row in rows
     )
-    widths = _fit([max(map(cell_len, cells)) for cells in zip(*table, strict=True)], columns)
+    widths = [max(map(cell_len, cells)) for cells in zip(*table, strict=True)]
+    if sys.stdout.isatty():  # A pipe gets it all, so that `grep` can find a path.
+        widths = _fit(widths, columns)
     for cells in table:
         yield "  ".join(map(_padded, cells, widths, columns)).rstrip()
 

@@ -4,7 +4,7 @@ import inspect
 
 import typer
 
-from pipeline.commands.app import COMMANDS, app
+from pipeline.commands.app import application
 from pipeline.commands.help import arguments, terms
 from pipeline.errors import ExitCode
 
@@ -39,8 +39,7 @@ whether the kernels are compiled, and `pipeline --install-completion` sets up yo
 
 
 def commands():
-    group = typer.main.get_command(app)
-    return {name: group.get_command(None, name) for name in COMMANDS}
+    return typer.main.get_command(application()).commands
 
 
 def reference():

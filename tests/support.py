@@ -1,25 +1,38 @@
-"""What tests share: known answers, and the real command in a process of its own."""
+"""What tests share: known answers, and the real command."""
 
 import csv
 import gc
 import io
 import json
+import logging
 import os
 import subprocess
+import sys
 import time
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, chdir
 from pathlib import Path
+from tempfile import TemporaryFile
 from unittest.mock import patch
 
 import pytest
 
+from pipeline import plugin_hash
 from pipeline.cli import main
 from solver import kernels
-from tests.forking import start_module
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 SHARED = ROOT.parent / "shared"
+
+_READ_BY_COMMANDS = {
+    "COLUMNS",
+    "PIPELINE_CACHE",
+    "PIPELINE_DATA",
+    "PIPELINE_DB",
+    "PYTEST_CURRENT_TEST",
+}
+"""Any other setting may be read only as a process starts."""
+_OF_PROCESSES = {"--cluster", "/dev/stdout", "/dev/stdin"}
 
 needs_shared = pytest.mark.skipif(
     not SHARED.is_dir(), reason="other people's puzzles are not in ../shared"
@@ -45,19 +58,6 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
-def run(folder, command):
-    """The exit code and the standard output of a command, run in this process."""
-    output, thresholds, code = io.StringIO(), gc.get_threshold(), 0
-    with chdir(folder), redirect_stdout(output), redirect_stderr(io.StringIO()):
-        try:
-            with patch("sys.argv", ["pipeline", *command.split()]):
-                main()
-        except SystemExit as ending:
-            code = int(ending.code or 0)
-    gc.set_threshold(*thresholds)
-    return code, output.getvalue().replace(str(folder), "FOLDER")
-
-
 def wait_for(condition, seconds=60):
     """The condition's first true value. The deadline only turns a hang into a failure."""
     deadline = time.monotonic() + seconds
@@ -65,6 +65,32 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def run_here(arguments, folder, env):
+    """A command in this process, with files for its standard streams, which its workers share."""
+    with ExitStack() as stack:
+        files = [stack.enter_context(TemporaryFile()) for _ in range(2)]
+        for name, file in zip(("stdout", "stderr"), files, strict=True):
+            options = {"encoding": "utf-8", "errors": "backslashreplace", "closefd": False}
+            stream = stack.enter_context(open(file.fileno(), "w", buffering=1, **options))
+            stack.enter_context(patch(f"sys.{name}", stream))
+        stack.enter_context(patch("sys.stdin", io.StringIO()))
+        stack.enter_context(patch("sys.argv", ["pipeline", *arguments]))
+        stack.enter_context(patch.dict(os.environ, env, clear=True))
+        stack.enter_context(patch.dict(plugin_hash._read, clear=True))
+        for logger in logging.getLogger(), logging.getLogger("pipeline"):
+            stack.enter_context(patch.object(logger, "handlers", []))
+        stack.enter_context(chdir(folder))
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        stack.callback(gc.unfreeze)
+        plugin_hash._is_unchanged.cache_clear()
+        with pytest.raises(SystemExit) as ending:
+            main()
+        for file in files:
+            file.seek(0)
+        said = [io.TextIOWrapper(io.BytesIO(file.read()), "utf-8").read() for file in files]
+    return subprocess.CompletedProcess(arguments, int(ending.value.code or 0), *said)
 
 
 class Cli:
@@ -77,17 +103,25 @@ class Cli:
 
     def __call__(self, *args, code=0, input=None):
         """Run to the end, and check the exit code (unless None) and that nothing blew up."""
-        process = self.start(*args, stdin=subprocess.PIPE)
-        stdout, stderr = process.communicate(input, timeout=240)
-        assert "Traceback (most recent call last)" not in stderr, stderr
-        assert code in (None, process.returncode), (process.returncode, stdout[-2000:], stderr)
-        return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+        changed = {name for name, _ in self.env.items() ^ os.environ.items()}
+        if input is None and changed <= _READ_BY_COMMANDS and not _OF_PROCESSES & {*args}:
+            done = run_here(list(map(str, args)), self.folder, self.env)
+        else:
+            process = self.start(*args, stdin=subprocess.PIPE)
+            said = process.communicate(input, timeout=240)
+            done = subprocess.CompletedProcess(args, process.returncode, *said)
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        assert code in (None, done.returncode), (done.returncode, done.stdout[-2000:], done.stderr)
+        return done
 
     def start(self, *args, **options):
+        """In a process of its own."""
         defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        process = start_module(["pipeline", *args], self.folder, self.env, **defaults | options)
-        self.started.append(process)
-        return process
+        command = [sys.executable, "-m", "pipeline", *map(str, args)]
+        self.started.append(
+            subprocess.Popen(command, cwd=self.folder, env=self.env, **defaults | options)
+        )
+        return self.started[-1]
 
     def json(self, *args, code=0):
         return json.loads(self(*args, "--format", "json", code=code).stdout)

@@ -124,7 +124,8 @@ def test_every_public_name_and_every_column_is_documented():
     library, store = (
         (ROOT / "docs" / name).read_text("utf-8") for name in ("library.md", "store.md")
     )
-    assert [name for name in solver.__all__ if f"`{name}" not in library] == []
+    first_cells = " ".join(re.findall(r"(?m)^\| [^|]*", library.partition("| Name |")[2]))
+    assert sorted(re.findall(r"`(\w+)[`(]", first_cells)) == sorted(solver.__all__)
     for table in metadata.tables.values():
         (row,) = (line for line in store.splitlines() if line.startswith(f"| `{table.name}` |"))
         assert [column.name for column in table.columns if f"`{column.name}`" not in row] == []

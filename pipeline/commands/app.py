@@ -11,8 +11,7 @@ from typer.core import TyperGroup
 from pipeline.commands.help import PlainCommand, write_opening
 from pipeline.commands.wildcards import expanded
 
-# Each command is the function of its name in a module of pipeline.commands. Only the one that
-# runs is imported, so a quick command does not wait for the libraries of a slow one.
+# Each command is the function of its name in a module of pipeline.commands.
 COMMANDS = {
     "solve": ("solve", "Batches"),
     "explore": ("explore", "Batches"),
@@ -38,16 +37,29 @@ _TAKE_NUMBERS = {"clock", "water"}
 _SHELL_EXPANDS = sys.platform != "win32"
 
 
-class _LazyGroup(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
+def application(asked: str = "") -> typer.Typer:
+    """It has only the command that is asked for, if that is one, since each takes time to build."""
+    app = typer.Typer(
+        name="pipeline",
+        cls=_Commands,
+        callback=_root,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [asked] if asked in COMMANDS else COMMANDS:
+        module = import_module(f"pipeline.commands.{COMMANDS[name][0]}")
+        settings = {"ignore_unknown_options": name in _TAKE_NUMBERS}
+        app.command(name, cls=PlainCommand, context_settings=settings)(getattr(module, name))
+    return app
 
+
+class _Commands(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         write_opening(self, ctx, formatter)
         for heading, names in groupby(COMMANDS, lambda name: COMMANDS[name][1]):
-            rows = [
-                (f"{name:9}", self.get_command(ctx, name).help.split("\n")[0]) for name in names
-            ]
+            rows = [(f"{name:9}", str(self.commands[name].help).split("\n")[0]) for name in names]
             with formatter.section(heading):
                 formatter.write_dl(rows)
         with formatter.section("Options"):
@@ -65,34 +77,6 @@ class _LazyGroup(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:  # `head` has seen enough, which Typer would count as a failure.
             raise typer.Exit from None
-        except typer.BadParameter as error:
-            # Typer passes on Pydantic's opening words.
-            error.message = error.message.removeprefix("Value error, ")
-            raise
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
-            # Typer suggests a near miss from the names that it finds here.
-            self.commands = dict.fromkeys(COMMANDS, self)
-            return None
-        module, _ = COMMANDS[cmd_name]
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(
-            cmd_name,
-            cls=PlainCommand,
-            context_settings={"ignore_unknown_options": cmd_name in _TAKE_NUMBERS},
-        )(getattr(import_module(f"pipeline.commands.{module}"), cmd_name))
-        return typer.main.get_command(single)
-
-
-app = typer.Typer(
-    name="pipeline",
-    cls=_LazyGroup,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
 
 def _print_version(asked: bool) -> None:
@@ -107,7 +91,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool,

@@ -31,7 +31,7 @@ class Sandbox:
         """Return or raise what `function(catalog, *arguments)` does."""
         try:
             if self._child is None:
-                self._child = Child(process_context(), _serve, self._plugins)
+                self._child = Child(process_context(), _serve, self._plugins, function)
                 self._await(self._child, float("inf"))  # Starting is not part of the call's time.
             self._child.send((function, arguments))
             answer: _Answer
@@ -62,7 +62,8 @@ class Sandbox:
         raise Overdue
 
 
-def _serve(parent: Parent, plugins: tuple[PluginFile, ...]) -> None:
+def _serve(parent: Parent, plugins: tuple[PluginFile, ...], first_function: object) -> None:
+    """Being given the first function has imported its libraries, before any time is counted."""
     catalog = rulebook_of(plugins, quiet=True).catalog  # Classes cannot be sent to a spawned child.
     parent.send(None)
     while True:

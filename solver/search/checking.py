@@ -51,7 +51,7 @@ def _check_claims(puzzle: AnyPuzzle, start: Any, result: Result) -> None:
             _check_moves(puzzle, path, result.moves, believed)
     if believed:
         bare = search(without(puzzle), start, Engine.BFS, _GLANCE, {})
-        if bare.status.settled and _in_words(bare) != _in_words(result):
+        if bare.status.settled and bare.length != result.length:
             raise _one_is_false(believed, f"the bare rules give {_in_words(bare)}")
 
 
@@ -105,4 +105,4 @@ def _one_is_false(claims: list[str], evidence: str) -> FalseClaim:
 
 
 def _in_words(result: Result) -> str:
-    return f"the path {' '.join(result.moves)}" if result.status is Status.SOLVED else "no path"
+    return "no path" if result.length is None else f"a path of length {result.length}"

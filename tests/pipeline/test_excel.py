@@ -9,7 +9,7 @@ from pipeline.web.app import create_app
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site
 from solver import Limits
-from tests.support import run
+from tests.support import Cli
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("excel")
     (folder / "José.txt").write_text("water 4 5 3")
     for command in ("solve", "solve --force", "explore"):
-        assert run(folder, f"{command} José.txt -j1")[0] == 0
+        Cli(folder)(*command.split(), "José.txt", "-j1")
     return folder
 
 
@@ -25,7 +25,10 @@ def folder(tmp_path_factory):
     "command", ["report", "report --summary", "check", "compare 1 2", "explore José.txt"]
 )
 def test_commands(folder, command):
-    plain, excel = (run(folder, f"{command} --format {format}")[1] for format in ("csv", "excel"))
+    calls = (
+        Cli(folder).start(*command.split(), "--format", f, encoding=None) for f in ("csv", "excel")
+    )
+    plain, excel = (call.communicate()[0].decode() for call in calls)
     assert "," in plain
     assert excel == "\ufeff" + plain.replace("\n", "\r\n")
 

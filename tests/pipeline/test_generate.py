@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.commands.app import app
+from pipeline.commands.app import application
 from pipeline.errors import BadNews, CommandError
 from pipeline.teaching import handouts
 from tests.support import ROOT
@@ -15,7 +15,9 @@ from tests.support import ROOT
 def generate(tmp_path, monkeypatch):
     """The command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    return lambda line: app(["generate", *shlex.split(line)], standalone_mode=False)
+    return lambda line: application("generate")(
+        ["generate", *shlex.split(line)], standalone_mode=False
+    )
 
 
 def contents(folder):
@@ -26,6 +28,7 @@ def contents(folder):
 def test_a_seed_gives_the_same_files_in_every_process(cli):
     told = cli("generate", "chess", "a", "--count", 3, "--grade", "intermediate").stderr
     seed = re.search(r"--seed (\d+)", told)[1]
+    cli.env["PYTHONHASHSEED"] = "1"
     cli("generate", "chess", "b", "--count", 3, "--grade", "intermediate", "--seed", seed)
     assert list(contents(cli.folder / "a")) == ["chess-01.txt", "chess-02.txt", "chess-03.txt"]
     assert contents(cli.folder / "a") == contents(cli.folder / "b")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import shutil
 
 import pytest
@@ -77,8 +78,18 @@ def test_machine_formats_agree(cli):
     ]
 
 
-def test_the_table_fits_80_columns_and_gives_the_causes(solved):
-    table, causes = solved("report").stdout.split("\n\n")
+def test_a_piped_table_is_not_cut(solved):
+    table = solved("report").stdout
+    assert "…" not in table
+    assert all(row["instance"] in table for row in solved.json("report") if row["id"])
+
+
+def test_the_table_fits_a_terminal_and_gives_the_causes(solved):
+    screen, terminal = os.openpty()
+    assert solved.start("report", stdout=terminal).wait() == 0
+    table, causes = os.read(screen, 4096).decode().replace("\r", "").split("\n\n")
+    os.close(screen)
+    os.close(terminal)
     assert max(map(len, table.splitlines())) <= 80
     assert "water 4 5 3" in table
     assert causes == "in/jugs [old].txt:3: capacity must be positive, got -3\n"

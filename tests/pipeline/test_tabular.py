@@ -73,6 +73,7 @@ def test_json_is_exact(count):
 
 def test_wide_characters_are_cut_by_the_room_they_take(monkeypatch):
     monkeypatch.setenv("COLUMNS", "15")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     columns = [Column("name", shrink="start"), Column("size", right=True)]
     assert written(Format.TABLE, [("一二三四五六七八", 7)], columns) == (
         "name       size\n…五六七八     7\n"

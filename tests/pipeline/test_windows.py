@@ -1,6 +1,5 @@
 """What Windows does differently, simulated."""
 
-import json
 import os
 import re
 import runpy
@@ -20,9 +19,8 @@ from multiprocess.connection import wait
 from pipeline import filenames
 from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.teaching.roster import read_roster
-from pipeline.workers import processes
+from pipeline.workers import child
 from solver.search import timing
-from tests.support import run
 
 
 @pytest.mark.parametrize(
@@ -39,10 +37,11 @@ def test_wildcards_are_expanded_in_paths_and_not_in_options(words, read, cli, mo
     for name in ("a.csv", "b.csv", "a.txt", "[a].txt", "in/inside.csv", "in/inside.txt"):
         cli.write(name, "water 4 5 3")
     monkeypatch.setenv("HOME", str(cli.folder))
+    cli.env["HOME"] = str(cli.folder)
     monkeypatch.setattr("pipeline.commands.app._SHELL_EXPANDS", False)
     monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    assert run(cli.folder, f"solve -j1 {words}")[0] == 0
-    rows = json.loads(run(cli.folder, "report --format json")[1])
+    cli("solve", "-j1", *words.split())
+    rows = cli.json("report")
     assert [PurePath(row["source"]).name for row in rows] == read
 
 
@@ -129,11 +128,12 @@ def test_any_number_of_pipes_is_waited_on_within_the_limit_of_63(monkeypatch):
         ready.extend(wait(pipes, seconds))
         return ready
 
-    monkeypatch.setattr(processes, "wait", limited_wait)
+    monkeypatch.setattr(child, "wait", limited_wait)
     ready = []
     near_ends, far_ends = zip(*(Pipe() for _ in range(130)), strict=True)
-    processes.wait_for_any(near_ends, 0.01)
+    children = [SimpleNamespace(pipe=pipe) for pipe in near_ends]
+    child.wait_for_any(children, 0.01)
     assert not ready
     far_ends[-1].send("done")
-    processes.wait_for_any(near_ends, 60)
+    child.wait_for_any(children, 60)
     assert ready == [near_ends[-1]]

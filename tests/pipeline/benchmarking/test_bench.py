@@ -4,14 +4,12 @@ from collections import Counter
 import psutil
 import pytest
 
+import pipeline
 from models.database import open_store
 from models.filters import Filters
 from models.queries.results import count_results, list_results
 from models.queries.runs import list_runs
-from pipeline.benchmarking.variants import read_instances
-from pipeline.files import Finder
 from solver.puzzles import BUILT_IN
-from solver.reading import Context
 from solver.sources import solver_hash
 from tests.support import ROOT, needs_kernels, wait_for
 
@@ -111,8 +109,8 @@ def test_an_interrupted_benchmark_says_so_and_leaves_no_process(cli):
 
 
 def test_the_suite_is_readable_and_covers_every_puzzle():
-    origins, unread = read_instances(Finder([ROOT / "benchmarks" / "suite"], BUILT_IN), Context())
-    assert ({line.split()[0] for line in origins}, unread) == (set(BUILT_IN), 0)
+    files = (ROOT / "benchmarks" / "suite").glob("*.txt")
+    assert {puzzle.name for file in files for puzzle in pipeline.read(file)} == set(BUILT_IN)
 
 
 @pytest.mark.parametrize("engines", [("python", "bidirectional"), ("bidirectional", "python")])

@@ -4,11 +4,11 @@ import json
 import os
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 
 import psutil
 
-from tests.forking import start_module
 from tests.support import wait_for
 
 # Dask serves health checks at the dashboard's address even when it has no dashboard.
@@ -40,9 +40,10 @@ class Cluster:
             process.wait()
 
     def _start(self, *arguments, name="scheduler", env=None):
-        command, env = ["dask", *arguments, *LOOPBACK_ONLY], os.environ | self._env | (env or {})
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK_ONLY]
+        options = {"cwd": self.folder, "env": os.environ | self._env | (env or {})}
         with (self.folder / f"{name}.log").open("w") as log:
-            process = start_module(command, self.folder, env, stdout=log, stderr=subprocess.STDOUT)
+            process = subprocess.Popen(command, stdout=log, stderr=subprocess.STDOUT, **options)
         self._processes.append(process)
         return psutil.Process(process.pid)
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES, format_bytes
-from solver.oneline import NO_OPTIONS, build, parse
+from solver.oneline import NO_OPTIONS, as_invalid, build, option_values, parse
 from solver.puzzle import AnyPuzzle, Catalog
 from solver.puzzles import BUILT_IN
+from solver.reading.read_back import dropped_option, lost_part
 
 TOO_LONG = f"past the limit of {format_bytes(MAX_INSTANCE_BYTES)} an instance"
 
@@ -78,13 +80,34 @@ def build_checked(
         if line.split() == [kind.name, *words] and not options and "=" not in line:
             return puzzle
         try:
-            again = _printed(kind, parse(line, {kind.name: kind}))
-        except InvalidInstance as error:
-            cause = f"{kind.name} cannot read its own one-line form {quote(line)}: {error}"
-            raise InvalidInstance(cause) from error
-    if again != line:
-        raise InvalidInstance(f"{kind.name} reads its own {quote(line)} as {quote(again)}")
+            loss = _loss(kind, puzzle, line, words, option_values(kind, options))
+        except (Exception, SystemExit) as error:
+            raise as_invalid(kind, error) from error
+    if loss:
+        raise InvalidInstance(loss)
     return puzzle
+
+
+def _loss(
+    kind: type[AnyPuzzle],
+    puzzle: AnyPuzzle,
+    line: str,
+    words: Sequence[str],
+    options: Mapping[str, str],
+) -> str | None:
+    name = kind.name
+    read_back = partial(parse, line, {name: kind})
+    try:
+        again = read_back()
+    except InvalidInstance as error:
+        return f"{name} cannot read its own one-line form {quote(line)}: {error}"
+    if (printed := _printed(kind, again)) != line:
+        return f"{name} reads its own {quote(line)} as {quote(printed)}"
+    if option := dropped_option(puzzle, words, options):
+        return f"{name}'s parse does not keep the option {option} in the attribute of that name"
+    if part := lost_part(puzzle, again, read_back):
+        return f"the one-line form {quote(line)} loses the {part}, so arguments() must print more"
+    return None
 
 
 def _printed(kind: type[AnyPuzzle], puzzle: object) -> str:

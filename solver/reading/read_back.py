@@ -27,9 +27,10 @@ def dropped_option(
     return None
 
 
-def lost_part(puzzle: AnyPuzzle, read_back: Callable[[], AnyPuzzle]) -> str | None:
-    """What differs between an instance and the one that its one-line form gives."""
-    again = read_back()
+def lost_part(
+    puzzle: AnyPuzzle, again: AnyPuzzle, read_back: Callable[[], AnyPuzzle]
+) -> str | None:
+    """What differs between an instance and `again`, which is one that `read_back` gave."""
     if not (fields := _differing_fields(puzzle, again)):
         return None
     if puzzle.start() != again.start():
@@ -52,7 +53,8 @@ def lost_part(puzzle: AnyPuzzle, read_back: Callable[[], AnyPuzzle]) -> str | No
     # The rest is too much to compare, so go by what the rules ask for and the line does not.
     fields -= _differing_fields(again, read_back())  # A function, say, is equal only to itself.
     asked = _fields_read(puzzle, lambda p: [(p.is_goal(s), *p.moves(s)) for s in states])
-    return min(fields & asked - _fields_read(puzzle, str), default=None)
+    lost = fields & asked - _fields_read(puzzle, str)
+    return f"field {min(lost)}" if lost else None
 
 
 def _differing_fields(one: object, other: object) -> set[str]:

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +12,9 @@ import psutil
 
 from models.records import Outcome, pack_moves
 from pipeline.benchmarking.revisions import Revision
-from pipeline.benchmarking.timekeeper import FIELDS, Message
+from pipeline.benchmarking.timekeeper import FIELDS, PROTOCOL, Message
 from pipeline.errors import CommandError
+from pipeline.workers.program import Program
 from solver import Limits
 
 
@@ -34,20 +33,14 @@ class TimekeeperClient:
         self._revision, self._pulse = revision, pulse
         # A cache of its own: no table is reused, and none of the user's is replaced.
         self._cache = TemporaryDirectory(ignore_cleanup_errors=True)
-        path = os.pathsep.join(filter(None, [str(revision.root), os.environ.get("PYTHONPATH")]))
-        program = "from pipeline.cli import main; main()"
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", program, "bench", "--timekeeper"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": path, "PIPELINE_CACHE": self._cache.name},
-            start_new_session=True,  # Ctrl-C is for the session to answer.
+        self._program = Program(
+            *("pipeline", "bench", "--timekeeper"),
+            imports_from=[str(revision.root)],
+            PIPELINE_CACHE=self._cache.name,
         )
 
     def close(self) -> None:
-        self._process.kill()  # Its workers end with it.
-        with suppress(OSError), self._process:
-            pass
+        self._program.stop()
         self._cache.cleanup()
 
     def greet(self, parameters: Parameters) -> Message:
@@ -59,6 +52,10 @@ class TimekeeperClient:
             memory=parameters.limits.memory,
             least_seconds=parameters.least_seconds,
         )
+        if reply.get("protocol", 1) != PROTOCOL:
+            raise CommandError(
+                f"{self._revision.name} times searches in another way than this code"
+            )
         if reply["solver_hash"] != self._revision.solver_hash:
             raise CommandError(
                 f"expected solver {self._revision.solver_hash} of {self._revision.name}, but "
@@ -69,29 +66,22 @@ class TimekeeperClient:
     def pin_to(self, core: int) -> None:
         """Where the system allows it. Workers that start later inherit the choice."""
         with suppress(AttributeError, psutil.Error, OSError, ValueError):
-            psutil.Process(self._process.pid).cpu_affinity([core])
+            psutil.Process(self._program.process.pid).cpu_affinity([core])
 
     def time(self, instance_id: int, instance: str, engine: str) -> Outcome:
         reply = self.ask("time", instance=instance, engine=engine)
         moves = None if reply["moves"] is None else pack_moves(reply["moves"].split())
-        known = {key: reply[key] for key in FIELDS if key in reply}  # It may be older than a field.
-        return Outcome(instance_id, moves=moves, **known)
+        return Outcome(instance_id, moves=moves, **{key: reply[key] for key in FIELDS})
 
     def ask(self, ask: str, **details: Any) -> Message:
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests
-        assert replies
-        with suppress(OSError):  # If it has died, the missing reply says so.
-            requests.write(json.dumps({"ask": ask, **details}).encode() + b"\n")
-            requests.flush()
-        while (line := replies.readline()) == b"\n":
+        self._program.send(json.dumps({"ask": ask, **details}).encode() + b"\n")
+        while (line := self._program.process.stdout.readline()) == b"\n":
             self._pulse()
         self._pulse()
         try:
             reply: Message = json.loads(line)
         except ValueError:
-            self._process.kill()
-            reply = {"error": f"its process ended with status {self._process.wait()}"}
+            reply = {"error": f"its process ended with status {self._program.stop()}"}
         if "error" in reply:
             about = f" on {details['instance']}" if "instance" in details else ""
             raise CommandError(f"cannot time {self._revision.name}{about}: {reply['error']}")

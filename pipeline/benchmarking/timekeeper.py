@@ -1,11 +1,12 @@
 """`pipeline bench --timekeeper`: this revision's solver, timed at another process's request.
 
 Requests and replies are lines of JSON, and a blank line means "still working". The caller may be
-any other revision of the project, so fields may be added here but never changed. No store is
+any other revision of the project, so raise PROTOCOL with any change to a field. No store is
 involved, and so the two revisions' schemas need not agree.
 
     ask     with                                             reply
-    greet   plugins, timeout, memory, least_seconds          solver_hash, run_hash, kernels_problem
+    greet   plugins, timeout, memory, least_seconds          protocol, solver_hash, run_hash,
+                                                             kernels_problem
     suit    instance, engines                                engines, table
     build   instance, engine                                 seconds, cpu_seconds, built
     time    instance, engine                                 FIELDS, moves
@@ -14,11 +15,10 @@ Any reply may be {"error": CAUSE} instead.
 """
 
 import json
-import os
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 from time import monotonic
 from typing import Any, cast
@@ -30,6 +30,7 @@ from pipeline.plugins import load_rulebook
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool
+from pipeline.workers.program import take_standard_streams
 from solver import Engine, InvalidInstance, Limits, kernels, parse
 from solver.disk import cache_folder
 from solver.puzzle import AnyPuzzle
@@ -42,16 +43,18 @@ from solver.sources import solver_hash
 
 Message = dict[str, Any]
 
+PROTOCOL = 1
 FIELDS = ("status", "length", "engine", *MEASURES, "message", "plugin_hash")
 _LEAST_SECONDS_FOR_A_TABLE = 60
 _SECONDS_A_PULSE = 0.25
 
 
 def serve() -> None:
-    # Whatever the solver or a plugin prints must not be taken for a reply.
-    replies = os.dup(sys.stdout.fileno())
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    with open(replies, "w", buffering=1, encoding="utf-8") as out, ExitStack() as pools:
+    requests, replies = take_standard_streams()
+    with (
+        TextIOWrapper(replies, "utf-8", newline="\n", line_buffering=True) as out,
+        ExitStack() as pools,
+    ):
         keeper = Timekeeper(pools, partial(print, file=out))
         asks: dict[str, Callable[[Message], Message]] = {
             "greet": keeper.greet,
@@ -59,7 +62,7 @@ def serve() -> None:
             "build": keeper.build,
             "time": keeper.time,
         }
-        for line in sys.stdin:
+        for line in requests:
             try:
                 request = json.loads(line)
                 reply = asks[request["ask"]](request)
@@ -81,6 +84,7 @@ class Timekeeper:
         self._limits = Limits(request["timeout"], request["memory"])
         self._least_seconds = request["least_seconds"]
         return {
+            "protocol": PROTOCOL,
             "solver_hash": solver_hash(),
             "run_hash": self._rulebook.solver_hash(),
             "kernels_problem": kernels.problem(),
@@ -99,7 +103,7 @@ class Timekeeper:
 
     def build(self, request: Message) -> Message:
         """Time fresh sweeps. Every table must be built before the first search that uses one."""
-        engine = Engine(request.get("engine", Engine.TABLE))
+        engine = Engine(request["engine"])
         recipes = algorithm(engine).recipes(self._parse(request))
         seconds = max(_LEAST_SECONDS_FOR_A_TABLE, self._limits.seconds or 0)
 

@@ -70,6 +70,6 @@ def export(
         elif by_source or filters != Filters(run=filters.run):
             raise CommandError("--by-source and the filters go with --all DIR, not with an ID")
         elif id is not None:
-            length = export_one(store, rulebook, id, filters.run, file, style)
+            line, length = export_one(store, rulebook, id, filters.run, file, style)
             if str(file) != STANDARD_OUTPUT:
-                say(f"Wrote {counted(length, 'move')} to {file}.")
+                say(f"Instance {id}: {line}", f"Wrote {counted(length, 'move')} to {file}.")

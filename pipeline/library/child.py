@@ -8,7 +8,6 @@ import gc
 import os
 import pickle
 import signal
-import sys
 import threading
 from contextlib import suppress
 from typing import IO, Any
@@ -20,6 +19,7 @@ from pipeline.batch.request import Request
 from pipeline.errors import CommandError, CutShort
 from pipeline.plugins import load_rulebook
 from pipeline.progress import Display
+from pipeline.workers.program import take_standard_streams
 
 
 class _Relay(Display):
@@ -37,21 +37,14 @@ class _Relay(Display):
 
 def main() -> None:
     gc.set_threshold(50_000)
-    orders, relay = _take_standard_streams()
+    orders, answers = take_standard_streams()
+    relay = _Relay(answers)
     request, progress = pickle.load(orders)
     threading.Thread(target=_stop_when_told, args=[orders], daemon=True).start()
     try:
         relay.send(_rows(request, relay if progress else Display()))
     except (CommandError, StoreError, OSError) as error:
         relay.send(error)
-
-
-def _take_standard_streams() -> tuple[IO[bytes], _Relay]:
-    """Out of the reach of a plugin that prints or asks."""
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    return orders, _Relay(answers)
 
 
 def _stop_when_told(orders: IO[bytes]) -> None:

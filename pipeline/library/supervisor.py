@@ -11,79 +11,42 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 from pipeline.batch.request import Request
 from pipeline.errors import CommandError
 from pipeline.progress import Display, ProgressBar
+from pipeline.workers.program import Program
 
 _SECONDS_TO_STOP = 5
 
 
 def solve_in_child(request: Request, progress: bool) -> list[tuple[Any, ...]]:
     """The rows of the batch's sources. Whatever ends the wait, such as Ctrl-C, stops the batch."""
-    child = _Child()
+    # It imports what the caller would, and above all this very package.
+    path = [str(Path(__file__).parents[2]), *map(os.path.abspath, sys.path)]
+    child = Program("pipeline.library.child", imports_from=path, stderr=subprocess.PIPE)
+    last_words = deque([""], maxlen=1)
+    listener = threading.Thread(target=_log, args=[child.process.stderr, last_words], daemon=True)
+    listener.start()
     try:
-        child.send((request, progress))
+        child.send(pickle.dumps((request, progress)))
         with ProgressBar(anywhere=True) if progress else Display() as bar:
             while isinstance(message := child.receive(), tuple):
                 bar.show(*message)
     finally:
-        child.stop()
+        child.send(b"stop")  # Hanging up is not enough, if the caller has forked since.
+        code = child.stop(_SECONDS_TO_STOP)
+        listener.join(_SECONDS_TO_STOP)
     if isinstance(message, list):
         return message
-    raise message or CommandError(f"{child.last_words()}\n{request.how_to_go_on()}")
+    ending = f"the batch's process ended with code {code}: {last_words[0]}".removesuffix(": ")
+    raise message or CommandError(f"{ending}\n{request.how_to_go_on()}")
 
 
-class _Child:
-    def __init__(self) -> None:
-        # It imports what the caller would, and above all this very package.
-        search_path = [str(Path(__file__).parents[2]), *map(os.path.abspath, sys.path)]
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pipeline.library.child"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(search_path)},
-            start_new_session=True,  # What Ctrl-C means is for the caller to decide.
-        )
-        self._said: deque[str] = deque([""], maxlen=1)
-        self._listener = threading.Thread(
-            target=self._log, args=[self._process.stderr], daemon=True
-        )
-        self._listener.start()
-
-    def send(self, message: object) -> None:
-        with suppress(OSError):  # It has ended, which `receive` will find.
-            pickle.dump(message, self._process.stdin)
-            self._process.stdin.flush()
-
-    def receive(self) -> Any:
-        """None if it ended without an answer."""
-        with suppress(EOFError, pickle.UnpicklingError):
-            return pickle.load(self._process.stdout)
-
-    def stop(self) -> None:
-        self.send(None)  # Closing is not enough, if the caller has forked since.
-        with suppress(OSError):
-            self._process.stdin.close()
-        self._process.stdout.close()
-        try:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_SECONDS_TO_STOP)
-        finally:
-            self._process.kill()
-            self._process.wait()
-        self._listener.join(_SECONDS_TO_STOP)
-
-    def last_words(self) -> str:
-        ending = f"the batch's process ended with code {self._process.returncode}"
-        return f"{ending}: {self._said[0]}".removesuffix(": ")
-
-    def _log(self, stream: IO[bytes]) -> None:
-        with stream:
-            for line in stream:
-                self._said.append(line.decode(errors="replace").rstrip())
-                logging.getLogger("pipeline").warning(self._said[0])
+def _log(stream: IO[bytes], last_words: deque[str]) -> None:
+    with stream:
+        for line in stream:
+            last_words.append(line.decode(errors="replace").rstrip())
+            logging.getLogger("pipeline").warning(last_words[0])

@@ -32,8 +32,8 @@ _FIELDS = ("id", "instance", "solution_number", "plugin_hash", "path", "line")
 
 def export_one(
     store: Store, rulebook: Rulebook, id: int, run_id: int | None, file: Path, style: Style
-) -> int:
-    """Write one instance's solution, and return its length."""
+) -> tuple[str, int]:
+    """Write one instance's solution. Returns its one-line form and the length."""
     with store.reading() as connection:
         line = text_of(connection, id)
         if line is None:
@@ -50,7 +50,7 @@ def export_one(
         _refuse_any_source(connection, file)
         inputs = [*files_of(connection, id), *(plugin.path for plugin in rulebook.files)]
     write_text(file, text, inputs=map(Path, inputs))
-    return int(attempt.length)
+    return line, int(attempt.length)
 
 
 def export_all(

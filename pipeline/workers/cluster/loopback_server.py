@@ -6,7 +6,6 @@ only the command is told.
 
 import asyncio
 import logging
-import os
 import pickle
 import sys
 from contextlib import AsyncExitStack
@@ -15,6 +14,8 @@ from typing import IO, Any
 
 import dask
 from distributed import Nanny, Scheduler, Security, Worker
+
+from pipeline.workers.program import take_standard_streams
 
 _LOOPBACK = "127.0.0.1"
 
@@ -34,7 +35,7 @@ class _Worker(_WithoutHttp, Worker):
     pass
 
 
-async def _serve(workers: int, threads: int, answer: IO[bytes]) -> None:
+async def _serve(workers: int, threads: int, orders: IO[bytes], answer: IO[bytes]) -> None:
     async with AsyncExitStack() as stack:
         with answer:
             try:
@@ -42,7 +43,7 @@ async def _serve(workers: int, threads: int, answer: IO[bytes]) -> None:
             except Exception as error:
                 pickle.dump(str(error.__cause__ or error), answer)
                 return
-        await asyncio.to_thread(sys.stdin.read)
+        await asyncio.to_thread(orders.read)
 
 
 async def _start(stack: AsyncExitStack, workers: int, threads: int) -> tuple[str, Security]:
@@ -62,6 +63,4 @@ async def _start(stack: AsyncExitStack, workers: int, threads: int) -> tuple[str
 
 if __name__ == "__main__":
     logging.disable()
-    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    asyncio.run(_serve(int(sys.argv[1]), int(sys.argv[2]), pipe))
+    asyncio.run(_serve(int(sys.argv[1]), int(sys.argv[2]), *take_standard_streams()))

@@ -234,9 +234,13 @@ def _tags(students: Sequence[_Row]) -> dict[int, str]:
     for rows in namesakes.values():
         if len(rows) > 1 and rows[0].ids:
             columns = zip(*(row.ids for row in rows), strict=True)
-            best = max(columns, key=lambda ids: len(set(ids) - {""}))
+            best = max(columns, key=lambda ids: len(set(filter(_is_usable_id, ids))))
             tags.update(zip((row.line for row in rows), best, strict=True))
     return tags
+
+
+def _is_usable_id(id: str) -> bool:
+    return bool(id) and not _NO_FOLDER_NAME.search(id)  # As `n/a` is not.
 
 
 def _check_folder_name(name: str, line: int) -> None:

@@ -94,6 +94,7 @@ def test_namesakes_are_tagged_with_the_id_that_their_download_has():
         ("ID number,Email", "1,a@x.org", "2,b@x.org", ["1", "2"]),
         ("ID number,Email", ",a@x.org", ",b@x.org", ["a@x.org", "b@x.org"]),
         ("ID number,Email", "1,a@x.org", ",b@x.org", ["a@x.org", "b@x.org"]),
+        ("ID number,Email", "n/a,a@x.org", "2,b@x.org", ["a@x.org", "b@x.org"]),
         ("ID number,Email", "-,a@x.org", "-,b@x.org", ["a@x.org", "b@x.org"]),
     ],
 )

@@ -1,6 +1,7 @@
 """Solving one instance, here and now, with no store."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pipeline.errors import BadNews, CommandError
@@ -44,7 +45,7 @@ def solve_towers(
     engine: Engine = Engine.AUTO,
     limits: Limits | None = None,
 ) -> None:
-    from pipeline.files import read_named
+    from pipeline.files import Found, read_named
     from solver.reading import Context, read_one
 
     context = Context(puzzle=Fruitcake.name, options=options)
@@ -52,6 +53,11 @@ def solve_towers(
     if not isinstance(puzzle, Fruitcake):
         raise BadNews(f"{input} holds a {puzzle.name} instance; `pipeline solve` takes any puzzle")
     refuse_to_harm(output, [input])
+    if output.is_file():  # As in `pipeline fruitcake *.txt`.
+        with suppress(InvalidInstance):
+            other = read_one(Found(str(output)).read(), str(output), context)
+            if not other.is_goal(other.start()):
+                raise CommandError(f"{output} holds an instance; choose another file to write")
     moves = _shortest_path(puzzle, engine, limits)
     write_text(output, solution_text(puzzle, moves, style), inputs=[input])
     if str(output) != STANDARD_OUTPUT:

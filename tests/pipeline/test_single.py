@@ -28,6 +28,16 @@ def test_fruitcake_goes_from_initial_state_to_solution(cli, options):
     assert "is an input" in cli("fruitcake", start, start, *options, code=2).stderr
 
 
+@pytest.mark.parametrize("options", STYLES)
+def test_fruitcake_writes_over_an_answer_but_not_over_another_instance(cli, options):
+    cli.write("a.txt", "fruitcak\n-\ne\n")
+    solved = cli.write("b.txt", "fruitcake\n-\n-\n")
+    for start in "b.txt", "a.txt", "b.txt":
+        cli("fruitcake", start, "out.txt", *options)
+    assert "holds an instance" in cli("fruitcake", solved, "a.txt", *options, code=2).stderr
+    assert (cli.folder / "a.txt").read_text() == "fruitcak\n-\ne\n"
+
+
 def test_hint_names_the_first_move(cli):
     assert cli("hint", cli.write("a.txt", "chess N4/1B1R1/P4/5")).stdout == "Rd3xb3\n"
     assert cli("hint", cli.write("b.txt", "chess RK"), "--set", "rules=solo").stdout == "Kb1xa1\n"

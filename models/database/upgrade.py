@@ -1,6 +1,7 @@
 """Bringing a new or older store to today's schema, all in one transaction."""
 
 from importlib.resources import files
+from threading import Lock
 
 from sqlalchemy import Connection, insert
 
@@ -12,6 +13,7 @@ from models.tables import LONG_SOURCES, REVISION, alembic_version, counters, met
 from models.views import define_views
 
 HISTORY = str(files("migrations"))
+_ALEMBIC = Lock()  # It keeps the connection in a global.
 
 
 def upgrade(backend: Backend) -> None:
@@ -44,7 +46,8 @@ def migrate(connection: Connection, revision: str = "head") -> None:
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", HISTORY.replace("%", "%%"))
-    command.upgrade(config, revision)
+    with _ALEMBIC:
+        command.upgrade(config, revision)
 
 
 def _create(connection: Connection) -> None:

@@ -31,7 +31,8 @@ class PegsReader(Reader):
         if any(min(drawn) < n < max(drawn) and n not in drawn for n, _ in lines if drawn):
             raise InvalidInstance("the board has a gap in it; keep one board a file")
         rows = list(drawn.values())
-        if len(rows) > 2 and all(len(row.split()) == n for n, row in enumerate(rows, 1)):
+        holes = sorted(len(re.findall("(?i)[ox.]", row)) for row in rows)
+        if len(rows) > 3 and holes == list(range(1, len(rows) + 1)):
             raise InvalidInstance("this could be a triangle, whose jumps these rules do not have")
         if not re.search(r"\S\S", " ".join(rows)):
             if len({len(row) % 2 for row in rows}) > 1:

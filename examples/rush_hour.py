@@ -30,10 +30,10 @@ class Lots(GridReader):
 
 
 class Cards(Notation["RushHour"]):
-    move = re.compile(r"(?<![\w+-])([A-Z]) ?([-+UDLR]) ?(\d)\b")
+    move = re.compile(r"(?<![\w+-])([A-Z]) ?(?i:([-+udlr])(?:p|own|eft|ight)?) ?(\d)\b")
 
     def meant(self, move: re.Match[str], state: str) -> list[str]:
-        vehicle, way, distance = move[1], move[2], int(move[3])
+        vehicle, way, distance = move[1], move[2].upper(), int(move[3])
         lane = self.puzzle.lanes.get(vehicle)
         if not lane or way not in ("+-LR" if lane in ROWS else "+-UD"):
             return []

@@ -9,7 +9,6 @@ LURD string: left, up, right and down, in capitals for a push. Both may have run
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from types import MappingProxyType
 from typing import Self
 
@@ -22,8 +21,9 @@ Place = tuple[int, int]
 STEPS = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
 HOLDS = {"@": "@", "+": "@", "$": "$", "*": "$", ".": "-", "-": "-"}
 ON_A_GOAL = {"@": "+", "$": "*", "-": "."}
-COMMENT = r"#+ +(?:\d[\d.]*|.*[^\W\d_]{2}.*)[ #]*$"
-PACKED_MOVES = r"(?i)(?<!\S)(?:\d*[lurd]|\d+\([lurd]+\))++(?!\w)"
+ROW = r"[-_\s\d(*]*+#"
+COMMENT = r";|#+ *+(?:\d[\d.]*+[ #]*+$|(?<= ).*[^\W\d_]{2}|.*[^\W\d_]{2}[^#]*+$)"
+CLOSED = r"[^@+]*+[@+].*\|[-_]*+##[-_#]*+$"
 
 
 class XsbReader(Reader):
@@ -34,29 +34,30 @@ class XsbReader(Reader):
         return Claim.CERTAINLY if is_level else super().claim()
 
     def read(self) -> Iterator[Draft]:
-        lines = (line for line in self.page.raw_lines() if not re.match(COMMENT, line.text))
-        for is_level, group in groupby(lines, lambda line: is_a_row(line.text)):
-            if is_level:
-                numbers, rows = zip(*group, strict=True)
-                level = "|".join(re.sub(r"\s", "-", unpack(row).rstrip()) for row in rows)
-                yield Draft(numbers[0], [level.rstrip("|").replace("||", "|")])
-
-
-def is_a_row(text: str) -> bool:
-    """A damaged row counts too, so that its level is refused and not cut in two."""
-    return bool(re.match(r"[-_\s\d(*]*+[#$@]", text)) and not re.search(r"[^\W\d_]{2}", text)
+        level, first = "", 0
+        for number, text in (*self.page.raw_lines(), (0, "")):
+            is_comment = re.match(COMMENT, text)
+            if is_row := re.match(ROW, text) and not is_comment:
+                row = re.sub(r"\s", "-", unpack(text).rstrip(" \t|"))
+                level, first = f"{level}|{row}", first if level else number
+            # Inside a level, neither a comment nor the end of a packed line parts it.
+            may_end = (is_comment or "|" in text) and re.match(CLOSED, level)
+            if may_end or not (is_row or is_comment):
+                if level.strip("-|#"):
+                    yield Draft(first, [level[1:]])
+                level = ""
 
 
 def unpack(text: str) -> str:
     """`3r2(ul)` is `rrrulul`."""
-    return re.sub(
-        r"(\d\d?)(?:\(([^()]*+)\)|(\D))", lambda run: int(run[1]) * (run[2] or run[3]), text
-    )
+    for run in r"(\d\d?)([^\d(])", r"(\d\d?)\(([^()]*+)\)":
+        text = re.sub(run, lambda match: int(match[1]) * match[2], text)
+    return text
 
 
 class Lurd(Directions["Sokoban"]):
-    def clean(self, text: str) -> str:
-        return super().clean(re.sub(PACKED_MOVES, lambda moves: unpack(moves[0]), text))
+    def unpack(self, moves: str) -> str:
+        return re.sub(r"(?i)\d++(?:[lurd]|\([\dlurd]++\))", lambda run: unpack(run[0]), moves)
 
     def cells(self, text: str) -> tuple[str, ...]:
         return tuple(re.sub("[-_]", " ", text).rstrip())

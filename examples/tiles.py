@@ -48,7 +48,9 @@ class Tiles(CellPuzzle[Board]):
         goal, across = read_board(options["goal"])
         if (len(goal), across) != (len(board), width):
             raise InvalidInstance("the goal must have the shape of the board")
-        return cls(board, width, goal=layout(len(goal), width).format(*goal))
+        usual = (cls(board, width, gap) for gap in ("last", "first"))
+        other = cls(board, width, goal=layout(len(goal), width).format(*goal))
+        return next((puzzle for puzzle in usual if puzzle.goals() == [goal]), other)
 
     def arguments(self) -> str:
         return self.format_state(self.board)

@@ -15,20 +15,28 @@ class Directions(Notation[Kind]):
 
     move = re.compile(
         r"(?i)\b(?:(?:move|go|slide|push) (?:the )?(?:(?:gap|blank) )?)?"
-        r"(up|down|(?<!s )left|right|[udlr](?!\. (?-i:[A-Z][a-z])))\b(?!['-]\w)"
+        r"(up|down|left|right|[udlr](?!\. (?-i:[A-Z][a-z])))\b(?!['-]\w)"
     )
     verbs = ("move", "down", "left", "right", "slide", "push")
     _is_reversed = False
 
     def clean(self, text: str) -> str:
-        return re.sub(r"\b(?:[udlrUDLR]{2,}+)\b", lambda run: " ".join(run[0]), super().clean(text))
+        """Letters are run together only where the line has no other words, but for a label."""
+        label, colon, moves = super().clean(text).replace(" = ", ": ").rpartition(":")
+        if re.fullmatch(r"(?i)[\W\dudlr]*+(?:moves\)|steps\))?", moves):
+            moves = re.sub(r"(?i)\b[udlr]++\b", lambda run: " ".join(run[0]), self.unpack(moves))
+        return label + colon + moves
+
+    def unpack(self, moves: str) -> str:
+        """The letters, with any shorthand of the puzzle's own written out."""
+        return moves
 
     def meant(self, move: re.Match[str], state: Any) -> list[str]:
         letter = move[1][0].lower()
         letter = letter.translate(_OPPOSITE) if self._is_reversed else letter
         return [name for name, _ in self.puzzle.moves(state) if name[0].lower() == letter]
 
-    def other_way(self) -> tuple[Self, str]:
+    def opposite(self) -> Self:
         twin = copy(self)
         twin._is_reversed = True
-        return twin, "each move is read as its opposite"
+        return twin

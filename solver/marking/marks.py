@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from solver.marking.notation import Notation
-from solver.marking.replay import Claim, follow
+from solver.marking.replay import Claim, Solution, follow
 from solver.marking.verdicts import Fault, Mark, Verdict
 from solver.marking.wording import crash_line
 from solver.parts import part
@@ -33,7 +33,7 @@ def mark(puzzle: AnyPuzzle, text: str, best: Result) -> Mark:
         return _mark_fault(fault, notation, best)
     if isinstance(outcome, Claim):
         return _mark_claim(outcome, notation, best)
-    return _mark_solution(outcome, best)
+    return _mark_solution(outcome.length, best)
 
 
 def _is_our_own(puzzle: AnyPuzzle, text: str, best: Result) -> bool:
@@ -67,13 +67,15 @@ def _mark_solution(length: int, best: Result) -> Mark:
 
 
 def _mark_fault(fault: Fault, notation: Notation[Any], best: Result) -> Mark:
-    """Work that is right by another convention is for the teacher to judge."""
-    if fault.verdict is not Verdict.UNREADABLE and (other := notation.other_way()):
+    """A move may name the way of the gap, or of the tile. Only states can show which."""
+    if other := notation.opposite():
         with suppress(Fault):
-            length = follow(notation.text, other[0])
-            if isinstance(length, int) and length > 1:
-                cause = f"it reaches a goal, in {length} moves, only if {other[1]}"
-                return Mark(Verdict.UNREADABLE, None, best.length, cause)
+            if isinstance(found := follow(notation.text, other), Solution) and found.length > 1:
+                cause = (
+                    f"its {found.length} moves reach a goal only if each is read as its opposite"
+                )
+                unsure = Mark(Verdict.UNREADABLE, None, best.length, cause)
+                return _mark_solution(found.length, best) if found.shows_states else unsure
     return Mark(fault.verdict, fault.length, best.length, str(fault))
 
 

@@ -6,9 +6,10 @@ So nothing can be read into a file that the rules would not allow.
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
-from itertools import chain
-from typing import Any, ClassVar, Generic, NamedTuple
+from itertools import chain, pairwise
+from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 from solver.marking import looks
 from solver.marking.looks import Cells
@@ -48,16 +49,15 @@ class Notation(Generic[Kind]):
     def meant(self, move: re.Match[str], state: Any) -> list[str]:
         """The puzzle's own names for a match of `move`: several if it could mean any of them."""
         name = "".join(move[0].split())
-        name = name if name in self._sample.moves else re.sub(r"^(\w++)\((\d++)\)$", r"\1\2", name)
-        return [name, *self._by_lower_case.get(name.lower(), ()), "".join(move[0].split())]
+        return [name, *self._loose_names.get(_loosely(name), ())]
 
     def play(self, state: Any, names: Collection[str]) -> States:
         """Where those of the moves lead that are legal."""
         # Not `apply`, which may take for granted that its move is legal.
         return [after for move, after in self.puzzle.moves(state) if "".join(move.split()) in names]
 
-    def other_way(self) -> "tuple[Notation[Kind], str] | None":
-        """The notation by a convention that the puzzle does not follow, and what that is."""
+    def opposite(self) -> Self | None:
+        """The notation in which each move means its opposite, if some programs write that."""
         return None
 
     @cached_property
@@ -118,7 +118,8 @@ class Notation(Generic[Kind]):
         if self.is_whole(rows[0].cells):
             return 1
         fewest = len(self._start) if self._marks else min(map(len, self._drawings))
-        return fewest if len(rows) >= fewest else 0
+        gaps = {below.line - above.line for above, below in pairwise(rows[:fewest])}
+        return fewest if len(rows) >= fewest and len(gaps) < 2 else 0
 
     def is_whole(self, cells: Cells) -> bool:
         """Whether this is all of a state, and not a row."""
@@ -150,16 +151,26 @@ class Notation(Generic[Kind]):
         return looks.sample(self.puzzle, self._answer)
 
     @cached_property
-    def _by_lower_case(self) -> dict[str, list[str]]:
-        """`Up` is `up`, unless case tells moves apart."""
-        moves = self._sample.moves
-        names = {move.lower(): [move] for move in moves}
-        is_free = len(names) == len(moves)
-        return {name: names[name] for name in names if is_free and re.match("[a-z]{2}", name)}
+    def _loose_names(self) -> dict[str, list[str]]:
+        """`Flip(3)` is `flip3`, unless case or brackets tell moves apart."""
+        names = {_loosely(move): [move] for move in self._sample.moves}
+        return names if len(names) == len(self._sample.moves) else {}
 
     @cached_property
     def _split(self) -> Callable[[str], Cells]:
-        return looks.loosest_split(map(self.puzzle.draw_state, self._sample.states))
+        split = looks.loosest_split(map(self.puzzle.draw_state, self._sample.states))
+        drawings = map(self.puzzle.draw_state, self._sample.states[:20])
+        if all(self._as_parsed(drawing) == drawing for drawing in drawings):
+            return lambda text: split(self._as_parsed(text) or text)
+        return split
+
+    def _as_parsed(self, text: str) -> str | None:
+        """Where an instance is just a state, whatever its `parse` takes for that state will do."""
+        with suppress(Exception):
+            options = {name: str(getattr(self.puzzle, name)) for name in self.puzzle.options}
+            other = self.puzzle.parse(text.split(), options)
+            return None if "\n" in text else other.draw_state(other.start())
+        return None
 
     @cached_property
     def _start(self) -> list[Cells]:
@@ -187,3 +198,7 @@ class Notation(Generic[Kind]):
     def _alphabet(self) -> set[str]:
         marks = "".join(chain(*self._lines, self._marks or ()))
         return set(marks + "0123456789" * any(map(str.isdigit, marks)))
+
+
+def _loosely(move: str) -> str:
+    return re.sub("[()]", "", move.lower())

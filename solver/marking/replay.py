@@ -34,18 +34,29 @@ class Claim(NamedTuple):
     line: int
 
 
-def follow(text: str, notation: Notation[Any]) -> int | Claim:
-    """The length of the file's solution. Raises a Fault at the first bad line."""
+class Solution(NamedTuple):
+    length: int
+    shows_states: bool
+
+
+def follow(text: str, notation: Notation[Any]) -> Solution | Claim:
+    """Raises a Fault at the first bad line."""
     script = Script(text, notation)
     _skip_to_step_zero(script)
-    outcome = Replay(script, notation).run()
-    while item := script.peek():
-        again = Replay(script, notation, is_recap=True).run()
-        if isinstance(again, Claim):
-            return again
-        if again not in (0, outcome):
-            cause = f"a second solution starts here, of {again} moves"
-            raise Fault(Verdict.UNREADABLE, item.line, cause)
+    replay = Replay(script, notation)
+    try:
+        outcome = replay.run()
+        while (item := script.peek()) and isinstance(outcome, Solution):
+            again = Replay(script, notation, is_recap=True).run()
+            if isinstance(again, Claim):
+                return again
+            if again.length not in (0, outcome.length):
+                raise _unexpected(item, "no second solution of another length")
+    except Fault as fault:
+        # Below a whole solution and some words, what looks like a step may be anything.
+        if replay.has_afterword and fault.verdict is not Verdict.INCOMPLETE:
+            raise Fault(Verdict.UNREADABLE, fault.line, fault.cause) from None
+        raise
     return outcome
 
 
@@ -76,8 +87,9 @@ class Replay:
         """What only a state can clear up, such as noise that may be a move."""
         self._final: list[Row] = []
         """The last state, if the file gives it first."""
+        self.has_afterword = False
 
-    def run(self) -> int | Claim:
+    def run(self) -> Solution | Claim:
         while item := self._script.peek():
             is_move = self._is_move(item)
             if self._begins_recap(item, is_move):
@@ -91,7 +103,7 @@ class Replay:
             else:
                 self._take_noise(item)
         self._check_ending()
-        return self._length
+        return Solution(self._length, self._layout is Layout.BOTH)
 
     def _is_move(self, item: Item) -> bool:
         if item.cells and item.move:  # Then the layout so far says which it is.
@@ -99,6 +111,8 @@ class Replay:
                 return False
             is_state_due = self._has_shown_state if self._move else not self._length
             return not (is_state_due and self._shows(self._here)) and bool(self._played(item))
+        if item.is_mid_sentence and item.text.isalpha():
+            return False  # A word such as `right` has other meanings.
         if item.is_mid_sentence and not (self._length or self._is_recap):
             # Above the first step it may be only spoken of, unless another state follows.
             rows = self._script.rows(skip=1)
@@ -199,11 +213,12 @@ class Replay:
         count = self._notation.extent(rows)
         is_banner = is_decoration(item.text) and (not rows[1:] or rows[1].line > item.line + 1)
         is_stray = is_banner or self._notation.is_frame(item.text) or not count
-        if is_stray or (item.worded and not self._length):
-            self._take_noise(item)
+        # Above the solution, a program may print the instance's own numbers.
+        is_echo = item.cells[1:] and f" {' '.join(item.cells)} " in f"{self._puzzle} "
+        if is_stray or (not self._length and (item.worded or (is_echo and not is_step))):
+            self._take_noise(item._replace(worded=not is_stray))
             return
-        if self._has_shown_state or self._length:
-            self._refuse_damage("a state")  # It may be the missing step.
+        self._refuse_damage("a state")  # It may be the missing step.
         if self._layout is Layout.MOVES:
             self._settle_doubt()
         drawings = list(map(self._notation.drawing, self._successors() if is_step else self._here))
@@ -214,7 +229,10 @@ class Replay:
         verdict = Verdict.WRONG_START if is_start else Verdict.ILLEGAL
         expected = "a state one move after" if is_step and not is_start else "the state"
         cause = f"expected {expected} {self._quoted()}, got {quote(row.text.strip(), _WIDTH)}"
-        raise Fault(Verdict.UNREADABLE if item.worded else verdict, row.line, cause)
+        # A lone number may count the moves, above them or below.
+        is_above = is_start and all((n := self._script.peek(at)) and n.move for at in (1, 2))
+        is_count = item.raw.strip().isdecimal() and (is_above or (item.raw == str(self._length) and self._at_goal()))
+        raise Fault(Verdict.UNREADABLE if item.worded or is_count else verdict, row.line, cause)
 
     def _successors(self) -> States:
         rows, successors = self._script.rows(), self._notation.successors
@@ -228,6 +246,7 @@ class Replay:
     def _take_noise(self, item: Item) -> None:
         self._script.drop()
         self._noise.append(item)
+        self.has_afterword |= self._length > 0 and self._at_goal()
         is_above = not (self._has_shown_state or self._length)
         if is_table_heading(item.text) and (is_above or self._at_goal()):
             self._skip_table(until_start=is_above)
@@ -276,7 +295,8 @@ class Replay:
             raise Fault(verdict, end + 1, f"the file ends before the state {self._quoted()}")
         if last and (not last.text or (last.cells and not (last.worded or self._at_goal()))):
             raise Fault(Verdict.INCOMPLETE, end, "the file ends within a step")
-        if self._move or self._layout is Layout.MOVES or not (self._length or self._at_goal()):
+        is_checked = not (self._move or self._layout is Layout.MOVES or (last and last.numbered))
+        if not (is_checked and (self._length or self._at_goal())):
             self._settle_doubt()
         if not (self._at_goal() or (self._is_recap and not self._length)):
             self._refuse_damage("a move or a state")
@@ -289,7 +309,7 @@ class Replay:
     def _refuse_damage(self, expected: str) -> None:
         """Raise a Fault at noise that may be what is left of a state."""
         for item in self._noise:
-            is_words = has_word(item.text) or item.text.strip().isdecimal()
+            is_words = item.worded or has_word(item.text) or item.text.strip().isdecimal()
             is_part = (item.cells and not item.worded) or item.label in _OPENINGS[:2]
             if (is_part or not is_words) and not self._is_harmless(item):
                 raise _unexpected(item, expected)

@@ -118,7 +118,7 @@ class Script:
         label, rest = split_label(text)
         if not label and is_decoration(text):
             return None, []
-        rest = re.sub(r"\s#\s.*", "", rest)
+        rest = re.sub(r"\s#\s.*|\s\(\d++ (?:moves|steps)\)$", "", rest)
         if item := self._whole(rest):
             return label, [item]
         if is_decoration(rest) or self._notation.is_frame(rest):

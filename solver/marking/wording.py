@@ -52,7 +52,7 @@ _MEASURES = (
 _REMARK = re.compile(
     r"(?i)\b(?:(?:solv|success|congrat)\w*+|solution|done|finished|completed?|found|reached|bfs"
     rf"|{_MEASURES}|elapsed|took"
-    r"|pieces? left|you (?:win|won)|goal(?=!)|(?:good)?bye|the end|press any key)\b"
+    r"|pieces? left|you (?:win|won)|goal(?=!)|(?:good)?bye|the end|press any key|thanks?)\b"
 )
 _RECORD = re.compile(
     r"\s*+\w*(?:State|Config(?:uration)?|Position|Towers)[\[({](\w++=.*)[\])}]\s*+"
@@ -84,15 +84,16 @@ def crash_line(text: str) -> int | None:
 def is_decoration(text: str) -> bool:
     """Whether this is blank, a comment, a ruled line or the end of a list."""
     text = text.strip()
-    is_ruled = len(text) > 1 and not text.strip("-=~*_>.")
+    is_ruled = len(text) > 1 and not text.strip("-=~*_>.#|+")
     return text in ("", "[", "]") or is_ruled or bool(re.match(r"#++\s|#\w|//|```", text))
 
 
 def is_fact(text: str) -> bool:
     """Whether this is like `Author: R. Lee` or `Nodes: 1,204`, whatever those may resemble."""
     credit = r"(?:author|name|student|title|date|file|solver|(?:solved )?by)\b[^:]{0,9}:"
-    measure = rf"[a-z ]*\b(?:{_MEASURES})\b[a-z ]*+[:=] ?\d{{1,3}}(?:,\d{{3}})++$"
-    return bool(re.match(rf"(?i)\W*+(?:{credit}|{measure})", text))
+    measure = rf"[a-z ]*\b(?:{_MEASURES})\b[a-z ]*+[:=]? ?\d++(?:,\d++)++[a-z ]*+$"
+    listing = r"(?:visited|explored|expanded|closed|open|frontier|queue)\b[a-z ]*+[:=]"
+    return bool(re.match(rf"(?i)\W*+(?:{credit}|{measure}|{listing})", text))
 
 
 def is_answer_heading(text: str) -> bool:
@@ -110,7 +111,7 @@ def is_table_heading(text: str) -> bool:
     """Whether this heads a table of statistics, as `Depth  Nodes` does."""
     measures = len(re.findall(rf"(?i)\b(?:{_MEASURES})\b", text))
     columns = len(re.findall(r"\w\w(?:\s{2,}+|\t| ?[,|] ?)(?=[^\W\d]{2})", text))
-    return measures + columns > 1 and not re.search(r"\d", text)
+    return measures + columns + ("  " in text.strip()) > 1 and not re.search(r"\d", text)
 
 
 def is_remark(text: str, verbs: Collection[str]) -> bool:

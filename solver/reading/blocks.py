@@ -8,14 +8,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance
-from solver.puzzle import AnyPuzzle
 from solver.reading.captions import START, is_prose
-from solver.reading.rows import SIZE, Marks, Size, columns_named, is_border, numbers_above
+from solver.reading.rows import SIZE, Marks, columns_named, is_border, numbers_above
 from solver.reading.text import Line, is_rule, plain, without_comment
+
+_SYNONYMS = {"goal": "goal|target|end|final"}
 
 
 class Gap(IntEnum):
@@ -38,10 +39,9 @@ class Block:
     gap: Gap = Gap.NEW_BOARD
     """What stands above it."""
     heading: str = ""
-    """The option that it is the value of, as under `Goal:`."""
-    size: Size | None = None
-    numbers: list[Line] = field(default_factory=list)
-    """The lines above it that give its size, or its number in the deck."""
+    """`start`, or the option that it is the value of, as under `Goal:`."""
+    numbers: tuple[int, ...] = ()
+    """Above it: its size, or its number in the deck, or both."""
     rows: list[Row] = field(default_factory=list)
     uses: list[int] = field(default_factory=list)
 
@@ -50,100 +50,92 @@ class Block:
         return len(self.rows[-1].cells)
 
 
-def blocks_in(lines: Iterable[Line], marks: Marks, kind: type[AnyPuzzle]) -> Iterator[Block]:
+def blocks_in(lines: Iterable[Line], marks: Marks, options: Iterable[str]) -> Iterator[Block]:
     """The lines still have their comments. Whatever is not words is a row, or a damaged one."""
-    texts = [Line(number, plain(raw).rstrip(" ")) for number, raw in lines]
-    options = "|".join(map(re.escape, kind.options)) or "(?!)"
-    name = rf"{re.escape(kind.name)} (?=\d++[ x]++\d++$)"
-    heading = re.compile(
-        rf"(?i)\s*+(?:(?:{START}|({options})(?: state)?) ?(?:[:=](?!\s*+\d{{1,3}}$)|$)|{name})"
-    )
-    shapes, block, last = _Shapes(texts, marks), Block(), None
-    for at, (number, raw) in enumerate(texts):
-        text, gap = without_comment(raw).rstrip(" "), Gap.NONE
-        if text != raw and shapes.hides_cells(raw):
+    raws = {number: plain(raw) for number, raw in lines}
+    texts = {number: without_comment(raw).rstrip(" ") for number, raw in raws.items()}
+    names = {"start": START, **{name: _SYNONYMS.get(name, re.escape(name)) for name in options}}
+    headings = "|".join(f"({pattern})" for pattern in names.values())
+    heading = re.compile(rf"(?i)\s*+(?:{headings})(?: state)? ?(?:[:=](?!\s*\d{{1,3}}$)|$)")
+    shapes, block, last = _Shapes(texts.values(), marks), Block(), None
+    for number, text in texts.items():
+        gap, beside = Gap.NONE, (texts.get(number - 1, ""), texts.get(number + 1, ""))
+        if "#" in raws[number] and shapes.has_hash_for_a_cell(raws[number]):
             raise InvalidInstance("# starts a comment, so it cannot be a square", number)
         if headed := heading.match(text):
-            text, block.gap, block.heading = text[headed.end() :], Gap.NEW_BOARD, headed[1] or ""
+            text, block.gap = text[headed.end() :], Gap.NEW_BOARD
+            block.heading = list(names)[(headed.lastindex or 1) - 1]
             block.uses.append(number)
-        if shapes.is_size(text, texts[at - 1 : at] + texts[at + 1 : at + 2]):
-            block.numbers.append(Line(number, text.strip()))
-            gap = Gap.NEW_BOARD
+        if shapes.is_size(text, beside):
+            block.numbers, gap = block.numbers + numbers_above(text), Gap.NEW_BOARD
+            block.uses.append(number)
         elif shapes.is_row(text):
             rows = [Row(number, cells, text) for cells in marks.rows(text)]
             if last and block.gap is Gap.NONE and len(rows) == 1:
                 last.rows += rows
                 continue
             yield from filter(None, [last])
-            block.rows, block.gap = rows, Gap.NEW_BOARD if len(rows) > 1 else block.gap
-            last, block = block, Block(Gap.NEW_BOARD if len(rows) > 1 else Gap.NONE)
+            gap = Gap.NEW_BOARD if len(rows) > 1 else Gap.NONE
+            last, block = replace(block, rows=rows, gap=max(block.gap, gap)), Block(gap)
         elif not text.strip():
-            gap = Gap.COMMENT if "#" in raw else Gap.BLANK
+            gap = Gap.COMMENT if "#" in raws[number] else Gap.BLANK
         elif shapes.is_frame(text):
+            gap = Gap.NEW_BOARD if "+" in text and text == beside[0] else Gap.COMMENT
             block.uses.append(number)
-            is_seam = "+" in text and at and texts[at - 1].text == raw
-            gap = Gap.NEW_BOARD if is_seam else Gap.COMMENT
+        elif size := re.search(SIZE, text):
+            block.numbers, gap = (*block.numbers, int(size[1]), int(size[2])), Gap.NEW_BOARD
         else:
             gap = Gap.CAPTION
-            if size := re.search(SIZE, text):
-                block.size, gap = (int(size[1]), int(size[2])), Gap.NEW_BOARD
         block.gap = max(block.gap, gap)
     if last:
-        yield replace(last, uses=last.uses + block.uses * (not block.heading))
+        yield replace(last, uses=last.uses + block.uses * (not (block.heading or block.numbers)))
 
 
 class _Shapes:
     """What a line is, as the lines that can only be rows suggest."""
 
-    def __init__(self, lines: list[Line], marks: Marks) -> None:
+    def __init__(self, texts: Iterable[str], marks: Marks) -> None:
         self._marks = marks
-        texts = (without_comment(text).strip(" ") for _, text in lines[:200])
-        self._sure = [t for t in texts if t.strip() and not (is_prose(t) or is_border(t))]
-        self._sure = [text for text in self._sure if not columns_named(text, marks)]
-        self._widths = {self._width(text) for text in self._sure}
+        drawn = {text.strip(" ") for text in islice(texts, 200) if text.strip()}
+        self._sure = [
+            t for t in drawn if not (is_prose(t) or is_border(t) or columns_named(t, marks))
+        ]
+        self._widths = set(map(self._width, self._sure)) - {0}
 
-    def is_size(self, text: str, beside: list[Line]) -> bool:
-        if not numbers_above(text) or columns_named(text, self._marks):
+    def is_size(self, text: str, beside: Iterable[str]) -> bool:
+        if not (numbers := numbers_above(text)) or columns_named(text, self._marks):
             return False
-        if self._marks.are_numbers and not re.search("[a-z]", text):
-            width = self._width(text)
-            return width == 1 or (width == 2 and 2 not in (self._width(t) for _, t in beside))
+        if self._marks.are_numbers and not re.search("[a-wyz]", text):  # It may be a row too.
+            is_odd = self._width(text) not in set(map(self._width, beside)) - {1}
+            return (is_odd and max(numbers) < 100) or numbers[1:] == numbers[:1]
+        # In a spreadsheet, a lone number is the rank beside an empty row.
         return not (re.match(r"\d++[,;\t]++$", text) and self._width(text) in self._widths)
 
-    def hides_cells(self, raw: str) -> bool:
-        """Whether a `#` is drawn as a cell, and would hide the rest of its row."""
+    def has_hash_for_a_cell(self, raw: str) -> bool:
         cells = self._marks.rows(raw)[0]
-        shown, _, hidden = raw.partition("#")
         is_drawn = all(cell == "#" or self._marks.knows(cell) for cell in cells)
-        return is_drawn and "." in hidden and bool(shown.strip() or len(cells) in self._widths)
+        is_hidden = "." in raw.partition("#")[2]
+        return is_drawn and is_hidden and (cells[0] != "#" or len(cells) in self._widths)
 
     def is_frame(self, text: str) -> bool:
-        return is_border(text) or columns_named(text, self._marks) in self._widths - {0}
+        return is_border(text) or columns_named(text, self._marks) in self._widths
 
     def is_row(self, text: str) -> bool:
         if not (bare := text.strip()):
-            return "\t" in text and self._width(text) in self._widths and self._is_tabbed()
+            is_tabbed = "\t" in text and any("\t\t" in row for row in self._sure)
+            return is_tabbed and self._width(text) in self._widths
         if is_rule(bare) and self._marks.is_blank(bare):
-            return any(self._is_ruled_like(row, bare) for row in self._sure)
-        if self.is_frame(text):
-            return False
+            unspaced = (row for row in self._sure if len(row) == self._width(row))
+            return any(abs(len(row) - len(bare)) <= (bare[0] in row) for row in unspaced)
         if not is_prose(text):
-            return True
+            return not self.is_frame(text)
         # Words may be what is left of a row. A spreadsheet pads a title to the rows' width.
-        cells = list(chain(*self._marks.rows(text.rstrip(",;\t") if bare[0].isalpha() else text)))
+        cells = self._marks.rows(text.rstrip(",;\t") if bare[0].isalpha() else text)[0]
         known = list(map(self._marks.knows, cells))
         if len(cells) in self._widths:
             return sum(known) * 2 >= len(cells) or ("." in cells and " " not in bare)
-        return bool(re.search(r"[._] [._]|^[,;]", text) and sum(known) * 3 > len(cells)) or any(
-            width > 2 and all(known[:width]) and any(map(self._marks.is_blank, cells[:width]))
-            for width in self._widths
-        )
-
-    def _is_ruled_like(self, row: str, rule: str) -> bool:
-        return len(row) == self._width(row) and abs(len(row) - len(rule)) <= (rule[0] in row)
-
-    def _is_tabbed(self) -> bool:
-        return any("\t" in text and "" in self._marks.rows(text)[0] for text in self._sure)
+        is_marked = re.search(r"^\S?\S?\.\.|[._] [._]|^[,;]", text)
+        return bool(is_marked) and sum(known) * 3 > len(cells)
 
     def _width(self, text: str) -> int:
         cells = self._marks.rows(text)[0]
@@ -158,39 +150,34 @@ def boards_of(blocks: Iterable[Block], is_valid: Callable[[Block], bool]) -> Ite
         yield from _joined_or_not(parts, is_valid) if len(paragraphs) > 1 else parts
 
 
-def _runs(blocks: Iterable[Block], widest: Gap) -> Iterator[list[Block]]:
-    run: list[Block] = []
+def _runs(blocks: Iterable[Block], widest: Gap) -> list[list[Block]]:
+    runs: list[list[Block]] = []
     for block in blocks:
-        if run and block.gap > widest:
-            yield run
-            run = []
-        run.append(block)
-    yield from filter(None, [run])
+        if not runs or block.gap > widest:
+            runs.append([])
+        runs[-1].append(block)
+    return runs
 
 
 def _joined_or_not(blocks: list[Block], is_valid: Callable[[Block], bool]) -> list[Block]:
+    """A board is likely to be square, and the wider a gap is, the likelier it parts two."""
     if len(blocks) == 1:
         return blocks
     rows = [row for block in blocks for row in block.rows]
     whole = replace(blocks[0], rows=rows, uses=[n for block in blocks for n in block.uses])
     gap, shortest = max(block.gap for block in blocks[1:]), min(len(b.rows) for b in blocks)
-    is_one = len(rows) < 100 and is_valid(whole)
-    is_complete = len(rows) == whole.width or (
-        is_one and len(numbers_above(" ".join(t for _, t in whole.numbers))) == 2
-    )
+    is_one = is_valid(whole)
+    is_complete = len(rows) == whole.width or whole.numbers[-2:] == (len(rows), whole.width)
     if is_complete and (is_one or not all(map(is_valid, blocks))):
         return [whole]
     fewest = {Gap.BLANK: 3, Gap.CAPTION: 2}.get(gap, whole.width)
-    if all(len(block.rows) >= min(fewest, max(block.width, 2)) for block in blocks):
-        return blocks
-    if shortest > 1 and not is_one and any(map(is_valid, blocks)):
+    are_complete = all(len(block.rows) >= min(fewest, block.width) for block in blocks)
+    if shortest > 1 and (are_complete or (not is_one and any(map(is_valid, blocks)))):
         return blocks
     is_part = shortest < {Gap.COMMENT: 3, Gap.BLANK: 2}.get(gap, 0)
     has_square = any(len(block.rows) == block.width > 2 for block in blocks)
     if (is_part and not has_square) or (is_one and not any(map(is_valid, blocks))):
         return [whole]
-    raise InvalidInstance(
-        "a second board may start here, or this may be a gap in the first; "
-        "close the gap, or give the size above each board",
-        blocks[1].rows[0].line,
-    )
+    cause = "a second board may start here, or this may be a gap in the first"
+    advice = "close the gap, or give the size above each board"
+    raise InvalidInstance(f"{cause}; {advice}", blocks[1].rows[0].line)

@@ -13,6 +13,7 @@ from solver.reading.text import has_word, is_rule, mostly_numbers, plain, tokens
 COMMENT_ADVICE = "if it is a note, start it with #"
 SPELT = tokens("zero one two three four five six seven eight nine ten eleven twelve")
 START = r"(?i:(?:start(?:ing)?|initial)(?: (?:state|position|board|config(?:uration)?))?)"
+_LONGEST = 2000
 
 _NUMBERED = tokens("""
     assignment board card case chapter class course day exam example exercise game group homework
@@ -26,10 +27,10 @@ _LABELS = _NUMBERED + _REMARKS + tokens("""
     status steps tag teacher timestamp title topic unit updated
 """)  # fmt: skip
 
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DATE = (
     r"\b\d{4}-\d\d-\d\d(?:[ T][\d:]++)?|\b\d\d?[./]\d\d?[./]\d{4}"
-    rf"|\b(?:\d\d?\.? {_MONTH}|{_MONTH} \d\d?),? \d{{4}}"
+    rf"|\b(?:\d\d?\.? {_MONTH}|{_MONTH} \d\d?)\b(?:,? \d{{4}})?"
 )
 _OUTPUT = r"(?i:step \d++:.*|\w++ configs: \d++)"
 """What a solver printed below a pasted command."""
@@ -52,6 +53,20 @@ def is_prose(text: str) -> bool:
     words = tokens(text)
     is_code = any(len(word) > 30 and word.isalnum() for word in words)
     return has_word(text) and not (is_code or mostly_numbers(words))
+
+
+def may_be_headings(text: str) -> bool:
+    """Whether words are set out as the names of columns are, and not as a title.
+
+    >>> may_be_headings("Ca Cb N"), may_be_headings("ziel anfang"), may_be_headings("A good one")
+    (True, True, False)
+    """
+    words = tokens(text)
+    are_short = sum(len(word) < 3 or not word.isalpha() for word in words) * 2 > len(words)
+    is_phrase = re.search(r"(?i)\b(?:the|my|of|for|one|puzzle)\b|[^\w\s,;]| \d", text)
+    return not is_phrase and (
+        are_short or text.islower() or bool(re.search(r"\w(?:\s\s|[\t,;])", text))
+    )
 
 
 def label_words(label: str) -> list[str]:
@@ -85,7 +100,7 @@ def objection(line: str, title: str, own: Iterable[str], counts: Mapping[str, in
         or re.fullmatch(_OUTPUT, text)
     ):
         return None
-    if not is_prose(text):
+    if len(text) > _LONGEST or not is_prose(text):
         return f"{quote(text)} is neither a part of the instance nor a caption"
     for thing, count in counts.items():
         for stated in re.finditer(_count_of(thing), text):

@@ -33,7 +33,7 @@ class Reading(NamedTuple):
 
     def progress(self) -> tuple[bool, int, int]:
         last = max(max([draft.line, *draft.uses]) for draft in self.first)
-        return all(self.forms), sum(map(bool, self.forms)), last
+        return all(self.forms), sum(1 if form else -1 for form in self.forms), last
 
 
 def choose_reading(reader: Reader) -> Reading:

@@ -10,7 +10,8 @@ from solver.reading.blocks import Block, Row, blocks_in, boards_of
 from solver.reading.entries import TOO_LONG, Draft
 from solver.reading.formats import Format
 from solver.reading.reader import Reader
-from solver.reading.rows import Marks, Size, numbers_above
+from solver.reading.rows import Marks, Size
+from solver.reading.text import is_rule
 
 Cells = list[list[str]]
 
@@ -20,7 +21,7 @@ class GridReader(Reader):
 
     marks: ClassVar[Marks]
     may_hold_hash = False
-    own_words = "^goal(?=:?$)"
+    own_words = "^(?:goal|target)(?=(?:.state)?:?$)"
     title = r"\d++ ?x ?\d++"
 
     def formats(self) -> Iterable[Format]:
@@ -32,24 +33,27 @@ class GridReader(Reader):
 
     def words(self, text: str) -> list[str]:
         """A line that is nothing but cells is spelt as a grid would be."""
-        rows = self.marks.rows(text)
-        if all(cell and self.marks.knows(cell) for row in rows for cell in row):
-            return [self.board([list(map(self.marks.spelt, row)) for row in rows])]
-        return text.split()
+        rows = self.marks.read(text)
+        is_cells = all(self.marks.knows(cell) for row in rows for cell in row)
+        return [self.board(rows)] if is_cells else text.split()
 
     def check_unsized(self, rows: Sequence[Row]) -> None:
         """Raise InvalidInstance at a shape that needs a size above it, to have one reading."""
 
     def grids(self) -> Iterator[Draft]:
         """The format. A grid under an option's name, such as `Goal:`, is its value."""
-        blocks = blocks_in(self.page.raw_lines(), self.marks, self.kind)
+        blocks = blocks_in(self.page.raw_lines(), self.marks, self.kind.options)
         boards = list(boards_of(blocks, lambda block: self.is_valid(self._draft_of(block, True))))
-        starts = [board for board in boards if not board.heading]
+        values = [board for board in boards if board.heading not in ("", "start")]
+        starts = [board for board in boards if board.heading in ("", "start")]
+        if odd := [board for board in starts if board.heading != starts[0].heading]:
+            cause = "one board is headed Start and another is not, so it is unclear what that is"
+            raise InvalidInstance(cause, odd[0].rows[0].line)
         drafts = [self._draft_of(board, in_deck=len(starts) > 1) for board in starts]
         if len(drafts) > 1 and (late := [n for n in self.page.options.lines if n > drafts[0].line]):
             cause = "this option could be for one board or for all"
             raise InvalidInstance(f"{cause}; move it to the top, or split the file", late[0])
-        if values := [board for board in boards if board.heading]:
+        if values:
             if len(values) not in (1, len(drafts)) or not drafts:
                 cause = f"give one {quote(values[0].heading)} for all the boards, or one for each"
                 raise InvalidInstance(cause, values[0].rows[0].line)
@@ -61,10 +65,10 @@ class GridReader(Reader):
         draft = draft._replace(uses=[*draft.uses, *value.uses])
         if isinstance(value.words, InvalidInstance):
             return draft._replace(words=value.words)
-        return draft._replace(options={board.heading.lower(): value.words[0]})
+        return draft._replace(options={board.heading: value.words[0]})
 
     def _draft_of(self, block: Block, in_deck: bool) -> Draft:
-        uses = [*block.uses, *(row.line for row in block.rows), *dict(block.numbers[:2])]
+        uses = [*block.uses, *(row.line for row in block.rows)]
         try:
             if sum(len(row.text) for row in block.rows) > MAX_INSTANCE_BYTES:
                 raise InvalidInstance(TOO_LONG)
@@ -77,41 +81,26 @@ class GridReader(Reader):
         rows = _without_margins(block.rows, marks)
         if marks.are_numbers and not size and _starts_with_its_size(rows):
             rows = rows[1:]
-        rows = _without_underlines(rows, marks, size)
         if size and len(rows) == 1 and len(flat := rows[0].cells) == size[0] * size[1] > 0:
             rows = [
                 rows[0]._replace(cells=flat[at : at + size[1]])
                 for at in range(0, len(flat), size[1])
             ]
-        for line, cells, _ in rows:
-            if odd := [cell for cell in cells if not marks.knows(cell)]:
-                known = " ".join(dict.fromkeys(marks.pieces.upper()))
-                cause = f"unknown piece {quote(odd[0])} on the board, which takes {known}"
-                raise InvalidInstance(f"{cause} and {marks.blanks[0]}; notes start with #", line)
-        _check_rectangle(rows, marks)
+        _check_cells(rows, marks)
         if not size:
             self.check_unsized(rows)
         elif size != (shape := (len(rows), len(rows[0].cells))):
-            fix = "write rows first, then columns" if shape == size[::-1] else "mend one of them"
-            raise InvalidInstance(
-                f"the header says {size[0]} rows and {size[1]} columns, "
-                f"but the grid has {shape[0]} and {shape[1]}; {fix}",
-                next(iter(dict(block.numbers)), None),
-            )
+            cause = "the header says {} rows and {} columns, but the grid has {} and {}"
+            raise InvalidInstance(cause.format(*size, *shape), min(block.uses, default=None))
         return [list(map(marks.spelt, row.cells)) for row in rows]
 
 
 def _stated_size(block: Block, in_deck: bool) -> Size | None:
     """A lone number is the board's side, or its height, unless it counts the boards."""
-    stated = [numbers_above(text) for _, text in block.numbers[:2]]
-    numbers = next((pair for pair in stated if len(pair) == 2), sum(stated, ()))
-    if len(numbers) == 2:
-        return numbers[0], numbers[1]
-    if numbers and numbers[0] == len(block.rows) > 1:
-        return None
-    if numbers and numbers[0] > 1 and not in_deck:
-        return numbers[0], numbers[0]
-    return block.size
+    *_, before, last = 0, 0, *block.numbers
+    if before:
+        return before, last
+    return None if in_deck or last in (0, 1, len(block.rows)) else (last, last)
 
 
 def _starts_with_its_size(rows: list[Row]) -> bool:
@@ -133,27 +122,22 @@ def _without_margins(rows: list[Row], marks: Marks) -> list[Row]:
     return rows
 
 
-def _without_underlines(rows: list[Row], marks: Marks, size: Size | None) -> list[Row]:
-    """A row of some other blank mark than the board's own may be a ruled line."""
-    ruled = [
-        row
-        for row in rows
-        if len({*row.cells}) == 1 and row.cells[0] in "-_*" and row.cells[1:] and row.cells[0]
-    ]
-    others = [row for row in rows if row not in ruled]
-    blanks = {cell for row in others for cell in row.cells if marks.is_blank(cell)}
-    ruled = [row for row in ruled if row.cells[0] not in blanks and len(blanks) < 2 and others]
-    if ruled and not size:
-        cause = f"{quote(ruled[0].text.strip())} could be an empty row or an underline"
-        raise InvalidInstance(
-            f"{cause}; draw it like the other rows, or start it with #", ruled[0].line
-        )
-    return [row for row in rows if row not in ruled] if size and size[0] < len(rows) else rows
-
-
-def _check_rectangle(rows: list[Row], marks: Marks) -> None:
+def _check_cells(rows: list[Row], marks: Marks) -> None:
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    for line, cells, _ in rows:
-        if len(cells) != width:
-            cause = f"this row has {len(cells)} squares, but others have {width}"
-            raise InvalidInstance(f"{cause}; write {marks.blanks[0]} for an empty one", line)
+    empty = marks.blanks[0]
+    blanks = {cell for row in rows if not is_rule("".join(row.cells)) for cell in row.cells}
+    for line, cells, text in rows:
+        if odd := [cell for cell in cells if not marks.knows(cell)]:
+            known = " ".join(dict.fromkeys(marks.pieces.upper() + empty))
+            cause = f"unknown piece {quote(odd[0])}; a board is {known}, and notes start with #"
+        elif len(cells) != width:
+            cause = f"this row has {len(cells)} squares, but others have {width}; {empty} is empty"
+        elif (
+            is_rule("".join(cells))
+            and cells[0] not in blanks
+            and len(blanks & {*marks.blanks}) == 1
+        ):
+            cause = f"{quote(text.strip())} could be an empty row or an underline"
+        else:
+            continue
+        raise InvalidInstance(cause, line)

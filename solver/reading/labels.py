@@ -1,27 +1,26 @@
 """Numbers that say what they are: under a heading, or after a label as in `Amount: 4`.
 
-A label's `role` is the part that its number plays in the one-line form.
+A label's `role` is the part that its number plays in the one-line form. Its `place` tells one of
+several apart, as in `jug 2` and `jug B`.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance, quote
-from solver.reading.captions import SPELT, is_note_label, label_words
+from solver.reading.captions import is_note_label, label_words
 from solver.reading.text import tokens
 
 NOTE, COUNT = "note", "count"
-_NO_PLACE = f"has no place in the instance; take it out, or label it {NOTE}"
-_COUNTING = frozenset({"number", "num", "no", "n", "count", "how", "many"})
+_COUNTING = frozenset(tokens("number num no n count how many"))
 _FILLERS = _COUNTING.union(tokens("the of in on to at value size sizes state"))
-_ORDINALS = tokens("zeroth first second third fourth fifth")
 _WORDS = r"[A-Za-z](?:(?! \.\d)[A-Za-z _.])*+"  # `No.5` is 5, but `amount .5` is not.
 _UNIT = r"(?:\([A-Za-z ]++\)\s*+)?"
-_LABEL = rf"{_WORDS}(?:\d++[ _]?{_WORDS}{_UNIT}(?=[:=,;\t])|{_UNIT}(?:\d++\s*+{_UNIT}(?=[:=]))?)"
-_FIELD = rf"({_LABEL})[:=]?([^A-Za-z]*+)"
+_FIELD = rf"({_WORDS}{_UNIT}(?:\d++[A-Za-z _]*+{_UNIT}(?=[:=]))?)[:=]?([^A-Za-z]*+)"
 _THOUSANDS = r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)"
+_NAME = r"(?!True|False|Yes|No$)[^\W\da-z](?:[^\W\dA-Z]|\D*? )"
 
 
 class Field(NamedTuple):
@@ -29,6 +28,15 @@ class Field(NamedTuple):
     """None if the label is unknown."""
     label: str
     text: str
+
+    def __str__(self) -> str:
+        return quote(f"{self.label}: {self.text.strip(' ,;')}")
+
+    @property
+    def place(self) -> int:
+        words = label_words(self.label.partition("(")[0])
+        numbers = [int(word) + 1 for word in words if word.isdecimal() and len(word) < 9]
+        return min(numbers or [ord(word) for word in words if len(word) == 1] or [0])
 
 
 class Vocabulary(NamedTuple):
@@ -48,66 +56,56 @@ class Vocabulary(NamedTuple):
     def role(self, label: str) -> str | None:
         words = label_words(label)
         names = {**self.roles, **{role: said for role, (said, _) in self.fixed.items()}}
-        roles = {role for role in names if not set(words).isdisjoint(names[role].split())}
-        if len(roles) != 1:
-            return NOTE if not roles and is_note_label(label) else None
-        (role,) = roles
-        known = {*names[role].split(), *self.units.split(), *_FILLERS}
-        others = [word for word in words if word not in known and not _mark(word)]
-        if role == self.repeated and _COUNTING.intersection(words) and not words[-1].isdigit():
-            return None if others else COUNT
-        # Any word may tell one of several apart, as in `red jug`.
-        return role if not others or (role == words[-1] == self.repeated) else None
+        for role, said in names.items():
+            known = {*said.split(), *self.units.split(), *_FILLERS}
+            is_known = all(word in known or len(word) == 1 or word.isdigit() for word in words)
+            if is_known and not set(words).isdisjoint(said.split()):
+                is_count = role == self.repeated and _COUNTING.intersection(words)
+                return COUNT if is_count and not words[-1].isdigit() else role
+        # One `level` is a note, but `level 1` and `level 2` may be data.
+        return NOTE if is_note_label(label) and not re.search(r"(?<!: )\d", label) else None
 
     def fields(self, text: str) -> list[Field]:
         """The fields of a line that is nothing but labelled numbers, with a role among them."""
-        single = "|".join(role for role in self.roles if role != self.repeated)
-        text = re.sub(rf"(?i)\b({single}) (?=\d++ [a-z])", r"\1: ", text)  # Unlike `jug 2 size`.
         found = re.findall(_FIELD, text) if text.lstrip('"')[:1].isalpha() else []
         fields = [Field(self.role(label), label.strip(), value) for label, value in found]
-        has_role = any(field.role not in (None, NOTE) for field in fields)
-        is_sentence = (
-            len(fields) == 1 and " " in fields[0].label and not re.search("[:=,;\t]", text)
-        )
-        are_numbers = all(re.search(r"\d", field.text) for field in fields)
-        return fields if has_role and are_numbers and not is_sentence else []
+        if all(field.role in (None, NOTE) for field in fields):
+            return []
+        is_sentence = not fields[1:] and " " in fields[0].label and not re.search("[:=,;\t]", text)
+        return [] if is_sentence or not all(re.search(r"\d", f.text) for f in fields) else fields
 
     def words(self, fields: Iterable[Field]) -> list[str]:
         """The numbers in the one-line form's order. A field that is no note is used or refused."""
-        by_role: dict[str | None, list[Field]] = {}
+        by_role = defaultdict(list)
         for field in fields:
-            if field.text.strip('\t ,;"'):
-                by_role.setdefault(field.role, []).append(field)
-        _refuse_series(by_role.pop(NOTE, []))
-        self._place_unknown(by_role)
+            if field.text.strip('\t ,;"') and (field.role or not re.match(_NAME, field.text)):
+                by_role[field.role].append(field)
+        if unknown := by_role[None]:
+            by_role[
+                self._role_left([role for role in self.roles if not by_role[role]], unknown)
+            ] = unknown
         for role, (_, only) in self.fixed.items():
-            for field in by_role.get(role, ()):
+            for field in by_role[role]:
                 if set(split_numbers(field.text)) != {only}:
-                    raise InvalidInstance(f"{_shown(field)} cannot be used: the {role} is {only}")
+                    raise InvalidInstance(f"{field} cannot be used: the {role} is {only}")
         words = []
         for role in self.roles:
-            if role not in by_role:
+            if not by_role[role]:
                 raise InvalidInstance(f"no number is labelled {role}")
             is_repeated = role == self.repeated
-            words += (
-                _several(by_role[role], by_role.get(COUNT, []))
-                if is_repeated
-                else [_single(by_role[role], role)]
-            )
+            words += _several(by_role[role], by_role[COUNT]) if is_repeated else _one(by_role[role])
         return words
 
-    def _place_unknown(self, by_role: dict[str | None, list[Field]]) -> None:
-        """An unknown label takes the role that is left, if only one is. So may a series of them."""
-        unknown = [field for field in by_role.pop(None, []) if not _is_name(field.text)]
-        missing = [role for role in self.roles if role not in by_role]
-        known = {word for said in self.roles.values() for word in said.split()}
-        are_strange = all(known.isdisjoint(label_words(field.label)) for field in unknown)
-        is_one = len(unknown) == 1 or (missing == [self.repeated] and _is_series(unknown))
-        if len(missing) == 1 and is_one and are_strange:
-            by_role[missing[0]] = unknown
-        elif unknown:
-            names = " or ".join([*(missing or filter(None, [self.repeated])), NOTE])
-            raise InvalidInstance(f"it is unclear what {_shown(unknown[0])} is; label it {names}")
+    def _role_left(self, missing: list[str], unknown: list[Field]) -> str:
+        """An unknown label takes a role if only one is left. So may a series such as `a, b`."""
+        places = [field.place - unknown[0].place for field in unknown]
+        is_series = missing == [self.repeated] and places == list(range(len(places)))
+        known = " ".join(self.roles.values()).split()
+        is_strange = set(known).isdisjoint(label_words(unknown[0].label))
+        if len(missing) == 1 and is_strange and (is_series or not unknown[1:]):
+            return missing[0]
+        names = " or ".join([*(missing or filter(None, [self.repeated])), NOTE])
+        raise InvalidInstance(f"it is unclear what {unknown[0]} is; label it {names}")
 
 
 def split_numbers(text: str) -> list[str]:
@@ -130,89 +128,35 @@ def split_numbers(text: str) -> list[str]:
     return tokens(text)
 
 
-def _single(fields: Sequence[Field], role: str) -> str:
-    if re.search(r"\d,\d", fields[0].text):
-        raise _doubtful_comma(fields[0].text.strip(", "))
-    numbers = [number for field in fields for number in split_numbers(field.text)]
-    if len(numbers) != 1:
-        given = " and ".join(map(_shown, fields[:3]))
-        raise InvalidInstance(f"the {role} must be one number, got {given}")
-    return numbers[0]
-
-
-def _several(fields: list[Field], counts: list[Field]) -> list[str]:
-    """The numbers of the repeated role. A plural label beside other labels gives their count."""
-    if len({field.label for field in fields}) > 1:
-        plural = [field for field in fields if field.label.lower().endswith("s")]
-        if counted := [field for field in plural if len(split_numbers(field.text)) == 1][:1]:
-            fields, counts = (
-                [field for field in fields if field is not counted[0]],
-                counts + counted,
-            )
-    places: set[int] = set()
-    for field in fields:
-        if re.search(_THOUSANDS, field.text):
-            raise _doubtful_comma(field.text.strip(", "))
-        if (place := _place(field)) in places or (places and not place):
-            raise InvalidInstance(f"{_shown(field)} needs a number or a letter of its own")
-        if place:
-            places.add(place)
-    rows = [split_numbers(field.text) for field in sorted(fields, key=_place)]
-    if len(rows) > 1 and max(map(len, rows)) > 1:
-        # In `Jug 1,5` the label's own number has passed for a value.
-        if [row[:-1] for row in rows] != [[str(place + 1)] for place in range(len(rows))]:
-            longest = max(fields, key=lambda field: len(split_numbers(field.text)))
-            cause = f"{_shown(longest)} has several numbers, and is not the only label of its kind"
-            raise InvalidInstance(f"{cause}; write them all after one label, or one after each")
-        rows = [row[1:] for row in rows]
-    numbers = [number for row in rows for number in row]
-    for count in counts:
-        if split_numbers(count.text) != [str(len(numbers))]:
-            raise InvalidInstance(f"{_shown(count)} disagrees with the {len(numbers)} given")
+def _one(fields: list[Field]) -> list[str]:
+    if len(numbers := [word for field in fields for word in split_numbers(field.text)]) != 1:
+        raise InvalidInstance(f"expected one number, got {' and '.join(map(str, fields[:3]))}")
     return numbers
 
 
-def _mark(word: str) -> int:
-    """The place that a word gives, as in `jug 2`, `jug B` and `second jug`. Else 0."""
-    for names in SPELT, _ORDINALS:
-        if word in names:
-            return names.index(word) + 1
-    if word.isdecimal() and len(word) < 9:
-        return int(word) + 1
-    return ord(word) if len(word) == 1 else 0
-
-
-def _place(field: Field) -> int:
-    """A number comes before a letter, as in `j2`."""
-    return min(filter(None, map(_mark, label_words(re.sub(r"\(.*", "", field.label)))), default=0)
-
-
-def _is_series(fields: Sequence[Field]) -> bool:
-    """Whether the labels only count, as `a, b, c` and `j1, j2` do."""
-    labels = [label_words(field.label) or [""] for field in fields]
-    steps = {(a[:-1] == b[:-1], _mark(b[-1]) - _mark(a[-1])) for a, b in pairwise(labels)}
-    return steps == {(True, 1)}
-
-
-def _refuse_series(notes: Sequence[Field]) -> None:
-    """One `level` is a note, but numbers under `level1` and `level2` are data."""
-    numbered = [note for note in notes if _place(note) and note.text.strip('\t ,;"').isdecimal()]
-    for pair in pairwise(numbered):
-        if _is_series(pair):
-            raise InvalidInstance(f"{_shown(pair[0])} {_NO_PLACE}")
-
-
-def _is_name(text: str) -> bool:
-    """Whether a value is plainly somebody's or something's name, and no setting."""
-    return bool(re.match(r"(?!True|False|Yes|No$)[^\W\da-z](?:[^\W\dA-Z]|\D*? )", text))
-
-
-def _shown(field: Field) -> str:
-    return quote(f"{field.label}: {field.text.strip(' ,;')}")
+def _several(fields: list[Field], counts: list[Field]) -> list[str]:
+    """All after one label, or one after each. `Jugs: 2` above other labels is their count."""
+    first = fields[0]
+    if fields[1:] and first.label.lower().endswith("s") and first.label != fields[1].label:
+        fields, counts = fields[1:], [*counts, first]
+    places = [field.place for field in fields]
+    for field in reversed(fields):
+        if re.search(_THOUSANDS, field.text):
+            raise _doubtful_comma(field.text.strip(", "))
+        if any(places) and (not field.place or places.count(field.place) > 1):
+            raise InvalidInstance(f"{field} needs a number or a letter of its own")
+    rows = [split_numbers(field.text) for field in sorted(fields, key=lambda field: field.place)]
+    if rows[1:] and [row[:-1] for row in rows] == [[str(n + 1)] for n in range(len(rows))]:
+        rows = [row[1:] for row in rows]  # As in `Jug 1,5` above `Jug 2,3`.
+    if rows[1:] and max(map(len, rows)) > 1:
+        raise InvalidInstance(f"{fields[0]} is one of several labels, so each takes one number")
+    numbers = [number for row in rows for number in row]
+    for count in counts:
+        if split_numbers(count.text) != [str(len(numbers))]:
+            raise InvalidInstance(f"{count} disagrees with the {len(numbers)} given")
+    return numbers
 
 
 def _doubtful_comma(number: str) -> InvalidInstance:
-    return InvalidInstance(
-        f"{quote(number)} could be one number or several; "
-        "write whole numbers without commas, and put spaces between them"
-    )
+    advice = "write whole numbers without commas, and put spaces between them"
+    return InvalidInstance(f"{quote(number)} could be one number or several; {advice}")

@@ -32,7 +32,7 @@ class NumberReader(Reader):
         return [map(self.draft, filter(self._is_row, self._lines())) if is_list else self._one()]
 
     def claim(self) -> Claim:
-        """Bare numbers fit any such puzzle, but labels or its name above them may tell."""
+        """Bare numbers fit any such puzzle, but their labels may tell."""
         if not re.search(r"\d", self.page.text):
             return Claim.NO
         texts = [text for _, text in self._head]
@@ -41,10 +41,7 @@ class NumberReader(Reader):
         if {*label_words(" ".join(labels))} & {*self.vocabulary.telling.split()}:
             return Claim.CERTAINLY
         data = [text for text in texts if not is_prose(text)]
-        if not labels and sum(map(_is_numbers, data)) * 2 <= len(data):
-            return Claim.NO
-        is_named = "".join(texts[:1]).lower().rstrip(":") == self.kind.name
-        return Claim.CERTAINLY if is_named else Claim.POSSIBLY
+        return Claim.POSSIBLY if labels or sum(map(_is_numbers, data)) * 2 > len(data) else Claim.NO
 
     def claims_line(self, text: str) -> bool:
         return mostly_numbers(tokens(text)) and not (text[:1].isalpha() or is_prose(text))

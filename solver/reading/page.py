@@ -48,7 +48,10 @@ class Page:
 
     @cached_property
     def hint(self) -> Hint:
-        return find_hint(self._path, self.context.catalog, self.context.puzzle)
+        """The puzzle that the first line names and no more, or else that the path suggests."""
+        first = self.head[0].text.lower().rstrip(":") if self.head[1:] else ""
+        chosen = first if first in self.context.catalog else self.context.puzzle
+        return find_hint(self._path, self.context.catalog, chosen)
 
     def only_instance(self) -> list[Line]:
         """All of `lines`, or InvalidInstance if they are too long to be one instance."""

@@ -12,15 +12,14 @@ from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES
 from solver.oneline import option_value
 from solver.puzzle import AnyPuzzle
-from solver.reading.captions import COMMENT_ADVICE, is_prose, objection
+from solver.reading.captions import COMMENT_ADVICE, is_prose, may_be_headings, objection
 from solver.reading.entries import TOO_LONG, Draft
 from solver.reading.formats import Format, Reading, TwoReadings, choose_reading
 from solver.reading.options import split_options
 from solver.reading.page import Page
-from solver.reading.text import Line, byte_count, has_word, plain, without_comment
+from solver.reading.text import Line, byte_count, has_word, plain, tokens, without_comment
 
 _MOVES_SAMPLED = 100
-_LONGEST_CAPTION = 2000
 
 
 class Claim(IntEnum):
@@ -111,13 +110,19 @@ class Reader:
         counts: Mapping[str, int] = {}
         if not isinstance(draft.words, InvalidInstance) and self.is_valid(draft):
             counts = self.counts(draft.words)
+            is_above = line.number < draft.line and "".join(draft.words).isdecimal()
+            if (
+                is_above
+                and len(tokens(line.text)) == len(draft.words) > 1
+                and may_be_headings(line.text)
+            ):
+                cause = f"{quote(line.text)} may name the numbers below it, in another order"
+                return InvalidInstance(f"{cause}; {COMMENT_ADVICE}", line.number)
             if self._move_words is None:
                 self._move_words = _move_words(self.page.build(self.kind, draft))
         own = [*self.own_words.split(), *_option_words(self.kind), *sorted(self._move_words or ())]
-        is_long = len(line.text) > _LONGEST_CAPTION
-        cause = "this line is too long for a caption" if is_long else None
-        cause = cause or objection(line.text, self.title, own, counts)
-        return InvalidInstance(f"{cause}; {COMMENT_ADVICE}", line.number) if cause else None
+        fault = objection(line.text, self.title, own, counts)
+        return InvalidInstance(f"{fault}; {COMMENT_ADVICE}", line.number) if fault else None
 
     def draft(self, *lines: Line) -> Draft:
         """The instance whose words are on these lines, which may still have their comments."""

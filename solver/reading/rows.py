@@ -14,7 +14,7 @@ Size = tuple[int, int]
 
 SIZE = r"(?<![\w.])(\d{1,9}) ?[xX] ?(\d{1,9})(?!\w)"
 _SIZE_LINE = re.compile(
-    r"(?i)(?:(?:board|size|grid|dimensions|rows|col(?:umn)?s|n(?= ?[:=]))\b[ :=]*+)*+"
+    r"(?i)(?:(?:chess|board|size|grid|dimensions|rows|col(?:umn)?s|n(?= ?[:=]))\b[ :=]*+)*+"
     r"[(\[\"]?(\d{1,9})\"?"
     r"(?:(?: rows)?[\s,;x]++(?:by )?(?:col(?:umn)?s[ :=]*+)?\"?(\d{1,9})(?: col(?:umn)?s)?)?"
     r"\.?[)\]\s,;:\"]*+"

@@ -20,8 +20,11 @@ class WordReader(Reader):
         whole = self.draft(*lines)
         if len(lines) == 1 or isinstance(whole.words, TwoReadings):
             return [[whole]]
+        rest = self.draft(*lines[1:])
+        is_counted = lines[0].text == str(len(tokens(" ".join(text for _, text in lines[1:]))))
+        below_count = [rest._replace(uses=dict(lines))] if is_counted else []
         if self.is_valid(whole):
-            return [[whole], self._counted(lines)]
+            return [[whole], self._counted(lines), below_count]
         # Where instances are words, a faulty one must not pass for a title.
         is_wordy = any(is_prose(line.text) and self.claims_line(line.text) for line in lines[:9])
 
@@ -31,7 +34,7 @@ class WordReader(Reader):
 
         untitled = self.draft(*list(dropwhile(is_title, lines)) or lines)
         rows = (line for line in self._lines() if not _is_comment(line.text))
-        return [[untitled], self._counted(filterfalse(is_title, rows))]
+        return [self._counted(filterfalse(is_title, rows)), [untitled], below_count]
 
     def _counted(self, lines: Iterable[Line]) -> Iterator[Draft]:
         counts: list[int] = []

@@ -35,7 +35,8 @@ class ChessReader(GridReader):
         return [grid.replace(" ", "").replace("\n", "/")] if is_spaced else None
 
     def formats(self) -> Iterable[Format]:
-        return [self._pieces(), self._fens(), self.grids()]
+        has_fen = any(fen.is_fen(plain(text)) for _, text in self.page.head)
+        return [self._pieces(), self._fens() if has_fen else (), self.grids()]
 
     def claim(self) -> Claim:
         """Certainly for notation, a box, or rows of nothing but squares with empty ones marked."""
@@ -96,18 +97,12 @@ class ChessReader(GridReader):
         return None
 
     def _fens(self) -> Iterator[Draft]:
-        if not any(fen.is_fen(plain(text)) for _, text in self.page.head):
-            return
         size, header = self._size()
         for draft in (draft for draft in self.each_line() if draft.line not in header):
-            rows = (
-                unpack_rows(form.split()[1])
-                if size and (form := self.page.form(self.kind, draft))
-                else ()
-            )
-            if rows and size != (len(rows), len(rows[0])):
-                cause = f"the header gives another size than {len(rows)}x{len(rows[0])}"
-                draft = draft._replace(words=InvalidInstance(cause, min(header, default=0)))
+            form = self.page.form(self.kind, draft) if size else None
+            if form and size != (len(rows := unpack_rows(form.split()[1])), len(rows[0])):
+                error = InvalidInstance("the header gives another size", min(header, default=0))
+                draft = draft._replace(words=error)
             yield draft._replace(uses=header)
 
     def _pieces(self) -> Iterator[Draft]:

@@ -58,10 +58,8 @@ class FruitcakeNotation(CheckedNotation[Fruitcake]):
 
     def cells(self, text: str) -> Cells:
         """One tower, or all three."""
-        if (word := text.strip()) == "FRUITCAKE" and self.text.lstrip().startswith(word):
-            return ()
-        if word.isalpha() and word.istitle() and len(word) > 1:
-            return ()
+        if text.strip() in ("Fruitcake", "FRUITCAKE") and self.text.lstrip().startswith(text):
+            return ()  # A title.
         tower = _tower(text)[1]
         return _towers(text) if tower is None else (tower,)
 

@@ -14,7 +14,6 @@ from solver.puzzles.fruitcake.towers import (
     in_order,
     letters_of,
     named_towers,
-    tower_name,
     towers_on_line,
 )
 from solver.reading.entries import Draft
@@ -22,12 +21,10 @@ from solver.reading.formats import Format
 from solver.reading.reader import Claim, Reader
 from solver.reading.text import Line, has_word, is_rule, plain
 
-_BULLET = r"(?i)([abc123])(?:[).\s,;]|$)"
-
 
 class FruitcakeReader(Reader):
     may_hold_hash = False
-    own_words = r"goal target peg rod top bottom (?<=[a-z]\s)(?<!part\s)(?-i:[BC])"
+    own_words = r"goal target peg rod top(?=.(?:to|first|down)\b) (?:on|to|onto|for).(?-i:[BC])"
     title = r"towers? of \w++|^towers$|goal: (?:spell )?fruitcake|your move"
 
     @staticmethod
@@ -95,19 +92,9 @@ class FruitcakeReader(Reader):
     def _named(self) -> list[tuple[str, str, int]]:
         """Each tower's name, text and line. One name alone may be a title, as in `A: warm-up`."""
         named = [(*pair, number) for number, text in self._head for pair in named_towers(text)]
-        if named and len({name for name, _, _ in named} & {*TOWER_NAMES}) >= min(
-            2, len(self._head)
-        ):
-            return named
-        # In `A krf` the name may be a letter of the tower, so all the letters must bear it out.
-        bullets = [
-            (tower_name(bullet[1]), text[bullet.end() :].strip(), number)
-            for number, text in self._head
-            if (bullet := re.match(_BULLET, text))
-        ]
-        is_listed = "".join(name for name, _, _ in bullets) == TOWER_NAMES
-        letters = [Line(number, text) for _, text, number in bullets]
-        return bullets if is_listed and not self._misfit(letters) else []
+        named = [tower for tower in named if not tower[1].strip(",; ").isdecimal()]
+        names = {name for name, _, _ in named} & {*TOWER_NAMES}
+        return named if len(names) >= min(2, len(self._head)) else []
 
     def _by_name(self) -> Iterator[Draft]:
         lines = [line for *_, line in self._named()]

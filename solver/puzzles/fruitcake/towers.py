@@ -16,7 +16,7 @@ _NUMBERED = str.maketrans("123", TOWER_NAMES)
 _BOTTOM_FIRST = r"\s?(?:\((?:from (?:the )?)?bottom[a-z -]{0,20}\))?\s?"
 _NAME = (
     rf"(?i)(?<!\w)(?:(?:tower|peg|stack)(?!s) ?([a-z]|\d)\b{_BOTTOM_FIRST}[:=)]?"
-    rf"|([a-z]|\d){_BOTTOM_FIRST}[:=])"
+    rf"|([a-z]|\d){_BOTTOM_FIRST}[:=]|^([a-c1-3])[.)] (?!.*\d))"
 )
 
 
@@ -45,7 +45,7 @@ def named_towers(text: str) -> list[tuple[str, str]]:
     names = list(re.finditer(_NAME, text))
     ends = [name.start() for name in names[1:]] + [len(text)]
     return [
-        (tower_name(name[1] or name[2]), text[name.end() : end].strip())
+        (tower_name(name[1] or name[2] or name[3]), text[name.end() : end].strip())
         for name, end in zip(names, ends, strict=True)
     ]
 

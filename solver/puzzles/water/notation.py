@@ -21,7 +21,8 @@ class WaterNotation(NumberNotation[Water]):
     move = re.compile(
         rf"(?i)\b(?:(fill|empty)(?: ?\( ?{_JUG} ?\)|[ _]{_JUG})"
         rf"|pour(?: ?\( ?{_JUG}[ ,]++{_JUG} ?\)"
-        rf"| (?:water )?(?:from )?{_JUG} ?(?:,|->|\N{{RIGHTWARDS ARROW}}|to|into| ) ?{_JUG}))"
+        rf"| (?!\d++ ?(?:{_UNIT}) (?:in)?to jug)(?:water )?(?:from )?"
+        rf"{_JUG} ?(?:,|->|\N{{RIGHTWARDS ARROW}}|to|into| ) ?{_JUG}))"
     )
     verbs = ("fill", "empty", "pour", "dump", "transfer")
     words = rf"jugs?|buckets?|levels?|{_UNIT}"

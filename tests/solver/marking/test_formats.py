@@ -254,7 +254,7 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (CLOCK, "jump|backward|backward|backward", "unreadable", "line 1"),
         (CLOCK, "Backwrd|backward|backward|backward", "unreadable", "line 1"),
         (CLOCK, "backward|backward|backward|and one more", "unreadable", "line 4"),
-        (CLOCK, "2|1|15|14|Solved, then forward", "unreadable", "line 5"),
+        (CLOCK, "backward|backward|backward|Solved, then forward", "unreadable", "line 4"),
         (CLOCK, "2|1|15|14|13 12", "incomplete", "ends at '12'"),
         (CLOCK, "2|1|15|14|Path: [2, 3, 14]", "illegal", "line 5"),
         (CLOCK, "Hour 3|Hour 2|Hour 1|Hour 15|Hour 14", "wrong-start", "line 1"),

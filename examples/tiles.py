@@ -12,6 +12,7 @@ last, or with `gap=first` first, as in Korf's list of 15-puzzles. Any other goal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from math import isqrt
 from types import MappingProxyType
 from typing import Self
@@ -99,7 +100,8 @@ def read_board(text: str) -> tuple[Board, int]:
     rows = TilesReader.marks.read(text)
     if len(rows) == 1 and len(rows[0]) == 17:  # Korf's are numbered.
         del rows[0][0]
-    board = tuple(int(tile) if tile.isdecimal() else -1 for row in rows for tile in row)
+    tiles = list(chain(*rows))
+    board = tuple(map(int, tiles)) if "".join(tiles).isdecimal() else ()
     width = len(rows[0]) if len(rows) > 1 else isqrt(len(board))
     if len(board) < 2 or sorted(board) != list(range(len(board))):
         raise InvalidInstance("a board has each tile from 1 up once, and 0 for the gap")

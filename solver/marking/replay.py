@@ -231,7 +231,9 @@ class Replay:
         cause = f"expected {expected} {self._quoted()}, got {quote(row.text.strip(), _WIDTH)}"
         # A lone number may count the moves, above them or below.
         is_above = is_start and all((n := self._script.peek(at)) and n.move for at in (1, 2))
-        is_count = item.raw.strip().isdecimal() and (is_above or (item.raw == str(self._length) and self._at_goal()))
+        is_count = item.raw.strip().isdecimal() and (
+            is_above or (item.raw == str(self._length) and self._at_goal())
+        )
         raise Fault(Verdict.UNREADABLE if item.worded or is_count else verdict, row.line, cause)
 
     def _successors(self) -> States:

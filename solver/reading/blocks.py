@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from solver.reading.captions import START, is_prose
 from solver.reading.rows import SIZE, Marks, columns_named, is_border, numbers_above
 from solver.reading.text import Line, is_rule, plain, without_comment
 
+_TALLEST = 50
 _SYNONYMS = {"goal": "goal|target|end|final"}
 
 
@@ -66,7 +68,7 @@ def blocks_in(lines: Iterable[Line], marks: Marks, options: Iterable[str]) -> It
             text, block.gap = text[headed.end() :], Gap.NEW_BOARD
             block.heading = list(names)[(headed.lastindex or 1) - 1]
             block.uses.append(number)
-        if shapes.is_size(text, beside):
+        if text and shapes.is_size(text, beside):
             block.numbers, gap = block.numbers + numbers_above(text), Gap.NEW_BOARD
             block.uses.append(number)
         elif shapes.is_row(text):
@@ -100,6 +102,7 @@ class _Shapes:
         self._sure = [
             t for t in drawn if not (is_prose(t) or is_border(t) or columns_named(t, marks))
         ]
+        self.is_row = lru_cache(maxsize=1024)(self._is_row)  # A deck's rows recur.
         self._widths = set(map(self._width, self._sure)) - {0}
 
     def is_size(self, text: str, beside: Iterable[str]) -> bool:
@@ -120,7 +123,7 @@ class _Shapes:
     def is_frame(self, text: str) -> bool:
         return is_border(text) or columns_named(text, self._marks) in self._widths
 
-    def is_row(self, text: str) -> bool:
+    def _is_row(self, text: str) -> bool:
         if not (bare := text.strip()):
             is_tabbed = "\t" in text and any("\t\t" in row for row in self._sure)
             return is_tabbed and self._width(text) in self._widths
@@ -166,7 +169,7 @@ def _joined_or_not(blocks: list[Block], is_valid: Callable[[Block], bool]) -> li
     rows = [row for block in blocks for row in block.rows]
     whole = replace(blocks[0], rows=rows, uses=[n for block in blocks for n in block.uses])
     gap, shortest = max(block.gap for block in blocks[1:]), min(len(b.rows) for b in blocks)
-    is_one = is_valid(whole)
+    is_one = len(rows) <= _TALLEST and is_valid(whole)
     is_complete = len(rows) == whole.width or whole.numbers[-2:] == (len(rows), whole.width)
     if is_complete and (is_one or not all(map(is_valid, blocks))):
         return [whole]

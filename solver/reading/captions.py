@@ -43,16 +43,19 @@ _NAME = (
     rf"(?:\b(?i:{'|'.join(_NUMBERED)})s?\.? ?|(?<!\w)[^\W\da-z][^\W\d]*+\.? ?[ (#])"
     r"\d\w*+(?:[-./]\d\w*+)*+(?: of \d++)?|\b[^\W\d]++\d++[a-z]?\b(?<!\b[A-Z][a-z]\d)"
 )
+_ODD_CAPTION = re.compile(rf"([-=~*_])\1{{2,}}+|{_OUTPUT}|{_DATE}|[A-Z]{{2,5}} \d++")
 _SETTING = r"(?:^|[,;] ?)([^\W\d][^:=,;]*+)(?:=|: ?\S++$)"
 
 
 def is_prose(text: str) -> bool:
     """Whether a line is words and not data, whatever they say."""
-    if is_rule(text) or re.fullmatch(rf"{_OUTPUT}|{_DATE}|[A-Z]{{2,5}} \d++", text):
+    if _ODD_CAPTION.fullmatch(text):
         return True
+    if not has_word(text):
+        return False
     words = tokens(text)
     is_code = any(len(word) > 30 and word.isalnum() for word in words)
-    return has_word(text) and not (is_code or mostly_numbers(words))
+    return not (is_code or mostly_numbers(words))
 
 
 def may_be_headings(text: str) -> bool:

@@ -7,15 +7,17 @@ from functools import cache
 from itertools import chain, islice
 
 from solver.errors import InvalidInstance
-from solver.oneline import build
 from solver.parts import part
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
-from solver.reading.entries import Context, Entry, is_plugin
+from solver.reading.entries import Context, Entry, build_checked, is_plugin
 from solver.reading.hints import find_hint
-from solver.reading.reader import Reader
+from solver.reading.lists import read_list
+from solver.reading.page import Page
+from solver.reading.readers import Readers
 
 _SMALL = 2048
+_PLAIN_WORDS = re.compile(r"[\w/,-]++(?: [\w/,|-]++)++")
 
 
 def read_tidy(data: bytes, path: str, context: Context) -> Iterable[Entry] | None:
@@ -24,10 +26,6 @@ def read_tidy(data: bytes, path: str, context: Context) -> Iterable[Entry] | Non
     if len(data) <= _SMALL and (puzzle := _one_instance(data, path, context)):
         return (Entry(0, puzzle, None, puzzle.name),)
     if _list_pattern(tuple(context.catalog)).fullmatch(data):
-        from solver.reading.lists import read_list
-        from solver.reading.page import Page
-        from solver.reading.readers import Readers
-
         lines = map(str.rstrip, io.TextIOWrapper(io.BytesIO(data), "ascii"))
         entries = read_list(enumerate(lines, 1), Readers(Page("", path, context)))
         # A line that is no instance may be a title, and then this is no list.
@@ -48,7 +46,7 @@ def _one_instance(data: bytes, path: str, context: Context) -> AnyPuzzle | None:
     if options:
         options = {name: options[name] for name in kind.options if name in options}
     try:
-        return build(kind, words, options)
+        return build_checked(kind, words, options, context)
     except InvalidInstance:
         return None
 
@@ -62,29 +60,29 @@ def _is_comment(line: str) -> bool:
 
 def _one_line(lines: list[str], path: str, context: Context) -> _Found:
     name, *words = lines[0].split(" ")
-    if "" in words or "." in lines[0]:
+    if not _PLAIN_WORDS.fullmatch(lines[0]):
         return None, None
-    if name in BUILT_IN:
-        return BUILT_IN[name], words
+    if name in context.catalog:
+        return context.catalog[name], words
     kind = find_hint(path, context.catalog, context.puzzle).kind
     return kind, part(kind, "reader").tidy(lines) if kind and kind.name in BUILT_IN else None
 
 
 def _drawn(lines: list[str], path: str, context: Context) -> _Found:
-    if "" not in lines and not _may_be_a_plugins(path, context):
-        for kind in BUILT_IN.values():
-            if words := part(kind, "reader").tidy(lines):
-                return kind, words
+    kinds: Iterable[type[AnyPuzzle]] = BUILT_IN.values()
+    if "" in lines:
+        return None, None
+    if len(context.catalog) > len(BUILT_IN):  # A plugin may lay its instances out in the same way.
+        readers = Readers(Page("\n".join(lines), path, context))
+        hint = readers.page.hint
+        if hint.kind and is_plugin(hint.kind):
+            kinds = [] if hint.from_folder else [hint.kind]
+        elif any(map(readers.claim, filter(is_plugin, context.catalog.values()))):
+            return None, None
+    for kind in kinds:
+        if words := part(kind, "reader").tidy(lines):
+            return kind, words
     return None, None
-
-
-def _may_be_a_plugins(path: str, context: Context) -> bool:
-    """A plugin may lay its instances out in the same way, and claim them by their looks or path."""
-    if len(context.catalog) == len(BUILT_IN):
-        return False
-    hinted = find_hint(path, context.catalog, context.puzzle).kind
-    plugins = filter(is_plugin, context.catalog.values())
-    return any(kind is hinted or part(kind, "reader").claim is not Reader.claim for kind in plugins)
 
 
 @cache

@@ -1,7 +1,7 @@
 """The reader of a puzzle that is drawn as a rectangle of cells."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import ClassVar
 
 from solver.errors import InvalidInstance, quote
@@ -24,18 +24,31 @@ class GridReader(Reader):
     own_words = "^(?:goal|target)(?=(?:.state)?:?$)"
     title = r"\d++ ?x ?\d++"
 
-    def formats(self) -> Iterable[Format]:
-        return [self.grids(), self.each_line()]
+    @classmethod
+    def tidy(cls, lines: list[str]) -> Sequence[str] | None:
+        rows = [row for line in lines for row in cls.marks.read(line)]
+        is_square = {*map(len, rows)} == {len(lines)} and len(lines) > 2
+        is_plain = not "".join(lines).strip(f"{cls.marks.pieces}{cls.marks.blanks[0]}. ")
+        is_usual = cls.formats is GridReader.formats and cls.read is Reader.read
+        return [cls.board(rows)] if is_square and is_plain and is_usual else None
 
-    def board(self, rows: Cells) -> str:
+    def formats(self) -> Iterable[Format]:
+        head = self.page.head
+        is_list = len(head) > 50 and head[50].number == head[0].number + 50  # Too tall for a grid.
+        return [
+            () if is_list and self.claims_line(head[1].text) else self.grids(),
+            self.each_line(),
+        ]
+
+    @classmethod
+    def board(cls, rows: Cells) -> str:
         """The word for `parse`. Numbers have commas between them, and rows slashes."""
-        return "/".join(map(("," if self.marks.are_numbers else "").join, rows))
+        return "/".join(map(("," if cls.marks.are_numbers else "").join, rows))
 
     def words(self, text: str) -> list[str]:
         """A line that is nothing but cells is spelt as a grid would be."""
-        rows = self.marks.read(text)
-        is_cells = all(self.marks.knows(cell) for row in rows for cell in row)
-        return [self.board(rows)] if is_cells else text.split()
+        is_cells = not text.strip(f"{self.marks.pieces}{self.marks.blanks} ,;/[]()")
+        return [self.board(self.marks.read(text))] if is_cells else text.split()
 
     def check_unsized(self, rows: Sequence[Row]) -> None:
         """Raise InvalidInstance at a shape that needs a size above it, to have one reading."""
@@ -111,33 +124,35 @@ def _starts_with_its_size(rows: list[Row]) -> bool:
 
 def _without_margins(rows: list[Row], marks: Marks) -> list[Row]:
     """Without the numbers beside the rows, and a spreadsheet's blank cells round marked ones."""
-    if any(cell and marks.is_blank(cell) for row in rows for cell in row.cells):
+    if any("" in row.cells for row in rows) and any(
+        cell and marks.is_blank(cell) for row in rows for cell in row.cells
+    ):
         trimmed = (row._replace(cells=",".join(row.cells).strip(",").split(",")) for row in rows)
         rows = [row for row in trimmed if row.cells != [""]]
     up = list(map(str, range(len(rows) + 1)))
-    for side, rest in (0, slice(1, None)), (-1, slice(-1)):
-        ranks = [cell for row in rows for cell in row.cells[side:][:1]]
-        if not marks.are_numbers and ranks in (up[:-1], up[:0:-1]):
+    for side, rest in () if marks.are_numbers else ((0, slice(1, None)), (-1, slice(-1))):
+        if [cell for row in rows for cell in row.cells[side:][:1]] in (up[:-1], up[:0:-1]):
             rows = [row._replace(cells=row.cells[rest]) for row in rows]
     return rows
 
 
 def _check_cells(rows: list[Row], marks: Marks) -> None:
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    empty = marks.blanks[0]
-    blanks = {cell for row in rows if not is_rule("".join(row.cells)) for cell in row.cells}
+    widths = [len(row.cells) for row in rows]
+    width, empty = max(dict.fromkeys(widths), key=widths.count), marks.blanks[0]
     for line, cells, text in rows:
-        if odd := [cell for cell in cells if not marks.knows(cell)]:
+        squares = "".join(cells)
+        if odd := next(filterfalse(marks.knows, cells), None):
             known = " ".join(dict.fromkeys(marks.pieces.upper() + empty))
-            cause = f"unknown piece {quote(odd[0])}; a board is {known}, and notes start with #"
+            cause = f"unknown piece {quote(odd)}; a board is {known}, and notes start with #"
         elif len(cells) != width:
             cause = f"this row has {len(cells)} squares, but others have {width}; {empty} is empty"
-        elif (
-            is_rule("".join(cells))
-            and cells[0] not in blanks
-            and len(blanks & {*marks.blanks}) == 1
-        ):
+        elif is_rule(squares) and _has_other_blanks(rows, squares[0], marks):
             cause = f"{quote(text.strip())} could be an empty row or an underline"
         else:
             continue
         raise InvalidInstance(cause, line)
+
+
+def _has_other_blanks(rows: list[Row], mark: str, marks: Marks) -> bool:
+    drawn = {cell for row in rows if not is_rule("".join(row.cells)) for cell in row.cells}
+    return mark not in drawn and len(drawn.intersection(marks.blanks)) == 1

@@ -20,8 +20,8 @@ class NumberReader(Reader):
     vocabulary: ClassVar[Vocabulary]
     may_hold_hash = False
 
-    @staticmethod
-    def tidy(lines: list[str]) -> Sequence[str] | None:
+    @classmethod
+    def tidy(cls, lines: list[str]) -> Sequence[str] | None:
         return lines[0].split(" ") if len(lines) == 1 and lines[0][:1].isdigit() else None
 
     def formats(self) -> Iterable[Format]:

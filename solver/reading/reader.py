@@ -74,8 +74,8 @@ class Reader:
         """What a caption may count, if it agrees: `{"piece": 4}` allows `4 pieces`."""
         return {}
 
-    @staticmethod
-    def tidy(lines: list[str]) -> Sequence[str] | None:
+    @classmethod
+    def tidy(cls, lines: list[str]) -> Sequence[str] | None:
         """The words of a small file that is just as a program would write it. Only for speed."""
         return None
 
@@ -94,9 +94,8 @@ class Reader:
     def each_line(self) -> Iterator[Draft]:
         """The format with an instance on each line."""
         for line in self.page.lines():
-            if line.text.strip(",; ") and (
-                self.claims_line(line.text) or not is_prose(plain(line.text))
-            ):
+            is_data = not is_prose(plain(line.text)) or self.claims_line(line.text)
+            if is_data and line.text.strip(",; "):
                 yield self.draft(line)
 
     def check_notes(self, lines: Iterable[Line], draft: Draft | None = None) -> None:

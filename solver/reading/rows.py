@@ -19,6 +19,7 @@ _SIZE_LINE = re.compile(
     r"(?:(?: rows)?[\s,;x]++(?:by )?(?:col(?:umn)?s[ :=]*+)?\"?(\d{1,9})(?: col(?:umn)?s)?)?"
     r"\.?[)\]\s,;:\"]*+"
 )
+_PLAIN_NUMBERS = re.compile(r"(?:\d++(?:[ ,]\d++)++(?:/|$))++")
 _BETWEEN_ROWS = r"/|(?<=[\])}])\s*+,\s*+(?=[\[({])|(?<=\d\])\s*+(?=\[\s*+\d++[ ,]++\d)"
 
 
@@ -40,20 +41,24 @@ class Marks(NamedTuple):
         >>> Marks("NB").rows("N,,B"), Marks("123").rows("[[1, 2], [3, _]]")
         ([['N', '', 'B']], [['1', '2'], ['3', '_']])
         """
+        if self.are_numbers and _PLAIN_NUMBERS.fullmatch(text):  # Only for speed.
+            return [row.replace(",", " ").split() for row in text.split("/")]
         return [self._cells(row) for row in re.split(_BETWEEN_ROWS, text)]
 
     def read(self, text: str) -> list[list[str]]:
         """Like `rows`, with one mark for every empty cell."""
-        return [list(map(self.spelt, row)) for row in self.rows(text)]
+        rows = self.rows(text)
+        is_spelt = self.blanks[0] == "0" and _PLAIN_NUMBERS.fullmatch(text)
+        return rows if is_spelt else [list(map(self.spelt, row)) for row in rows]
 
     def knows(self, cell: str) -> bool:
-        return self.is_blank(cell) or not cell.strip(self.pieces)
+        return not cell.strip(self.pieces) or self.is_blank(cell)
 
     def is_blank(self, cell: str) -> bool:
         return not cell.strip(self.blanks)
 
     def spelt(self, cell: str) -> str:
-        return self.blanks[0] if self.is_blank(cell) else cell
+        return cell if cell.strip(self.blanks) else self.blanks[0]
 
     def _cells(self, text: str) -> list[str]:
         text = re.sub(r"(?<=[\])}]),$", "", text.strip(" ")).replace("[ ]", self.blanks[0])

@@ -9,6 +9,7 @@ from solver.errors import InvalidInstance
 NOT_TEXT = "not a plain text file; save it as text, in UTF-8"
 
 _COMMENT = r"#(?!N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!).*"
+_LETTERS = re.compile(r"[^\W\d_]{2,}+")
 _BLOCK = 64 * 1024
 _INVISIBLE = "\x1a\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufe0e\ufe0f\ufeff"
 _SPACES = "\f\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -94,7 +95,7 @@ def tokens(text: str) -> list[str]:
 
 def has_word(text: str) -> bool:
     """Whether anything here could be spoken: `Easy` and `No. 5`, but not `N . x` or `oooo`."""
-    for word in re.findall(r"[^\W\d_]{2,}+", text.lower()):
+    for word in _LETTERS.findall(text.lower()):
         varied = len(set(word)) >= min(len(word), 3)
         if varied and (not word.isascii() or re.search("[aeiou]|[^x]y(?!z)", word)):
             return True
@@ -103,7 +104,7 @@ def has_word(text: str) -> bool:
 
 def is_rule(text: str) -> bool:
     """Whether this is a line drawn with one character, as under a title."""
-    return bool(re.fullmatch(r"([-=~*_])\1{2,}+", text))
+    return len(text) > 2 and text[0] in "-=~*_" and not text.strip(text[0])
 
 
 def mostly_numbers(words: list[str]) -> bool:

@@ -24,8 +24,8 @@ class ChessReader(GridReader):
     own_words = rf"rule capture ^(?:goal|{'|'.join(PIECE_NAMES.values())})(?=s?:?$)"
     title = rf"{GridReader.title}|goal: leave one piece"
 
-    @staticmethod
-    def tidy(lines: list[str]) -> Sequence[str] | None:
+    @classmethod
+    def tidy(cls, lines: list[str]) -> Sequence[str] | None:
         if len(lines) > 2 and lines[0] == f"{len(lines) - 1} {len(lines[1]) // 2 + 1}":
             lines = lines[1:]
         elif len(lines) > 8:  # It may be several boards.

@@ -27,8 +27,8 @@ class FruitcakeReader(Reader):
     own_words = r"goal target peg rod top(?=.(?:to|first|down)\b) (?:on|to|onto|for).(?-i:[BC])"
     title = r"towers? of \w++|^towers$|goal: (?:spell )?fruitcake|your move"
 
-    @staticmethod
-    def tidy(lines: list[str]) -> Sequence[str] | None:
+    @classmethod
+    def tidy(cls, lines: list[str]) -> Sequence[str] | None:
         return lines if len(lines) == 3 and " " not in lines[0] and "." not in lines[0] else None
 
     def formats(self) -> Iterable[Format]:

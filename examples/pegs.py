@@ -9,6 +9,7 @@ that is the peg. With `finish=centre` the last peg must be in the middle.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from types import MappingProxyType
 from typing import Self
 
@@ -28,7 +29,7 @@ class PegsReader(Reader):
     def drawing(self) -> Iterator[Draft]:
         lines = [line for line in self.page.raw_lines() if not re.match(r"#+ .*\w\w", line.text)]
         drawn = {n: text.rstrip() for n, text in lines if re.fullmatch(ROW, text.lower())}
-        if any(min(drawn) < n < max(drawn) and n not in drawn for n, _ in lines if drawn):
+        if sum(is_row for is_row, _ in groupby(line.number in drawn for line in lines)) > 1:
             raise InvalidInstance("the board has a gap in it; keep one board a file")
         rows = list(drawn.values())
         holes = sorted(len(re.findall("(?i)[ox.]", row)) for row in rows)

@@ -22,16 +22,16 @@ STEPS = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
 HOLDS = {"@": "@", "+": "@", "$": "$", "*": "$", ".": "-", "-": "-"}
 ON_A_GOAL = {"@": "+", "$": "*", "-": "."}
 ROW = r"[-_\s\d(*]*+#"
-COMMENT = r";|#+ *+(?:\d[\d.]*+[ #]*+$|(?<= ).*[^\W\d_]{2}|.*[^\W\d_]{2}[^#]*+$)"
-CLOSED = r"[^@+]*+[@+].*\|[-_]*+##[-_#]*+$"
+KEEPERS_ROW = r"(?m)^(?=[-\d_ *]*+#)[-\d#_ .$*|]*+[@+][-\d#_ .$*|]*+$"
+COMMENT = r";|#++ *+\d[\d.]*+[ #]*+$|#++(?=.*[^\W\d_]{2})(?: |.*[^#\s]\s*+$)"
+CLOSED = r"[@+].*\|[-_]*+##[-_#]*+$"
 
 
 class XsbReader(Reader):
     """Each run of rows between walls is a level. Titles, notes and solutions are passed over."""
 
     def claim(self) -> Claim:
-        is_level = re.search(r"(?m)^[-\d#_ .$*|]*#[-\d_ .$*]*+[@+][-\d#_ .$*|]*+$", self.page.text)
-        return Claim.CERTAINLY if is_level else super().claim()
+        return Claim.CERTAINLY if re.search(KEEPERS_ROW, self.page.text) else super().claim()
 
     def read(self) -> Iterator[Draft]:
         level, first = "", 0
@@ -41,7 +41,7 @@ class XsbReader(Reader):
                 row = re.sub(r"\s", "-", unpack(text).rstrip(" \t|"))
                 level, first = f"{level}|{row}", first if level else number
             # Inside a level, neither a comment nor the end of a packed line parts it.
-            may_end = (is_comment or "|" in text) and re.match(CLOSED, level)
+            may_end = (is_comment or "|" in text) and re.search(CLOSED, level[-999:])
             if may_end or not (is_row or is_comment):
                 if level.strip("-|#"):
                     yield Draft(first, [level[1:]])

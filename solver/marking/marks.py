@@ -31,6 +31,8 @@ def mark(puzzle: AnyPuzzle, text: str, best: Result) -> Mark:
         outcome = follow(text, notation)
     except Fault as fault:
         return _mark_fault(fault, notation, best)
+    if best.status is Status.CRASHED:  # As when a shortcut is found to be false.
+        return Mark(Verdict.UNREADABLE, message=f"error: the solver failed: {best.message}")
     if isinstance(outcome, Claim):
         return _mark_claim(outcome, notation, best)
     return _mark_solution(outcome.length, best)

@@ -137,7 +137,7 @@ class _Shapes:
         known = list(map(self._marks.knows, cells))
         if len(cells) in self._widths:
             return sum(known) * 2 >= len(cells) or ("." in cells and " " not in bare)
-        is_marked = re.search(r"^\S?\S?\.\.|[._] [._]|^[,;]", text)
+        is_marked = re.search(r"^\S?\S?\.\.|[._] [._]|^[,;]|[-._*,;|\t][,;|\t].*\w", text)
         return bool(is_marked) and sum(known) * 3 > len(cells)
 
     def _width(self, text: str) -> int:

@@ -72,7 +72,7 @@ def _drawn(lines: list[str], path: str, context: Context) -> _Found:
     kinds: Iterable[type[AnyPuzzle]] = BUILT_IN.values()
     if "" in lines:
         return None, None
-    if len(context.catalog) > len(BUILT_IN):  # A plugin may lay its instances out in the same way.
+    if len(context.catalog) != len(BUILT_IN):  # A plugin may lay its instances out alike.
         readers = Readers(Page("\n".join(lines), path, context))
         hint = readers.page.hint
         if hint.kind and is_plugin(hint.kind):

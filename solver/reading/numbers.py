@@ -81,7 +81,8 @@ class NumberReader(Reader):
     def _one(self) -> Iterator[Draft]:
         """On one line, on labelled lines, a number a line, or the first number above the rest."""
         self.page.only_instance()
-        if len(rows := list(filter(self._is_row, self._lines()))) < 2:
+        lines = list(self._lines())
+        if len(rows := list(filter(self._is_row, lines))) < 2:
             yield from map(self.draft, rows)
             return
         fields = [self.vocabulary.fields(text) for _, text in rows]
@@ -94,13 +95,14 @@ class NumberReader(Reader):
         if any(fields):
             words = self.vocabulary.words(field for line in fields for field in line)
         else:
-            words = _column(rows)
+            words = _column([line for line in lines if rows[0] <= line <= rows[-1]])
         # A message about all the numbers points at the first that is plainly wrong.
         wrong = (number for number, text in rows if re.search(r"-\d|\d[.a-z]|\b0++\b", text))
         yield Draft(next(wrong, rows[0].number), words, uses=dict(rows))
 
 
 def _column(rows: Sequence[Line]) -> list[str]:
+    """Words among the numbers are taken too, since they may be what is left of one."""
     numbers = [split_numbers(text) for _, text in rows]
     gaps = {lower.number - upper.number for upper, lower in pairwise(rows[1:])}
     if len(numbers[0]) > 1 or (len(rows) > 2 and max(map(len, numbers)) > 1) or len(gaps) > 1:

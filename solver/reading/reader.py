@@ -18,6 +18,7 @@ from solver.reading.formats import Format, Reading, TwoReadings, choose_reading
 from solver.reading.options import split_options
 from solver.reading.page import Page
 from solver.reading.text import Line, byte_count, has_word, plain, tokens, without_comment
+from solver.rules import CellPuzzle
 
 _MOVES_SAMPLED = 100
 
@@ -186,12 +187,18 @@ def _option_words(kind: type[AnyPuzzle]) -> Iterator[str]:
 
 
 def _move_words(puzzle: AnyPuzzle) -> set[str]:
-    """The words in the moves near the start, such as `pour`."""
-    moves = set()
+    """The words in the first few moves, such as `pour`."""
     with suppress(Exception):  # A fault in the rules is for the search to report.
-        states = [puzzle.start()]
-        steps = (step for state in states for step in puzzle.moves(state))
-        for move, after in islice(steps, _MOVES_SAMPLED):
+        moves = " ".join(islice(_moves(puzzle), _MOVES_SAMPLED)).lower()
+        return set(filter(has_word, re.findall(r"[^\W\d_]{3,}", moves))) - {puzzle.name}
+    return set()
+
+
+def _moves(puzzle: AnyPuzzle) -> Iterator[str]:
+    if isinstance(puzzle, CellPuzzle):
+        yield from (rule.move for rule in puzzle.rules())
+        return
+    for state in (states := [puzzle.start()]):
+        for move, after in puzzle.moves(state):
             states.append(after)
-            moves.add(move.lower())
-    return set(filter(has_word, re.findall(r"[^\W\d_]{3,}", " ".join(moves)))) - {puzzle.name}
+            yield move

@@ -64,7 +64,11 @@ class Marks(NamedTuple):
         text = re.sub(r"(?<=[\])}]),$", "", text.strip(" ")).replace("[ ]", self.blanks[0])
         separator = next((mark for mark in "|;," if mark in text), None)
         # Tabs are mere spacing, unless what lies between them is the only kind of empty cell.
-        if not separator and "\t" in text and not re.search(rf"[ {re.escape(self.blanks)}]", text):
+        if (
+            not separator
+            and "\t" in text
+            and not re.search(rf"\S \S|[{re.escape(self.blanks)}]", text)
+        ):
             separator = "\t"
         if not separator:
             words = tokens(text)

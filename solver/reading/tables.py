@@ -7,10 +7,10 @@ from itertools import chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance
-from solver.reading.captions import may_be_headings
+from solver.reading.captions import is_prose, may_be_headings
 from solver.reading.entries import Draft
 from solver.reading.labels import NOTE, Field, Vocabulary
-from solver.reading.text import Line, has_word, mostly_numbers, plain, tokens
+from solver.reading.text import Line, mostly_numbers, plain, tokens
 
 _COMMENT = r"^#(?![\d,;|\t]|[A-Z/0]++[!?,;]).*|\s#\s(?![|o]).*"
 """Elsewhere `#` is part of a cell, as in `Puzzle #2` and `#N/A`."""
@@ -96,7 +96,7 @@ def _is_row(text: str, header: Header) -> bool:
     filled = list(filter(None, _cells(text, header.separator)))
     is_cut_alike = len(filled) > 1 if header.separator else len(filled) == len(header.labels)
     has_number = any(re.match(r"\W*+\d", value) for value in filled)
-    return has_number and (is_cut_alike or not has_word(text))
+    return has_number and (is_cut_alike or not is_prose(text))
 
 
 def _refuse_summary(fields: list[Field], *, is_sum: bool) -> None:

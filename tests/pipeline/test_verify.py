@@ -121,3 +121,13 @@ def test_a_plugins_fault_spoils_only_that_students_row(cli):
 
 def test_an_instance_alone_is_not_enough(cli):
     assert "--each" in cli("verify", cli.write("start.txt", START), code=2).stderr
+
+
+def test_a_false_shortcut_is_an_error_and_the_rest_are_marked(cli):
+    boastful = LADDER + "    def why_unsolvable(self, state): return 'tall' * (self.rungs == 3)\n"
+    for name, rungs in [("ada", 3), ("bob", 2)]:
+        cli.write(f"in/{name}/initial_state.txt", f"ladder {rungs}")
+        cli.write(f"in/{name}/solution.txt", "Up\n" * rungs)
+    rows = cli.json("verify", "--each", "in", "--plugin", cli.write("ladder.py", boastful), code=1)
+    assert [row["verdict"] for row in rows] == ["unreadable", "shortest"]
+    assert "error: the solver failed: `why_unsolvable`" in rows[0]["message"]

@@ -16,7 +16,7 @@ _NUMBERED = str.maketrans("123", TOWER_NAMES)
 _BOTTOM_FIRST = r"\s?(?:\((?:from (?:the )?)?bottom[a-z -]{0,20}\))?\s?"
 _NAME = (
     rf"(?i)(?<!\w)(?:(?:tower|peg|stack)(?!s) ?([a-z]|\d)\b{_BOTTOM_FIRST}[:=)]?"
-    rf"|([a-z]|\d){_BOTTOM_FIRST}[:=]|^([a-c1-3])[.)] (?!.*\d))"
+    rf"|([a-z]|\d){_BOTTOM_FIRST}[:=]|^([a-c1-3])[.)] (?!.*\d|(?-i:[A-Z][a-z])))"
 )
 
 

@@ -140,6 +140,8 @@ def test_what_means_nothing_is_passed_over(text, instance):
         ("hours,ziel,anfang|15,14,2", "ziel"),
         ("hours 15 start: 2 goal: 14", "hours 15 start"),
         ("Amount: 4|Second jug: 3|Jug one: 5", "labelled jug"),
+        ("4|fünf|3", "fünf"),
+        (f"N;.;.;oops|{SQUARE.replace(' ', ';')}", "unknown piece"),
         ("Ca Cb N|4 9 6", "Ca"),
         ("a,b,c|4,5,3", "a: 4"),
         ("No backward moves|clock 15 2 14", "'backward'"),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import islice
 from time import monotonic
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from pipeline.files import Finder, Found, Loaded
 from solver import Engine
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
-from solver.reading import Context
+from solver.reading import Context, Entry
 from solver.search import objection
 from solver.search.registry import needs_table
 from solver.shortcuts import trusted
@@ -24,7 +25,7 @@ SOURCES_A_PARCEL = 16_000
 _SOURCES_IN_THE_FIRST = 2000
 """Few, so that work on a distance table can begin early."""
 _SECONDS_A_PARCEL = 0.5
-_FILES_A_LISTING = 2000
+_FILES_A_LISTING = 1000
 _BYTES_A_LISTING = 4 * 2**20
 
 Place = tuple[str, int]
@@ -70,16 +71,30 @@ class Parcel:
     """With its counts, in the last parcel."""
     begun_at: float = field(default_factory=monotonic)
 
+    def add(
+        self,
+        path: str,
+        entry: Entry,
+        fingerprint: bytes | None,
+        goal: str | None,
+        cause: str | None,
+    ) -> None:
+        line, puzzle, error, name = entry
+        self.goals.append(goal)
+        if error:
+            self.sources.append((path, line, name, None, None, storable(error.located(path))))
+            return
+        self.sources.append((path, line, name, text := str(puzzle), fingerprint, None))
+        if cause:
+            self.objections[text] = cause
+
     def is_due(self) -> bool:
         is_full = len(self.sources) + len(self.unchanged) >= self.room
         return is_full or monotonic() - self.begun_at > _SECONDS_A_PARCEL
 
 
-class _File(NamedTuple):
-    path: str
-    """As the store spells it."""
-    loaded: Loaded
-    fingerprint: bytes | None
+_File = tuple[str, Loaded, bytes | None]
+"""A path as the store spells it, the file's bytes, and their fingerprint."""
 
 
 class Packer:
@@ -105,15 +120,13 @@ class Packer:
         found = iter(self._order.finder)
         if self._order.after:
             yield from self._resume(found, *self._order.after)
-        for file, reused in self._with_results(found):
-            parcel = self._parcel
-            parcel.paths.append(file.path)
-            if reused:
-                parcel.unchanged.append(reused)
-            else:
-                yield from self._parse(file)
-            if self._parcel.is_due():
-                yield from self._send_off(file, LAST_LINE)
+        files = self._load(found)
+        while files:
+            listing = [(path, fingerprint) for path, _, fingerprint in files]
+            answer = self._ask(listing) if self._order.may_skip else None
+            later = self._load(found)  # While the parent looks these up.
+            yield from self._parse(files, answer() if answer else [None] * len(files))
+            files = later
         self._parcel.finder = self._order.finder
         yield self._parcel
 
@@ -121,49 +134,47 @@ class Packer:
         if not (file := next((file for file in found if file.path == path), None)):
             raise CommandError(f"{path} went away while it was being read")
         if line < LAST_LINE:
-            yield from self._parse(self._load(file), first=line + 1)
+            yield from self._parse(self._load([file]), [None], resumed_at=line + 1)
 
-    def _with_results(self, found: Iterable[Found]) -> Iterator[tuple[_File, Reused | None]]:
-        if not self._order.may_skip:
-            yield from ((self._load(file), None) for file in found)
-            return
-        listings = _in_listings(map(self._load, found))
-        files = next(listings)
-        while files:
-            answer = self._ask([(file.path, file.fingerprint) for file in files])
-            later = next(listings, [])  # While the parent looks these up.
-            yield from zip(files, answer(), strict=True)
-            files = later
+    def _load(self, found: Iterable[Found]) -> list[_File]:
+        """Reading many and then parsing many keeps the CPU's caches warm."""
+        files, size = [], 0
+        for file in islice(found, _FILES_A_LISTING):
+            loaded, fingerprint = file.load(), None
+            if isinstance(data := loaded.data, bytes):
+                (fingerprinter := self._fingerprinter.copy()).update(data)
+                fingerprint, size = fingerprinter.digest(), size + len(data)
+            files.append((stored_path(file.path), loaded, fingerprint))
+            if size > _BYTES_A_LISTING:
+                break
+        return files
 
-    def _load(self, file: Found) -> _File:
-        loaded, fingerprint = file.load(), None
-        if isinstance(loaded.data, bytes):
-            (fingerprinter := self._fingerprinter.copy()).update(loaded.data)
-            fingerprint = fingerprinter.digest()
-        return _File(stored_path(file.path), loaded, fingerprint)
-
-    def _parse(self, file: _File, first: int = 0) -> Iterator[Parcel]:
-        path, parcel = file.path, self._parcel
-        self._turn_to(path)
-        for line, puzzle, error, name in file.loaded.entries(self._context):
-            # Even for a line that is sent already, so that the plugin's calls keep their numbers.
-            goal, cause = self._needs(puzzle) if name in BUILT_IN else self._its_needs(puzzle)
-            if line < first:
-                continue
-            if puzzle is None:
-                message = storable(error.located(path)) if error else None
-                parcel.sources.append((path, line, name, None, None, message))
+    def _parse(
+        self, files: list[_File], results: list[Reused | None], resumed_at: int = 0
+    ) -> Iterator[Parcel]:
+        for (path, loaded, fingerprint), reused in zip(files, results, strict=True):
+            parcel, first = self._parcel, resumed_at
+            if not first:
+                parcel.paths.append(path)
+            if reused:
+                parcel.unchanged.append(reused)
             else:
-                text, fingerprint = str(puzzle), None if line else file.fingerprint
-                parcel.sources.append((path, line, name, text, fingerprint, None))
-                if cause:
-                    parcel.objections[text] = cause
-            parcel.goals.append(goal)
-            if line and parcel.is_due():
-                parcel.spans.append((path, first, line))
-                yield from self._send_off(file, line)
-                first, parcel = line + 1, self._parcel
-        parcel.spans.append((path, first, LAST_LINE))
+                self._turn_to(path)
+                for entry in loaded.entries(self._context):
+                    line, name = entry.line, entry.name
+                    # Even for a line that is sent already, so that a plugin's calls keep count.
+                    needs = self._needs if name in BUILT_IN else self._its_needs
+                    goal, cause = needs(entry.puzzle)
+                    if line < first:
+                        continue
+                    parcel.add(path, entry, None if line else fingerprint, goal, cause)
+                    if line and parcel.is_due():
+                        parcel.spans.append((path, first, line))
+                        yield from self._send_off(loaded.path, line)
+                        first, parcel = line + 1, self._parcel
+                parcel.spans.append((path, first, LAST_LINE))
+            if parcel.is_due():
+                yield from self._send_off(loaded.path, LAST_LINE)
 
     def _needs(self, puzzle: AnyPuzzle | None) -> tuple[str | None, str | None]:
         """Its goal key, and why the engine that was asked for does not suit it."""
@@ -179,18 +190,7 @@ class Packer:
             return str(goal) if goal else None, cause
         return None, None
 
-    def _send_off(self, file: _File, line: int) -> Iterator[Parcel]:
-        self._parcel.end = file.loaded.path, line
+    def _send_off(self, path: str, line: int) -> Iterator[Parcel]:
+        self._parcel.end = path, line
         yield self._parcel
         self._parcel = Parcel()  # Only now, since the parent may have kept us waiting.
-
-
-def _in_listings(files: Iterable[_File]) -> Iterator[list[_File]]:
-    listed, size = [], 0
-    for file in files:
-        listed.append(file)
-        size += len(file.loaded.data) if isinstance(file.loaded.data, bytes) else 0
-        if len(listed) == _FILES_A_LISTING or size > _BYTES_A_LISTING:
-            yield listed
-            listed, size = [], 0
-    yield listed

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import reduce
 from itertools import accumulate
 
 from solver.errors import IllegalMove
@@ -24,10 +25,7 @@ def replay(puzzle: Puzzle[State], moves: Iterable[str]) -> Iterator[State]:
 
 def check_path(puzzle: Puzzle[State], start: State, moves: Iterable[str]) -> None:
     """Raise IllegalMove unless every move is legal and the last state is a goal."""
-    state, play = start, move_player(puzzle)
-    for move in moves:
-        state = play(state, move)
-    if not puzzle.is_goal(state):
+    if not puzzle.is_goal(reduce(move_player(puzzle), moves, start)):
         raise IllegalMove("the path does not end at a goal")
 
 

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.processes import PIPELINE, Cost, best_of, run
-from pipeline.conditions import observe
+from pipeline.run.conditions import observe
 from pipeline.workers.cluster.loopback import LoopbackCluster
 from solver import Engine, Fruitcake, Limits, kernels
 from solver.sources import solver_hash

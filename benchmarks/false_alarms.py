@@ -18,14 +18,14 @@ from tempfile import TemporaryDirectory
 
 from models.database import Access, Store, open_store
 from pipeline.benchmarking.client import Parameters
+from pipeline.benchmarking.comparing.comparison import Comparison
+from pipeline.benchmarking.comparing.samples import Measured, load_run
+from pipeline.benchmarking.comparing.statistics import Verdict
 from pipeline.benchmarking.revisions import Revision, hash_of, running_code
 from pipeline.benchmarking.session import Session
 from pipeline.benchmarking.variants import COMPILED, Variant, assign_cases
-from pipeline.comparing.comparison import Comparison
-from pipeline.comparing.samples import Measured, load_run
-from pipeline.comparing.statistics import Verdict
-from pipeline.tabular import Format, write_rows
-from pipeline.terminal import say
+from pipeline.output.tabular import Format, write_rows
+from pipeline.output.terminal import say
 from solver import Limits
 
 # Far fewer than benchmarks/suite has, which makes each comparison quicker and noisier.

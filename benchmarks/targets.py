@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import bounds, cells, comparisons, spaces
 from benchmarks.measuring import Bench, Figure
-from pipeline.conditions import observe
+from pipeline.run.conditions import observe
 from solver import Engine, Limits, kernels
 from solver.sources import solver_hash
 

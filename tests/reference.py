@@ -4,8 +4,8 @@ import inspect
 
 import typer
 
-from pipeline.commands.app import application
-from pipeline.commands.help import arguments, terms
+from pipeline.cli.app import application
+from pipeline.cli.help import arguments, terms
 from pipeline.errors import ExitCode
 
 EXIT_CODES = {

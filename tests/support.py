@@ -16,8 +16,8 @@ from unittest.mock import patch
 
 import pytest
 
-from pipeline import plugin_hash
 from pipeline.cli import main
+from pipeline.inputs import plugin_hash
 from solver import kernels
 
 ROOT = Path(__file__).resolve().parent.parent

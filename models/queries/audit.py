@@ -17,7 +17,7 @@ _ITS_SOLUTION = (solutions.c.instance_id == attempts.c.instance_id) & (
 )
 
 
-class Claim(NamedTuple):
+class StoredPath(NamedTuple):
     """A stored path, and what the attempts that found it say of it."""
 
     instance_id: int
@@ -74,7 +74,7 @@ def settled_by_id(connection: Connection, attempt_ids: Sequence[int]) -> list[Se
     return [found[id] for id in attempt_ids if id in found]
 
 
-def claims(connection: Connection) -> Iterator[Claim]:
+def claims(connection: Connection) -> Iterator[StoredPath]:
     columns = "instance_id", "solution_number", "length", "plugin_hash"
     said = select(*(attempts.c[name] for name in columns)).distinct().subquery()
     query = (
@@ -88,7 +88,7 @@ def claims(connection: Connection) -> Iterator[Claim]:
         )
     )
     for id, text, length, plugin_hash, plain, compressed in stream(connection, query):
-        yield Claim(id, text, length, plugin_hash, compressed or plain)
+        yield StoredPath(id, text, length, plugin_hash, compressed or plain)
 
 
 def count_solutions(connection: Connection) -> int:

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from pipeline.errors import CommandError
-from pipeline.terminal import say
+from pipeline.output.terminal import say
 from solver.disk import cache_folder
 from solver.sources import hash_source
 

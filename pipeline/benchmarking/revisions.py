@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import solver
 from pipeline.benchmarking.building import build_kernels
-from pipeline.conditions import checkout
 from pipeline.errors import CommandError
+from pipeline.run.conditions import checkout
 from solver import kernels
 from solver.disk import cache_folder
 from solver.errors import quote

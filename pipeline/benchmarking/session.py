@@ -17,14 +17,14 @@ from models.queries.instances import identify
 from models.queries.runs import Conditions
 from models.queries.timings import pack_builds
 from models.records import Outcome
-from pipeline.batch.journal import Journal
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.variants import Case, Variant
-from pipeline.conditions import observe
 from pipeline.errors import CommandError
-from pipeline.interruption import Interrupted, Interruption
-from pipeline.progress import ProgressBar
-from pipeline.terminal import say
+from pipeline.output.progress_bar import ProgressBar
+from pipeline.output.terminal import say
+from pipeline.run.conditions import observe
+from pipeline.run.journal import Journal
+from pipeline.workers.interruption import Interrupted, Interruption
 from solver import Engine, Status
 
 # With many cases the noise of each averages out, so each can be looped for less.

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from pipeline.comparing.comparison import disagreement
-from pipeline.comparing.samples import Measured, Sample
-from pipeline.comparing.sections import MOST_ROWS
-from pipeline.comparing.statistics import geometric_mean
-from pipeline.tabular import Column, Format, Row, write_rows
-from pipeline.terminal import counted, format_seconds, printable
+from pipeline.benchmarking.comparing.comparison import disagreement
+from pipeline.benchmarking.comparing.samples import Measured, Sample
+from pipeline.benchmarking.comparing.sections import MOST_ROWS
+from pipeline.benchmarking.comparing.statistics import geometric_mean
+from pipeline.output.tabular import Column, Format, Row, write_rows
+from pipeline.output.terminal import counted, format_seconds, printable
 from solver import Status
 
 _COLUMNS = (

@@ -25,8 +25,8 @@ from typing import Any, cast
 
 from models.records import MEASURES, unpack_moves
 from pipeline.benchmarking.stopwatch import Stopwatch, looped
-from pipeline.plugin_faults import PluginFault, plugin_faults
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugin_faults import PluginFault, plugin_faults
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool

@@ -9,7 +9,7 @@ from models.records import Source, source_label
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.revisions import Revision, committed_code, find_commit, running_code
 from pipeline.errors import CommandError
-from pipeline.terminal import counted, nearby, say
+from pipeline.output.terminal import counted, nearby, say
 from solver import Engine
 from solver.errors import quote
 from solver.puzzles import BUILT_IN

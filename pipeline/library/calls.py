@@ -7,15 +7,15 @@ from typing import Any
 
 from models.errors import StoreError
 from models.filters import FIELDS
-from pipeline import values
-from pipeline.batch.request import Request
 from pipeline.errors import CommandError
-from pipeline.files import Found
+from pipeline.inputs import option_values
+from pipeline.inputs.files import Found
+from pipeline.inputs.plugins import lasting_rulebook
 from pipeline.library import keywords as check
 from pipeline.library.keywords import AnyPath, Settings
 from pipeline.library.supervisor import solve_in_child
-from pipeline.plugins import lasting_rulebook
-from pipeline.searching import DEFAULT_TIMEOUT
+from pipeline.run.request import Request
+from pipeline.workers.search_limits import DEFAULT_TIMEOUT
 from solver import Engine, InvalidInstance, Status
 from solver.puzzle import AnyPuzzle
 
@@ -39,7 +39,7 @@ def read(
         check.several(check.existing, "plugins", plugins), _log.warning
     ).catalog
     hint = check.optional(check.text, "puzzle", puzzle)
-    context = values.reading_context(catalog, hint, check.settings(set))
+    context = option_values.reading_context(catalog, hint, check.settings(set))
     instances = []
     for entry in Found(os.path.abspath(file), named=True).load().entries(context):
         if entry.error:
@@ -58,7 +58,7 @@ def solve(
     force: bool = False,
     label: str | None = None,
     cluster: str | None = None,
-    cluster_wait: int = values.DEFAULT_CLUSTER_WAIT,
+    cluster_wait: int = option_values.DEFAULT_CLUSTER_WAIT,
     puzzle: str | None = None,
     set: Settings = None,
     include: Iterable[str] = (),
@@ -76,14 +76,16 @@ def solve(
     request = Request(
         paths=[check.existing("each path", path) for path in paths],
         db=check.store(db),
-        workers=check.optional(check.whole, "workers", workers, 1, values.MOST_WORKERS),
+        workers=check.optional(check.whole, "workers", workers, 1, option_values.MOST_WORKERS),
         engine=check.choice("engine", engine, Engine),
-        timeout=check.parsed("timeout", timeout, values.parse_seconds),
-        memory=check.optional(check.parsed, "memory", memory, values.parse_size),
+        timeout=check.parsed("timeout", timeout, option_values.parse_seconds),
+        memory=check.optional(check.parsed, "memory", memory, option_values.parse_size),
         force=check.flag("force", force),
         label=check.optional(check.text, "label", label),
         cluster=check.optional(check.text, "cluster", cluster),
-        cluster_wait=check.whole("cluster_wait", cluster_wait, 1, values.LONGEST_CLUSTER_WAIT),
+        cluster_wait=check.whole(
+            "cluster_wait", cluster_wait, 1, option_values.LONGEST_CLUSTER_WAIT
+        ),
         puzzle=check.optional(check.text, "puzzle", puzzle),
         settings=check.settings(set),
         include=check.several(check.text, "include", include),

@@ -14,11 +14,11 @@ from typing import IO, Any
 
 from models.errors import StoreError
 from models.filters import FIELDS, Filters
-from pipeline.batch.launch import launch
-from pipeline.batch.request import Request
 from pipeline.errors import CommandError, CutShort
-from pipeline.plugins import load_rulebook
-from pipeline.progress import Display
+from pipeline.inputs.plugins import load_rulebook
+from pipeline.output.progress_bar import Display
+from pipeline.run.launch import launch
+from pipeline.run.request import Request
 from pipeline.workers.program import take_standard_streams
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from models.filters import LARGEST_NUMBER
 from pipeline.errors import BadValue
-from pipeline.values import usual_db
+from pipeline.inputs.option_values import usual_db
 
 AnyPath = str | os.PathLike[str]
 Settings = Mapping[str, object] | Iterable[str] | None

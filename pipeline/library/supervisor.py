@@ -14,9 +14,9 @@ from collections import deque
 from pathlib import Path
 from typing import IO, Any
 
-from pipeline.batch.request import Request
 from pipeline.errors import CommandError
-from pipeline.progress import Display, ProgressBar
+from pipeline.output.progress_bar import Display, ProgressBar
+from pipeline.run.request import Request
 from pipeline.workers.program import Program
 
 _SECONDS_TO_STOP = 5

@@ -11,11 +11,11 @@ from models.errors import StoreError
 from models.queries import audit
 from models.queries.attempts import moves_of
 from models.records import unpack_moves
-from pipeline.exploring.auditing import exploration_faults
-from pipeline.plugin_hash import is_current
-from pipeline.plugins import Rulebook
-from pipeline.progress import ProgressBar
-from pipeline.terminal import counted
+from pipeline.inputs.plugin_hash import is_current
+from pipeline.inputs.plugins import Rulebook
+from pipeline.output.progress_bar import ProgressBar
+from pipeline.output.terminal import counted
+from pipeline.results.explorations.auditing import exploration_faults
 from solver import IllegalMove
 from solver.puzzle import move_player
 
@@ -82,7 +82,7 @@ class Audit:
             message = f"{counted(count, 'solution')} of {name} could not be replayed: {advice}"
             yield Finding("replay", None, message)
 
-    def _fault_in(self, claim: audit.Claim) -> str | None:
+    def _fault_in(self, claim: audit.StoredPath) -> str | None:
         if claim.moves is None:
             return "its solution is empty"
         length = 0

@@ -13,14 +13,14 @@ from models.errors import StoreError
 from models.queries.audit import Settled, settled_by_id, settled_results
 from models.queries.exploration_audit import farthest_by_id, farthest_results
 from models.records import SETTLED, Outcome, unpack_moves
-from pipeline.interruption import Interruption
-from pipeline.plugins import Rulebook
-from pipeline.progress import ProgressBar
+from pipeline.inputs.plugins import Rulebook
+from pipeline.output.progress_bar import ProgressBar
+from pipeline.output.terminal import counted, headline
 from pipeline.results.checking import Finding
-from pipeline.results.rules import under_other_rules
+from pipeline.results.outdated import under_other_rules
 from pipeline.results.second_search import NO_OTHER_ENGINE, SecondSearcher, task_for
-from pipeline.terminal import counted, headline
 from pipeline.workers.executor import Job, Task
+from pipeline.workers.interruption import Interruption
 from pipeline.workers.local import LocalPool
 from solver import Engine, Limits, Status
 

@@ -16,13 +16,13 @@ from models.queries.instances import text_of
 from models.queries.results import list_results
 from models.queries.source_rows import files_of, is_source
 from pipeline.errors import BadNews, CommandError
-from pipeline.filenames import SOLUTION_FILE
-from pipeline.output import holds, refuse_input, refuse_to_harm, write_text
-from pipeline.plugin_faults import PluginFault, plugin_faults
-from pipeline.plugins import Rulebook
+from pipeline.inputs.plugin_faults import PluginFault, plugin_faults
+from pipeline.inputs.plugins import Rulebook
+from pipeline.output.filenames import SOLUTION_FILE
+from pipeline.output.terminal import counted, headline, say
+from pipeline.output.writing import holds, refuse_input, refuse_to_harm, write_text
 from pipeline.results.mirroring import Mirrored, mirror
-from pipeline.results.rules import under_other_rules, warn_of_other_rules
-from pipeline.terminal import counted, headline, say
+from pipeline.results.outdated import under_other_rules, warn_of_other_rules
 from solver import IllegalMove, Status, Style, solution_text
 from solver.puzzle import AnyPuzzle
 from solver.search.paths import check_path

@@ -16,7 +16,7 @@ from models.queries.deletion import (
 )
 from models.queries.runs import Run, RunStatus, find_run, list_runs
 from pipeline.errors import CommandError
-from pipeline.terminal import counted, nearby, say
+from pipeline.output.terminal import counted, nearby, say
 
 _NAMED = 10
 

@@ -14,7 +14,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 from unicodedata import normalize
 
-from pipeline.filenames import INSTANCE_FILE, SOLUTION_FILE, local_name
+from pipeline.output.filenames import INSTANCE_FILE, SOLUTION_FILE, local_name
 
 
 class Mirrored(NamedTuple):

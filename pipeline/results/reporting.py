@@ -13,9 +13,9 @@ from models.filters import FIELDS, Filters, Order
 from models.queries.results import count_waiting, list_results
 from models.queries.runs import RunStatus, list_runs
 from models.records import SETTLED
-from pipeline.results.absence import in_terminal, why_empty
-from pipeline.tabular import Column, Format, Row, write_rows
-from pipeline.terminal import counted, format_seconds, headline, nearby, printable, say
+from pipeline.output.tabular import Column, Format, Row, write_rows
+from pipeline.output.terminal import counted, format_seconds, headline, nearby, printable, say
+from pipeline.results.empty_report import in_terminal, why_empty
 from solver import Status
 
 TABLE_ROWS = 200

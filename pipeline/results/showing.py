@@ -8,13 +8,13 @@ from models.queries.attempts import attempts_of, moves_of, result_of
 from models.queries.explorations import find_explorations
 from models.queries.instances import text_of
 from models.queries.source_rows import labels_of
-from pipeline.exploring.describing import outcome_lines
-from pipeline.plugin_faults import plugin_faults
-from pipeline.plugins import Rulebook
+from pipeline.inputs.plugin_faults import plugin_faults
+from pipeline.inputs.plugins import Rulebook
+from pipeline.output.tabular import Column, table_lines
+from pipeline.output.terminal import abreast, counted, format_seconds, nearby
+from pipeline.results.explorations.describing import outcome_lines
 from pipeline.results.exporting import no_such_instance
-from pipeline.results.rules import warn_of_other_rules
-from pipeline.tabular import Column, table_lines
-from pipeline.terminal import abreast, counted, format_seconds, nearby
+from pipeline.results.outdated import warn_of_other_rules
 from solver import Limits, Status, replay
 from solver.limits import format_bytes
 from solver.puzzle import AnyPuzzle

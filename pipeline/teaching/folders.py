@@ -10,9 +10,9 @@ from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from pipeline import machine
 from pipeline.errors import CommandError
-from pipeline.files import require_path
+from pipeline.inputs.files import require_path
+from pipeline.workers import machine
 from solver.limits import MAX_FILE_BYTES, format_bytes
 
 MAX_ZIP_ENTRIES = 200_000

@@ -6,12 +6,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from pipeline.errors import CommandError
-from pipeline.filenames import INSTANCE_FILE
-from pipeline.files import Found, require_path
-from pipeline.output import holds
+from pipeline.inputs.files import Found, require_path
+from pipeline.output.filenames import INSTANCE_FILE
+from pipeline.output.terminal import JOINERS, say
+from pipeline.output.writing import holds
 from pipeline.teaching.names import folder_key
 from pipeline.teaching.roster import read_roster
-from pipeline.terminal import JOINERS, say
 from solver import InvalidInstance
 from solver.reading.text import decode
 

@@ -5,13 +5,13 @@ from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 
-from pipeline.files import Found
-from pipeline.plugin_faults import PluginFault
-from pipeline.runner import Runner
+from pipeline.inputs.files import Found
+from pipeline.inputs.plugin_faults import PluginFault
 from pipeline.teaching import folders
 from pipeline.teaching.folders import Entry
 from pipeline.teaching.marksheet import Marked
 from pipeline.teaching.submissions import Submission, class_submissions
+from pipeline.workers.runner import Runner
 from solver import InvalidInstance
 from solver.marking import Mark, Verdict
 from solver.reading.text import decode

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pipeline.tabular import Column, Format, Row, table_lines, write_rows
-from pipeline.terminal import counted, printable, say
+from pipeline.output.tabular import Column, Format, Row, table_lines, write_rows
+from pipeline.output.terminal import counted, printable, say
 from solver.marking import Mark, Verdict
 
 FIELDS = ("solution", *Mark._fields)

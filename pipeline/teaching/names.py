@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from pipeline.terminal import JOINERS
+from pipeline.output.terminal import JOINERS
 
 LONGEST_NAME = 255
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pipeline.filenames import RESERVED_CHARACTER, local_name
+from pipeline.output.filenames import RESERVED_CHARACTER, local_name
 from pipeline.teaching.names import LONGEST_NAME, folder_key, tagged, words
 from solver import InvalidInstance
 from solver.errors import quote

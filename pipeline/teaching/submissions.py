@@ -8,11 +8,11 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from pipeline.errors import CommandError
-from pipeline.filenames import INSTANCE_FILE, SOLUTION_FILE
+from pipeline.output.filenames import INSTANCE_FILE, SOLUTION_FILE
+from pipeline.output.terminal import counted, say
 from pipeline.teaching.downloads import Work, works_in
 from pipeline.teaching.folders import Entry, children, files_under, is_folder
 from pipeline.teaching.names import Register, folder_key, tagged
-from pipeline.terminal import counted, say
 
 _LATE = re.compile(r"[\W_]+late\W*$", re.IGNORECASE)
 _NEAR_MISSES = {

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import BadNews
-from pipeline.files import Finder, Found
-from pipeline.terminal import nearby, printable
+from pipeline.inputs.files import Finder, Found
+from pipeline.output.terminal import nearby, printable
 from solver import InvalidInstance
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN

@@ -14,10 +14,10 @@ from models.queries.exploration_list import list_explorations
 from models.queries.explorations import StoredExploration, find_explorations
 from models.records import Space
 from pipeline.errors import CommandError
-from pipeline.exploring.describing import format_count
-from pipeline.plugin_faults import plugin_faults
-from pipeline.plugins import Rulebook
-from pipeline.tabular import Format, write_rows
+from pipeline.inputs.plugin_faults import plugin_faults
+from pipeline.inputs.plugins import Rulebook
+from pipeline.output.tabular import Format, write_rows
+from pipeline.results.explorations.describing import format_count
 from pipeline.web.pages import render
 from pipeline.web.runs import run_named
 from pipeline.web.site import Id, ThisArchive
@@ -76,7 +76,9 @@ def layers(
 
 def shown(stored: StoredExploration, rulebook: Rulebook) -> dict[str, Any]:
     """What instance-space.html needs of one exploration."""
-    from pipeline.charts.layers import layers_chart  # Only these pages wait for Matplotlib.
+    from pipeline.benchmarking.charts.layers import (
+        layers_chart,  # Only these pages wait for Matplotlib.
+    )
 
     space, origin = stored.outcome.space, stored.question.origin
     return {

@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from pipeline.terminal import printable
+from pipeline.output.terminal import printable
 from pipeline.web.cards import read_board, require_chess
 from pipeline.web.pages import render
 from pipeline.web.progress import progress_or_trouble

@@ -19,11 +19,11 @@ from models.queries.explorations import find_explorations
 from models.queries.instances import origin_of, text_of
 from models.queries.source_rows import labels_of
 from pipeline.errors import CommandError
-from pipeline.filenames import SOLUTION_FILE
-from pipeline.plugin_faults import plugin_faults
+from pipeline.inputs.plugin_faults import plugin_faults
+from pipeline.output.filenames import SOLUTION_FILE
+from pipeline.output.terminal import printable
 from pipeline.results.exporting import attempt_text, no_such_instance
-from pipeline.results.rules import under_other_rules
-from pipeline.terminal import printable
+from pipeline.results.outdated import under_other_rules
 from pipeline.web import explorations
 from pipeline.web.game import is_playable
 from pipeline.web.pages import render

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
-from pipeline.terminal import counted
+from pipeline.output.terminal import counted
 from pipeline.web import survey
 from pipeline.web.cards import Card, require_chess
 from pipeline.web.pages import render

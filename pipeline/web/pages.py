@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from pipeline.templating import templates_of
+from pipeline.output.templating import templates_of
 
-TEMPLATES = templates_of("pipeline.web", "pipeline.charts")
+TEMPLATES = templates_of("pipeline.web", "pipeline.benchmarking.charts")
 
 
 def render(request: Request, template: str, status_code: int = 200, **values: Any) -> HTMLResponse:

@@ -13,7 +13,7 @@ from models.queries.changes import extent_of
 from models.queries.results import count_results, list_results, stored_puzzles
 from models.queries.runs import Run, RunStatus, list_runs
 from pipeline.errors import CommandError
-from pipeline.results.absence import why_empty
+from pipeline.results.empty_report import why_empty
 from pipeline.web.pages import render
 from pipeline.web.site import Archive, ThisArchive
 from pipeline.web.view import PAGE_ROWS, ThisView, View

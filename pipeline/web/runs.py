@@ -9,7 +9,7 @@ from models.database import Store
 from models.errors import StoreError
 from models.filters import Filters
 from models.queries.runs import Run, find_run
-from pipeline.comparing.history import describe_runs, latest_pair
+from pipeline.benchmarking.comparing.history import describe_runs, latest_pair
 from pipeline.web.pages import render
 from pipeline.web.site import ThisArchive
 
@@ -20,7 +20,7 @@ router = APIRouter()
 
 @router.get("/runs")
 def runs(request: Request, archive: ThisArchive) -> Response:
-    from pipeline.charts import gallery, pages
+    from pipeline.benchmarking.charts import gallery, pages
 
     described = describe_runs(archive.store)
     searched = [run for run in described if run["attempts"]]
@@ -37,7 +37,7 @@ def runs(request: Request, archive: ThisArchive) -> Response:
 
 @router.get("/runs/{name}")
 def run(request: Request, name: str, archive: ThisArchive) -> Response:
-    from pipeline.charts import pages
+    from pipeline.benchmarking.charts import pages
 
     found = run_named(archive.store, name)
     if found.conditions.kind == "explore":
@@ -49,9 +49,9 @@ def run(request: Request, name: str, archive: ThisArchive) -> Response:
 
 @router.get("/compare")
 def compare(request: Request, a: str, b: str, archive: ThisArchive) -> Response:
-    from pipeline.charts import pages
-    from pipeline.comparing.comparison import Comparison
-    from pipeline.comparing.samples import load_run
+    from pipeline.benchmarking.charts import pages
+    from pipeline.benchmarking.comparing.comparison import Comparison
+    from pipeline.benchmarking.comparing.samples import load_run
 
     comparison = Comparison(
         *(load_run(archive.store, run_named(archive.store, name).id) for name in (a, b))

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import uvicorn
 from starlette.types import ASGIApp
 
-from pipeline.terminal import say
+from pipeline.output.terminal import say
 from pipeline.web.app import create_app
 from pipeline.web.guard import token_holders_only
 from pipeline.web.site import Site

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import Depends, Path, Request
 
 from models.filters import LARGEST_NUMBER
-from pipeline.plugins import Rulebook
+from pipeline.inputs.plugins import Rulebook
 from pipeline.web.cards import Deck
 from solver import Limits
 

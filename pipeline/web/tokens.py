@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pipeline.terminal import say
+from pipeline.output.terminal import say
 from pipeline.web.progress import LOCK_SECONDS, data_folder
 
 

@@ -6,7 +6,7 @@ from math import inf
 from pathlib import Path
 
 from models.records import Outcome, outcome_of, storable
-from pipeline.plugins import rulebook_of
+from pipeline.inputs.plugins import rulebook_of
 from pipeline.workers.executor import Job, Task
 from pipeline.workers.gauge import Gauge, Snapshot
 from solver import Result, Status, kernels, parse

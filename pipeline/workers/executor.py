@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from models.records import Outcome, Question
 from pipeline.errors import CommandError
-from pipeline.plugin_hash import PluginHash
-from pipeline.plugins import PluginFile
+from pipeline.inputs.plugin_hash import PluginHash
+from pipeline.inputs.plugins import PluginFile
 from pipeline.workers.gauge import Snapshot
 from solver import Engine, Limits
 

@@ -13,7 +13,7 @@ TOO_BIG = "too-big"
 """The status of an instance that outlasted its job's trial. It is never stored."""
 
 
-class Explorer(Attempter):
+class SpaceAttempter(Attempter):
     def _attempt(self, task: Task) -> Outcome:
         job, puzzle = self.job, parse(task[1], self.catalog)
         assert job.question

@@ -9,12 +9,12 @@ from functools import partial
 from time import monotonic
 
 from models.records import Outcome
-from pipeline import machine
 from pipeline.errors import CommandError
+from pipeline.workers import machine
 from pipeline.workers.attempt import Attempter, failure
 from pipeline.workers.child import process_context, wait_for_any
 from pipeline.workers.executor import POLL_SECONDS, Executor, Job, Setup, TablePlan, Task
-from pipeline.workers.explorer import Explorer
+from pipeline.workers.explorer import SpaceAttempter
 from pipeline.workers.gauge import Snapshot
 from pipeline.workers.handle import WorkerHandle
 from pipeline.workers.table_builder import TableBuilder
@@ -45,7 +45,7 @@ class LocalPool(Executor):
     ) -> None:
         super().__init__(job, workers)
         self._context = process_context(start_method)
-        self._attempter = attempter or (Explorer if job.question else Attempter)
+        self._attempter = attempter or (SpaceAttempter if job.question else Attempter)
         self._tables = TableBuilder(job, workers)
         self.setup = Setup()
         self._handles: list[WorkerHandle] = []

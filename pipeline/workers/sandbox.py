@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from pipeline.plugins import PluginFile, rulebook_of
+from pipeline.inputs.plugins import PluginFile, rulebook_of
 from pipeline.workers.child import Child, Parent, process_context
 
 _POLL_SECONDS = 0.05

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from time import perf_counter
 
-from pipeline.plugins import rulebook_of
+from pipeline.inputs.plugins import rulebook_of
 from pipeline.workers.executor import Job, Setup, TablePlan
 from solver import Engine, Limits, parse
 from solver.puzzle import Catalog

@@ -10,6 +10,8 @@ NOT_TEXT = "not a plain text file; save it as text, in UTF-8"
 
 _COMMENT = r"#(?!N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!).*"
 _LETTERS = re.compile(r"[^\W\d_]{2,}+")
+_ODDS: dict[str | None, int] = {"Windows-1252": 2}
+"""One or two accents fit many code pages, and this is the commonest."""
 _BLOCK = 64 * 1024
 _INVISIBLE = "\x1a\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufe0e\ufe0f\ufeff"
 _SPACES = "\f\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -39,9 +41,9 @@ class Line(NamedTuple):
 def encoding_of(data: bytes) -> str:
     import chardet  # Tidy files never come here, and need not wait for it.
 
-    found = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1
-    )
+    era, size = chardet.EncodingEra.MODERN_WEB, len(data) or 1
+    guesses = chardet.detect_all(data, ignore_threshold=True, encoding_era=era, max_bytes=size)
+    found = max(guesses, key=lambda guess: guess["confidence"] * _ODDS.get(guess["encoding"], 1))
     # A terminal's colour codes make plain ASCII look binary.
     if not (found["encoding"] or data.isascii()):
         raise InvalidInstance(NOT_TEXT)

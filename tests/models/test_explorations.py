@@ -5,7 +5,7 @@ from models.queries.exploration_audit import farthest_by_id, farthest_results
 from models.queries.explorations import find_explorations, record_explorations
 from models.queries.instances import identify
 from models.records import Outcome, Question, Space
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.results.checking import Audit
 from tests.models.support import add_outcomes, add_run, outcome, query
 

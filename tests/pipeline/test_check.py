@@ -4,7 +4,7 @@ import zlib
 import pytest
 
 from models.database import open_store
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.results.checking import Audit
 from tests.pipeline.faults.support import SOLVE, TROUBLE, query, write_batch
 from tests.support import Cli

@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from models.database import open_store
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.app import create_app
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site

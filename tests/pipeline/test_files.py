@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from pipeline.files import Finder, Found
+from pipeline.inputs.files import Finder, Found
 from solver.puzzles import BUILT_IN
 from solver.reading import Context
 

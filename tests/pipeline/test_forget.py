@@ -6,7 +6,7 @@ import pytest
 from models.database import Access, open_store
 from models.queries.deletion import Counts
 from pipeline.errors import CommandError
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.results import forgetting
 from pipeline.results.checking import Audit
 from tests.pipeline.faults.support import (

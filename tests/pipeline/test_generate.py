@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.commands.app import application
+from pipeline.cli.app import application
 from pipeline.errors import BadNews, CommandError
 from pipeline.teaching import handouts
 from tests.support import ROOT

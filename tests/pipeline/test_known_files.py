@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 
 import pytest
 
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from solver import solve
 from solver.marking import mark
 from solver.reading import Context, read_entries

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.machine import memory_share, usable_cores
+from pipeline.workers.machine import memory_share, usable_cores
 
 MIB = 2**20
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pipeline.tabular import Column, Format, write_rows
+from pipeline.output.tabular import Column, Format, write_rows
 from solver.errors import quote
 
 PERSIAN = "نیک\u200cبخت"

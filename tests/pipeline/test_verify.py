@@ -2,9 +2,9 @@ import csv
 import json
 import os
 
-from pipeline import runner
-from pipeline.tabular import Format
+from pipeline.output.tabular import Format
 from pipeline.teaching.marksheet import Marked, print_marks
+from pipeline.workers import runner
 from solver import solve
 from solver.marking import Mark
 from tests.pipeline.teaching.support import mark_class

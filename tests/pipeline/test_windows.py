@@ -38,7 +38,7 @@ def test_wildcards_are_expanded_in_paths_and_not_in_options(words, read, cli, mo
         cli.write(name, "water 4 5 3")
     monkeypatch.setenv("HOME", str(cli.folder))
     cli.env["HOME"] = str(cli.folder)
-    monkeypatch.setattr("pipeline.commands.app._SHELL_EXPANDS", False)
+    monkeypatch.setattr("pipeline.cli.app._SHELL_EXPANDS", False)
     monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     cli("solve", "-j1", *words.split())
     rows = cli.json("report")

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, TypeVar
 import distributed
 
 from pipeline.errors import CommandError
-from pipeline.terminal import say
+from pipeline.output.terminal import say
 from pipeline.workers.cluster.messages import TOPIC
 
 _ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})/?")

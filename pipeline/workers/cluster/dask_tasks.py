@@ -9,9 +9,9 @@ from typing import Any
 
 from distributed import Status, get_worker
 
-from pipeline import machine
 from pipeline.errors import CommandError
-from pipeline.plugins import rulebook_of
+from pipeline.inputs.plugins import rulebook_of
+from pipeline.workers import machine
 from pipeline.workers.cluster.messages import REPORT_SECONDS, TOPIC, Readiness, Report, RunSpec
 from pipeline.workers.executor import Task
 from pipeline.workers.local import LocalPool

@@ -12,7 +12,7 @@ from time import monotonic
 from uuid import uuid4
 
 from pipeline.errors import CommandError
-from pipeline.terminal import say
+from pipeline.output.terminal import say
 from pipeline.workers.cluster import dask_tasks
 from pipeline.workers.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
 from pipeline.workers.cluster.messages import Readiness, RunSpec

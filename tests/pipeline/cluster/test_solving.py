@@ -8,7 +8,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.workers.cluster import open_cluster
 from pipeline.workers.executor import Job, TablePlan
 from solver import Engine, Limits, kernels
@@ -26,7 +26,7 @@ from tests.pipeline.faults.support import (
     troubled,
     write_batch,
 )
-from tests.pipeline.plugins.support import BOARDS, RUSH_HOUR
+from tests.pipeline.inputs.plugins.support import BOARDS, RUSH_HOUR
 from tests.support import wait_for
 
 
@@ -88,8 +88,8 @@ def test_troubles_spoil_their_own_instances_and_no_worker(cluster):
 def test_the_default_memory_is_the_workers_share(cluster):
     from distributed import Client
 
-    from pipeline.machine import memory_share
     from pipeline.workers.cluster.dask_tasks import _memory_share
+    from pipeline.workers.machine import memory_share
 
     with Client(cluster.address, set_as_default=False) as client:
         shares = client.gather(client.map(_memory_share, [1, 1000]))

@@ -5,8 +5,8 @@ from models.queries.instances import identify
 from models.queries.runs import Conditions, RunStatus, start_run, update_run
 from models.queries.timings import pack_builds
 from models.records import Outcome
-from pipeline.comparing.comparison import Comparison
-from pipeline.comparing.samples import load_run
+from pipeline.benchmarking.comparing.comparison import Comparison
+from pipeline.benchmarking.comparing.samples import load_run
 
 CONDITIONS = Conditions(
     *("bench", None, "compiled", 60.0, 2**30, 1, "0123456789abcdef", "c0ffee" * 6, False),

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from pipeline.charts import canvas, gallery
-from pipeline.charts.gallery import ResultRow
-from pipeline.charts.layers import layers_chart
+from pipeline.benchmarking.charts import canvas, gallery
+from pipeline.benchmarking.charts.gallery import ResultRow
+from pipeline.benchmarking.charts.layers import layers_chart
 
 
 @pytest.fixture

@@ -6,14 +6,21 @@ import re
 import pytest
 
 from models.filters import Filters
-from pipeline.charts import figures, gallery, pages
-from pipeline.commands.judging import deliver, vet_page
-from pipeline.comparing.caveats import ANY_PATH_HINT, notes
-from pipeline.comparing.comparison import Comparison
-from pipeline.comparing.samples import load_run
+from pipeline.benchmarking.charts import figures, gallery, pages
+from pipeline.benchmarking.comparing.caveats import ANY_PATH_HINT, notes
+from pipeline.benchmarking.comparing.comparison import Comparison
+from pipeline.benchmarking.comparing.samples import load_run
+from pipeline.cli.verdicts import deliver, vet_page
 from pipeline.errors import CommandError
-from pipeline.tabular import Format
-from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, attempt, compared, each
+from pipeline.output.tabular import Format
+from tests.pipeline.benchmarking.comparing.support import (
+    CLOCKS,
+    JUGS,
+    add_run,
+    attempt,
+    compared,
+    each,
+)
 from tests.support import needs_kernels
 
 MARKUP = "_<script>alert(1)</script> | $\\oops$ 名\x1b"

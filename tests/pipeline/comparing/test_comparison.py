@@ -4,15 +4,22 @@ import re
 import pytest
 
 from models.queries.runs import RunStatus
-from pipeline.charts import gallery
-from pipeline.comparing import caveats
-from pipeline.comparing.printing import as_json, objections, print_comparisons
-from pipeline.comparing.wording import conclusion
+from pipeline.benchmarking.charts import gallery
+from pipeline.benchmarking.comparing import caveats
+from pipeline.benchmarking.comparing.printing import as_json, objections, print_comparisons
+from pipeline.benchmarking.comparing.wording import conclusion
 from pipeline.errors import CommandError
-from pipeline.tabular import Format
+from pipeline.output.tabular import Format
 from solver import Engine, Result, Status, parse
 from solver.search import checked
-from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, attempt, compared, each
+from tests.pipeline.benchmarking.comparing.support import (
+    CLOCKS,
+    JUGS,
+    add_run,
+    attempt,
+    compared,
+    each,
+)
 
 FIRST, *REST = CLOCKS
 

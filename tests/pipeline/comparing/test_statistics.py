@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import stdtrit
 
-from pipeline.comparing.statistics import Verdict, critical_t, estimate
+from pipeline.benchmarking.comparing.statistics import Verdict, critical_t, estimate
 
 TRIALS = 400
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from pipeline.exploring.describing import histogram
+from pipeline.results.explorations.describing import histogram
 from tests.pipeline.faults.support import count, query
 from tests.support import ROOT
 from tests.test_docs import blocks

@@ -9,9 +9,9 @@ from itertools import chain
 import psutil
 
 from models.records import Question
-from pipeline.batch.exploring import explore_all
+from pipeline.run.exploring import explore_all
 from pipeline.workers.executor import Job
-from pipeline.workers.explorer import Explorer
+from pipeline.workers.explorer import SpaceAttempter
 from pipeline.workers.local import LocalPool
 from solver import Engine, Limits
 from tests.pipeline.faults.support import (
@@ -33,7 +33,7 @@ ENDLESS = "trouble none 1"
 BIG = "fruitcake jihgfedcba - - word=abcdefghij"
 
 
-class Telling(Explorer):
+class Telling(SpaceAttempter):
     def attempt(self, task):
         return super().attempt(task)._replace(message=(self.job.threads, self.job.limits.memory))
 

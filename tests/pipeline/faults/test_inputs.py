@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.files import Found
+from pipeline.inputs.files import Found
 from solver import InvalidInstance
 from tests.pipeline.faults.support import (
     SOLVE,

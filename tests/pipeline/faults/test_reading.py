@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from pipeline.batch.parcels import SOURCES_A_PARCEL
+from pipeline.run.parcels import SOURCES_A_PARCEL
 from tests.pipeline.faults.support import (
     SOLVE,
     await_trouble,

@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import event
 
 from models.database import Access, open_store
-from pipeline.interruption import Interrupted
+from pipeline.workers.interruption import Interrupted
 from tests.pipeline.faults.support import (
     SOLVE,
     TROUBLE,
@@ -88,7 +88,7 @@ def test_workers_notice_that_they_are_orphans_without_linuxs_help(cli, start_met
     script = f"""
 from threading import Thread
 from pathlib import Path
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.workers.local import Job, LocalPool
 from solver import Engine, Limits
 

@@ -9,7 +9,7 @@ from itertools import chain
 import psutil
 import pytest
 
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.workers.executor import Job
 from pipeline.workers.local import LocalPool
 from solver import Engine, Limits

@@ -7,13 +7,13 @@ import pytest
 from fastapi.testclient import TestClient
 
 from models.database import open_store
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.app import create_app
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site
 from solver import Limits
 from tests.pipeline.faults.support import statuses, write_batch
-from tests.pipeline.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
+from tests.pipeline.inputs.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
 
 PLUGIN = ("--plugin", RUSH_HOUR)
 FIRST = BOARDS / "first.rush-hour"

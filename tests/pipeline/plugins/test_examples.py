@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from solver import Engine, InvalidInstance, parse, solve
 from solver.testing import check_puzzle
 from tests.support import ROOT, SHARED, needs_shared, read_tsv

@@ -3,9 +3,9 @@ import sys
 import pytest
 
 from pipeline.errors import CommandError
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from solver import Engine, solve
-from tests.pipeline.plugins.support import RUSH_HOUR, install_plugin
+from tests.pipeline.inputs.plugins.support import RUSH_HOUR, install_plugin
 
 SOURCE = RUSH_HOUR.read_text()
 

@@ -1,6 +1,6 @@
-from pipeline.plugins import load_rulebook
-from pipeline.runner import Runner
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.teaching.marker import Marker
+from pipeline.workers.runner import Runner
 from solver import Limits
 from solver.reading import Context
 

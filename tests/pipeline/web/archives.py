@@ -8,11 +8,11 @@ from models.queries.instances import identify
 from models.queries.runs import RunStatus, start_run, update_run
 from models.queries.source_rows import replace_sources
 from models.records import Outcome, Question, Source
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site
 from solver import Limits
-from tests.pipeline.comparing.support import CONDITIONS
+from tests.pipeline.benchmarking.comparing.support import CONDITIONS
 
 PHONE = {"width": 360, "height": 720}
 

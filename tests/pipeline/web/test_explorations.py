@@ -6,7 +6,7 @@ import httpx
 from playwright.sync_api import expect
 
 from models.records import Space
-from tests.pipeline.comparing.support import CLOCKS
+from tests.pipeline.benchmarking.comparing.support import CLOCKS
 from tests.pipeline.web.archives import PHONE, add_exploration
 
 MARKUP = "<img src=x onerror=alert(1)>"

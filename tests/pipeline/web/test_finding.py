@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from models.filters import Filters
-from pipeline.charts.pages import results_page
-from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, attempt, each
+from pipeline.benchmarking.charts.pages import results_page
+from tests.pipeline.benchmarking.comparing.support import CLOCKS, JUGS, add_run, attempt, each
 from tests.pipeline.web.archives import PHONE, add_solve
 
 REASON = "capacity must be a whole number, got '<b>x</b>', and more that needs a second line"

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from models.records import Space
 from tests.models.conftest import location, make_database, server, store  # noqa: F401
-from tests.pipeline.comparing.support import add_run, each
+from tests.pipeline.benchmarking.comparing.support import add_run, each
 from tests.pipeline.web.archives import add_exploration
 from tests.support import ROOT
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from models.queries.deletion import Target, delete_doomed
-from tests.pipeline.comparing.support import attempt
+from tests.pipeline.benchmarking.comparing.support import attempt
 from tests.pipeline.web.archives import PHONE, add_solve
 
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from models.database import open_store
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.web import results
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from models.queries.runs import RunStatus
-from tests.pipeline.comparing.support import CLOCKS, JUGS, add_run, each
+from tests.pipeline.benchmarking.comparing.support import CLOCKS, JUGS, add_run, each
 from tests.pipeline.web.archives import PHONE, add_solve
 
 MARKUP = "<b>new</b>"

@@ -114,7 +114,7 @@ def test_a_bad_board_gets_the_message_of_solve(cli):
 
 def test_describing_the_commands_imports_no_web_library():
     script = (
-        "import sys, pipeline.commands.chess, pipeline.commands.serve;"
+        "import sys, pipeline.cli.chess, pipeline.cli.serve;"
         "print(sorted({'fastapi', 'starlette', 'uvicorn'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

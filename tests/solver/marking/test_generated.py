@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from solver import parse, replay, solve
 from solver.marking import mark
 from tests.support import ROOT

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pipeline.plugins import load_rulebook
+from pipeline.inputs.plugins import load_rulebook
 from solver import Puzzle, Style, parse, replay, solution_text, solve
 from solver.marking import mark
 from tests.support import DATA, ROOT, read_tsv

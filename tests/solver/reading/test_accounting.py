@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from pipeline.files import Finder
+from pipeline.inputs.files import Finder
 from solver.puzzles import BUILT_IN
 from tests.solver.reading.support import BOARD, GRID, TOWERS, entries, listed, read, refusal
 from tests.support import ROOT

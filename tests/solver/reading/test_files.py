@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.files import Finder
+from pipeline.inputs.files import Finder
 from solver import InvalidInstance, solve
 from solver.puzzles import BUILT_IN
 from solver.reading import Context, read_one

@@ -1,0 +1,144 @@
+"""The charts. Each costs about as much for a hundred thousand instances as for a hundred."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter, FixedLocator
+from numpy.typing import NDArray
+
+from pipeline.benchmarking.charts.canvas import (
+    INK,
+    Chart,
+    add_legend,
+    canvas,
+    finished,
+    label_counts,
+    label_logarithmic,
+)
+from pipeline.output.terminal import format_seconds
+
+Series = Mapping[str, Sequence[float]]
+Points = Mapping[str, Sequence[tuple[float, float]]]
+
+_MOST_STEPS = 500
+_MOST_VECTOR_POINTS = 1000
+_MOST_BARS = 64
+_count = EngFormatter(sep="")
+
+
+def cactus(times: Series, counted: str, *, rivals: bool = True) -> Chart:
+    """Series are `rivals` if all of them were given the same instances."""
+    with canvas(f"{counted} settled", "CPU time allowed for each") as axes:
+        lines = []
+        for seconds in times.values():
+            ordered = np.sort(seconds)
+            kept = np.unique(np.linspace(0, len(ordered) - 1, _MOST_STEPS, dtype=int))
+            lines += axes.plot(kept + 1, ordered[kept], marker="." if len(kept) < 60 else "")
+        axes.set_yscale("log")
+        label_counts(axes.xaxis, 5)
+        label_logarithmic(axes.yaxis, format_seconds)
+        add_legend(axes, lines, list(times))
+        caption = f"How many {counted} a time limit would settle. " + (
+            "Lower and further right is better."
+            if rivals
+            else "The engines had different instances, so the lines do not rank them."
+        )
+        return finished(axes, "Cactus plot", caption)
+
+
+def a_against_b(points: Points, lost: Sequence[float], gained: Sequence[float]) -> Chart:
+    """`lost` are A's times where B has none, and `gained` are B's where A has none."""
+    with canvas("CPU time in A", "CPU time in B") as axes:
+        every = np.concatenate([*(np.ravel(some) for some in points.values()), lost, gained])
+        low, high = every.min() / 2, every.max() * 2
+        edges = {"lost": [(a, high) for a in lost], "gained": [(high, b) for b in gained]}
+        edges = {f"{name} by B": some for name, some in edges.items() if some}
+        axes.plot([low, high], [low, high], color=INK, linewidth=0.8)
+        _scatter(axes, points, edges)
+        axes.set(xlim=(low, high), ylim=(low, high))
+        for axis in (axes.xaxis, axes.yaxis):
+            label_logarithmic(axis, format_seconds)
+        caption = "Below the line, B took less time."
+        if edges:
+            caption += " A cross on the edge finished in only one run."
+        return finished(axes, "A against B", caption)
+
+
+def time_against_states(points: Points) -> Chart:
+    with canvas("states", "CPU time") as axes:
+        _scatter(axes, points, {})
+        label_logarithmic(axes.xaxis, _count)
+        label_logarithmic(axes.yaxis, format_seconds)
+        return finished(
+            axes,
+            "Time against states",
+            "Of two searches with as many states, the lower spent less time on each.",
+        )
+
+
+def lengths(by_puzzle: Series, remark: str = "", title: str = "Distribution of lengths") -> Chart:
+    with canvas("moves in the answer", "instances") as axes:
+        every = np.concatenate(list(by_puzzle.values()))
+        edges = _even_bins(int(every.min()), int(every.max()))
+        below, bars = np.zeros(len(edges) - 1), {}
+        for puzzle, values in by_puzzle.items():
+            counts = np.histogram(values, edges)[0]
+            # A puzzle with nothing here still takes its colour, which it has in the next chart.
+            bar = axes.stairs(below + counts, edges, baseline=below, fill=True)
+            below = below + counts
+            if counts.any():
+                bars[puzzle] = bar
+        label_counts(axes.xaxis, 5)
+        label_counts(axes.yaxis, 6)
+        add_legend(axes, list(bars.values()), list(bars))
+        width = int(edges[1] - edges[0])
+        spans = "one length" if width == 1 else f"{width:,} lengths"
+        caption = f"Solved instances, stacked by puzzle. Each bar is {spans}. {remark}"
+        return finished(axes, title, caption.strip())
+
+
+def _even_bins(least: int, most: int) -> NDArray[np.floating]:
+    """The edges of bars of one width, each of which takes as many whole numbers as the next.
+
+    The width is a power of two: an odd one would make a comb of lengths that are all even.
+
+    >>> _even_bins(3, 5).tolist(), _even_bins(1, 100)[:3].tolist()
+    ([2.5, 3.5, 4.5, 5.5], [0.5, 2.5, 4.5])
+    """
+    width = 1 << ((most - least) // _MOST_BARS).bit_length()
+    return np.arange(least, most + width + 1, width) - 0.5
+
+
+def trend(by_engine: Points, kind: str) -> Chart:
+    """Each point is a run's id and its time relative to the engine's latest run."""
+    with canvas("run", "CPU time over its own latest") as axes:
+        lines = [axes.plot(*np.transpose(some), "o-", ms=4)[0] for some in by_engine.values()]
+        runs = sorted({run for some in by_engine.values() for run, _ in some})
+        axes.xaxis.set_major_locator(FixedLocator(runs, nbins=10))
+        axes.set_yscale("log")
+        low, high = axes.get_ylim()
+        axes.set_ylim(min(low, 0.5), max(high, 2))  # Or noise would fill the picture.
+        label_logarithmic(axes.yaxis, "{:g}".format)
+        add_legend(axes, lines, list(by_engine))
+        caption = (
+            "Each engine is measured against itself, with its latest run as 1, so the lines do "
+            "not say which engine is faster. A point is a geometric mean over a sample of the last "
+            "run's instances, where the answers agree. The machine's drift is in it too, so "
+            "compare two runs for a verdict."
+        )
+        return finished(axes, f"Trend over {kind} runs", caption, wide=True)
+
+
+def _scatter(axes: Axes, dots: Points, crosses: Points) -> None:
+    series = [*dots.items(), *crosses.items()]
+    # Many points go in as one embedded image, whose size does not grow with their number.
+    crowded = sum(len(some) for _, some in series) > _MOST_VECTOR_POINTS
+    marks = []
+    for place, (_, some) in enumerate(series):
+        marker = "o" if place < len(dots) else "x"
+        style = {"markersize": 1.5, "alpha": 0.5} if crowded else {"markersize": 3.5, "alpha": 0.75}
+        marks += axes.loglog(
+            *np.transpose(some), marker, rasterized=crowded, clip_on=False, **style
+        )
+    add_legend(axes, marks, [name for name, _ in series])

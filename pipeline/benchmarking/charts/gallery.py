@@ -1,0 +1,154 @@
+"""Which charts a comparison, a report and a history of runs get, and from what numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from models.database import Store
+from models.filters import Filters
+from models.queries.answers import answers_given
+from models.queries.results import list_results
+from models.queries.timings import shared_times
+from models.records import SETTLED
+from pipeline.benchmarking.charts import figures
+from pipeline.benchmarking.charts.canvas import Chart, few_enough
+from pipeline.benchmarking.charts.lengths import of_lengths
+from pipeline.benchmarking.comparing.comparison import Comparison
+from pipeline.benchmarking.comparing.samples import Finishes, Sample
+from pipeline.benchmarking.comparing.statistics import SHORTEST_TIME, geometric_mean
+
+_RUNS_IN_A_TREND = 50
+_INSTANCES_IN_A_TREND = 500
+
+
+class ResultRow(NamedTuple):
+    """The fields of a report's row that are drawn. An unreadable source has only a status."""
+
+    id: int
+    puzzle: str
+    engine: str
+    status: str
+    length: int | None
+    cpu_seconds: float | None
+    states: int | None
+
+    @property
+    def settled(self) -> bool:
+        return self.status in SETTLED
+
+
+class _Search(NamedTuple):
+    series: str
+    seconds: float
+    states: int
+
+
+def of_comparison(comparison: Comparison) -> Iterator[Chart]:
+    if comparison.same_kind:
+        yield from _of_times(comparison)
+    samples = (sample for pair in comparison.undisputed for sample in pair)
+    yield from of_lengths(_lengths(samples).values())
+
+
+def _of_times(comparison: Comparison) -> Iterator[Chart]:
+    pairs = comparison.undisputed
+    searches = [
+        _Search(name, sample.time, sample.states)
+        for name, samples in (
+            (f"A: {comparison.a.name}", [pair.a for pair in pairs]),
+            (f"B: {comparison.b.name}", [pair.b for pair in pairs]),
+        )
+        for sample in samples
+        if sample.finishes is Finishes.ALWAYS
+    ]
+    points = defaultdict(list)
+    for pair in comparison.timed:
+        points[pair.a.puzzle].append((pair.a.time, pair.b.time))
+    lost = [pair.a.time for pair in comparison.lost]
+    gained = [pair.b.time for pair in comparison.gained]
+    if points or lost or gained:
+        yield figures.a_against_b(few_enough(points), lost, gained)
+    yield from _of_searches(searches, "cases", rivals=True)
+
+
+def load_results(store: Store, filters: Filters) -> list[ResultRow]:
+    with store.reading() as connection:
+        rows = list_results(connection, filters, fields=ResultRow._fields)
+        return [ResultRow._make(row[: len(ResultRow._fields)]) for row in rows]
+
+
+def of_results(results: Iterable[ResultRow]) -> Iterator[Chart]:
+    """An instance counts once, however many files hold it and however often it was timed."""
+    times: dict[tuple[int, str], list[float]] = defaultdict(list)
+    states, lengths, unsettled = {}, {}, set()
+    for id, puzzle, engine, status, length, seconds, stored in results:
+        if status in SETTLED:
+            times[id, engine].append(max(seconds or 0, SHORTEST_TIME))
+            states[id, engine] = stored or 0
+        else:
+            unsettled.add((id, engine))
+        if length is not None:
+            lengths[id] = puzzle, length
+    searches = [
+        _Search(case[1], some[0] if len(some) == 1 else geometric_mean(some), states[case])
+        for case, some in times.items()
+        if case not in unsettled
+    ]
+    given = times.keys() | {(id, engine) for id, engine in unsettled if engine}
+    ids, engines = {id for id, _ in given}, {engine for _, engine in given}
+    yield from _of_searches(searches, "instances", rivals=len(given) == len(ids) * len(engines))
+    yield from of_lengths(lengths.values())
+
+
+def of_history(store: Store, kinds: Mapping[int, str]) -> Iterator[Chart]:
+    """Looped searches and single cold ones are not alike, so each kind of run has its own trend."""
+    for kind in ("bench", "solve"):
+        ids = sorted(id for id in kinds if kinds[id] == kind)[-_RUNS_IN_A_TREND:]
+        if len(ids) > 1 and (points := relative_times(store, ids)):
+            yield figures.trend(points, kind)
+
+
+def relative_times(store: Store, run_ids: Sequence[int]) -> figures.Points:
+    """By engine, each run's time over that of the engine's latest, if it has several.
+
+    Only instances to which both runs gave one and the same answer count.
+    """
+    times: dict[str, dict[int, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    with store.reading() as connection:
+        rows = shared_times(connection, run_ids, _INSTANCES_IN_A_TREND)
+        answers = answers_given(connection, run_ids, {id for _, _, id, _ in rows})
+    for run, engine, id, seconds in rows:
+        times[engine][run][id] = max(seconds or 0, SHORTEST_TIME)
+    points = defaultdict(list)
+    for engine, by_run in sorted(times.items()):
+        latest = max(by_run)
+        for run, mine in sorted(by_run.items()):
+            ratios = [
+                mine[id] / seconds
+                for id, seconds in by_run[latest].items()
+                if id in mine and len(answers[run, id] | answers[latest, id]) == 1
+            ]
+            if ratios:
+                points[engine].append((float(run), geometric_mean(ratios)))
+    return {engine: some for engine, some in points.items() if len(some) > 1}
+
+
+def _of_searches(searches: Iterable[_Search], noun: str, *, rivals: bool) -> Iterator[Chart]:
+    times, costs = defaultdict(list), defaultdict(list)
+    for series, seconds, states in searches:
+        times[series].append(seconds)
+        if states:  # Some instances are proved unsolvable without a search.
+            costs[series].append((states, seconds))
+    if times:
+        yield figures.cactus(dict(sorted(times.items())), noun, rivals=rivals)
+    if costs:
+        yield figures.time_against_states(dict(sorted(costs.items())))
+
+
+def _lengths(samples: Iterable[Sample]) -> dict[int, tuple[str, int]]:
+    return {
+        sample.id: (sample.puzzle, answer.length)
+        for sample in samples
+        for answer in sample.answers
+        if answer.length is not None
+    }

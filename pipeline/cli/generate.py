@@ -1,0 +1,161 @@
+"""`pipeline generate`"""
+
+import inspect
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pipeline.cli import options
+from pipeline.errors import BadNews, CommandError
+from pipeline.inputs.option_values import puzzle_name
+from pipeline.inputs.plugin_faults import plugin_faults
+from pipeline.inputs.plugins import load_rulebook
+from pipeline.output.progress_bar import ProgressBar
+from pipeline.output.terminal import counted, say
+from pipeline.teaching import handouts
+from pipeline.workers.search_limits import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
+from solver import InvalidInstance, generation
+from solver.errors import quote
+from solver.generation import CannotGenerate, Wanted
+from solver.limits import MAX_MOVES
+from solver.puzzle import AnyPuzzle
+from solver.puzzles import BUILT_IN
+
+DEFAULT_COUNT = 10
+_MOST_FILES = 1_000_000
+
+
+def _option(scope: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=f"{scope}: {help}", metavar=metavar, **more)
+
+
+def _with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give the command a flag for each setting of a built-in generator. They arrive as keywords."""
+    flags = {}
+    for kind in BUILT_IN.values():
+        for name, (help, read, metavar) in generation.settings_of(kind).items():
+            is_typed = read is bool or (isinstance(read, type) and issubclass(read, Enum))
+            flag, scope = f"--{name.replace('_', '-')}", kind.name.title()
+            option = _option(scope, help, None if is_typed else metavar, flag, case_sensitive=False)
+            value: Any = read if is_typed else str
+            flags[name] = inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=False if read is bool else None,
+                annotation=Annotated[value, option],
+            )
+    *own, _ = inspect.signature(command).parameters.values()
+    vars(command)["__signature__"] = inspect.Signature([*own, *flags.values()])
+    command.__annotations__ |= {name: flag.annotation for name, flag in flags.items()}
+    return command
+
+
+@_with_flags
+def generate(
+    puzzle: Annotated[
+        str,
+        typer.Argument(
+            metavar="PUZZLE", help="Such as water or chess.", autocompletion=lambda: list(BUILT_IN)
+        ),
+    ],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False, help="Where to write.")],
+    count: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=_MOST_FILES, metavar="N", help=f"How many. {DEFAULT_COUNT} by default."
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same files.")
+    ] = None,
+    names: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write DIR/NAME/initial_state.txt for each line's name."),
+    ] = None,
+    min_length: Annotated[
+        int | None, _option("Difficulty", "the fewest moves.", "N", min=0, max=MAX_MOVES)
+    ] = None,
+    max_length: Annotated[int | None, _option("Difficulty", "the most moves.", "N", min=0)] = None,
+    unsolvable: Annotated[
+        bool, _option("Difficulty", "only instances with no solution.", None, "--unsolvable")
+    ] = False,
+    allow_unsolvable: Annotated[
+        bool, _option("Difficulty", "instances with or without one.", None, "--allow-unsolvable")
+    ] = False,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    memory: options.Memory = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="An option of the puzzle, or of its generator."
+        ),
+    ] = None,
+    plugins: options.Plugins = None,
+    **flags: object,
+) -> None:
+    """Write new instance files, all different, and solvable unless you ask otherwise.
+
+    No file is overwritten, and none is written unless all are found. `--timeout` is the time
+    allowed for finding each one.
+
+    Example: `pipeline generate chess deck --count 10 --seed 1 --grade advanced --unique`
+    """
+    catalog = load_rulebook(plugins).catalog
+    kind = catalog[puzzle_name(puzzle or " ", catalog) or ""]
+    typed = _typed(settings or (), flags)
+    wanted = _wanted(unsolvable, allow_unsolvable, min_length, max_length)
+    files = _files(folder, kind.name, count, names)
+    seed = random.randrange(10**6) if seed is None else seed
+    warn_if_uncompiled()
+    with plugin_faults(kind):
+        try:
+            generator = generation.generator_for(kind, wanted, typed)
+            limits = search_limits(timeout, memory)
+            found = generation.generate(generator, len(files), seed, limits)
+            texts = list(map(generator.file_text, _with_progress(found, len(files))))
+        except InvalidInstance as error:
+            raise CommandError(str(error)) from error
+        except CannotGenerate as error:
+            raise BadNews(f"Nothing written: {error}.") from error
+    written = handouts.write_new(dict(zip(files, texts, strict=True)))
+    kept = f"; {len(files) - written:,} were there already" if written < len(files) else ""
+    say(f"Wrote {counted(written, 'file')} to {folder} with --seed {seed}{kept}.")
+
+
+def _typed(settings: Sequence[str], flags: Mapping[str, object]) -> dict[str, str]:
+    typed = {}
+    for setting in settings:
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if not (name and value):
+            raise CommandError(f"--set takes NAME=VALUE, got {quote(setting)}")
+        typed[name.lower()] = value
+    return typed | {name: str(value) for name, value in flags.items() if value not in (None, False)}
+
+
+def _wanted(unsolvable: bool, either: bool, least: int | None, most: int | None) -> Wanted:
+    if least is not None and most is not None and least > most:
+        raise CommandError(f"--min-length {least} is more than --max-length {most}")
+    if unsolvable and (either or (least, most) != (None, None)):
+        raise CommandError("--unsolvable goes with neither --allow-unsolvable nor a length")
+    return Wanted(None if either else not unsolvable, least, most)
+
+
+def _files(folder: Path, stem: str, count: int | None, names: Path | None) -> list[Path]:
+    if names is None:
+        return handouts.numbered_files(folder, stem, count or DEFAULT_COUNT)
+    files = handouts.roster_files(folder, names)
+    if count not in (None, len(files)):
+        raise CommandError(f"{names} has {counted(len(files), 'name')}; leave out --count {count}")
+    return files
+
+
+def _with_progress(found: Iterator[AnyPuzzle], count: int) -> Iterator[AnyPuzzle]:
+    with ProgressBar() as bar:
+        bar.show("Generating", 0, count)
+        for done, puzzle in enumerate(found, start=1):
+            bar.show("Generating", done, count)
+            yield puzzle

@@ -1,0 +1,31 @@
+from pipeline.cli import options
+from pipeline.web import HINT_SECONDS, SEARCHES_AT_ONCE, USUAL_PORT
+from pipeline.workers.search_limits import search_limits
+
+
+def serve(
+    db: options.Db = options.DEFAULT_DB,
+    port: options.Port = USUAL_PORT,
+    no_browser: options.NoBrowser = False,
+    plugins: options.Plugins = None,
+    timeout: options.Timeout = HINT_SECONDS,
+    memory: options.Memory = None,
+) -> None:
+    """Browse the store: filter and sort its results, and step through any solution.
+
+    It only reads, and follows a batch that is running. `--timeout` and `--memory` are for hints
+    in the chess game. The command prints its address and runs until Ctrl-C.
+
+    Example: `pipeline serve --db results.db`
+    """
+    from models.database import open_store
+    from pipeline.inputs.plugins import load_rulebook
+    from pipeline.web.cards import own_deck
+    from pipeline.web.server import run
+    from pipeline.web.site import Archive, Site
+
+    rulebook = load_rulebook(plugins)
+    limits = search_limits(timeout, memory, SEARCHES_AT_ONCE)
+    with open_store(db) as store:
+        site = Site(own_deck({}), limits, archive=Archive(store, rulebook))
+        run(site, port, browser=not no_browser)

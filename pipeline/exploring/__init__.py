@@ -1,1 +1,0 @@
-"""`pipeline explore`: sweep each instance's whole space, store the counts, and show them."""

@@ -1,0 +1,1 @@
+"""Stored explorations: printing them, auditing them, and writing their farthest positions."""

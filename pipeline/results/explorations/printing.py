@@ -1,0 +1,110 @@
+"""What `explore` prints: data for each source, one instance in full, or many by difficulty."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from models.records import EXPLORED, Outcome, Source, source_label
+from pipeline.output.tabular import Column, Format, write_rows
+from pipeline.output.terminal import counted, headline, nearby, printable, say
+from pipeline.results.explorations.describing import format_count, outcome_lines
+from solver import Status
+
+Result = tuple[Source, Outcome | None]
+
+_TABLE_ROWS = 200
+_CAUSES_SHOWN = 20
+_REMEDIES = {
+    str(Status.TIMEOUT): "a longer --timeout",
+    str(Status.OUT_OF_MEMORY): "more --memory",
+}
+
+
+class Row(NamedTuple):
+    id: int | None
+    instance: str | None
+    source: str
+    status: str
+    states: int | None = None
+    layers: list[int] | None = None
+    dead: int | None = None
+    solutions: int | None = None
+    farthest: list[str] | None = None
+    seconds: float | None = None
+    message: str | None = None
+    # Only the table shows these.
+    length: int | None = None
+    depth: int | None = None
+
+
+_FIELDS = Row._fields[: Row._fields.index("length")]
+
+
+def row_of(source: Source, outcome: Outcome | None) -> Row:
+    label = source_label(source.path, source.line)
+    if outcome is None:
+        return Row(None, None, label, str(Status.INVALID), message=source.message)
+    row = Row(outcome.instance_id, source.instance, label, outcome.status)
+    space = outcome.space
+    found = {name: getattr(space, name) for name in Row._fields if hasattr(space, name)}
+    return row._replace(seconds=outcome.seconds, message=outcome.message, **found)
+
+
+def print_results(results: Sequence[Result], origin: str, format: Format) -> None:
+    rows = [row_of(*result) for result in results]
+    _, first = results[0]
+    if format is not Format.TABLE:
+        _print_data(rows, format)
+    elif first and len({row.id for row in rows}) == 1:
+        print(printable(f"Instance {rows[0].id}: {rows[0].instance}"))
+        print(*map(printable, outcome_lines(first, origin)), sep="\n")
+    else:
+        _print_ranking(rows, origin)
+    for status in sorted({row.status for row in rows} & _REMEDIES.keys()):
+        say(f"For {status}, explore again with {_REMEDIES[status]}.")
+
+
+def _print_data(rows: Sequence[Row], format: Format) -> None:
+    sys.set_int_max_str_digits(0)  # A count of solutions may have any number of digits.
+    flat = format not in (Format.JSON, Format.JSONL)
+    values = (row[: len(_FIELDS)] for row in rows)
+    write_rows(format, _FIELDS, ([*map(_cell, row)] for row in values) if flat else values)
+
+
+def _cell(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
+
+
+def _print_ranking(rows: Sequence[Row], origin: str) -> None:
+    ranked = sorted(rows, key=_difficulty, reverse=True)[:_TABLE_ROWS]
+    counts = ("states", "dead", "solutions") if origin == "goal" else ("states",)
+    columns = [
+        Column("id", right=True),
+        Column("instance", shrink="end"),
+        *[Column("status")] * any(row.status != EXPLORED for row in ranked),
+        *[Column("length", "{:,}".format, right=True)] * (origin == "goal"),
+        Column("depth", "{:,}".format, "farthest", right=True),
+        *(Column(name, format_count, right=True) for name in counts),
+        Column("source", nearby, shrink="start"),
+    ]
+    write_rows(Format.TABLE, Row._fields, ranked, columns)
+    if len(rows) > _TABLE_ROWS:
+        say(f"These are the hardest {_TABLE_ROWS} of {len(rows):,}. --format csv gives them all.")
+    _print_causes([row for row in rows if row.status != EXPLORED])
+
+
+def _difficulty(row: Row) -> tuple[int, ...]:
+    """The longest ways to go; then the fewest solutions, the most dead ends, the most positions."""
+    counts = -(row.solutions or 0), row.dead or 0, row.states or 0
+    return row.status == EXPLORED, row.length or 0, len(row.layers or ()), *counts
+
+
+def _print_causes(failures: Sequence[Row]) -> None:
+    if failures:
+        print()
+    for row in failures[:_CAUSES_SHOWN]:
+        place = "" if row.id is None else f"{row.source}: "
+        print(printable(nearby(place + headline(row.message or ""))))
+    if len(failures) > _CAUSES_SHOWN:
+        print(f"and {counted(len(failures) - _CAUSES_SHOWN, 'other')}")

@@ -3,22 +3,17 @@
 import json
 import random
 import shutil
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from time import process_time
 
 from benchmarks.baselines import downward, plain
-from benchmarks.measuring import BASELINES, ROOT, Bench, Figure, require_equal
+from benchmarks.measuring import BASELINES, Bench, Figure, require_equal
 from benchmarks.processes import PIPELINE, Cost, best_of, run
-from pipeline.benchmarking.revisions import committed_code, find_commit
 from solver import Fruitcake, solve
-
-_RELEASE = "e9e52c6"
 
 
 def yardstick(bench: Bench) -> Iterator[Figure]:
@@ -188,36 +183,7 @@ def scale(bench: Bench) -> Iterator[Figure]:
         yield Figure("The same, the parent's memory", "100,000", *memories, 2, "MB")
 
 
-def million(bench: Bench) -> Iterator[Figure]:
-    listing = _list_of(1_000_000, bench)
-    lengths = {}
-
-    def solve_with(root: Path) -> Cost:
-        folder = bench.fresh()
-        code = f"import sys; sys.path[0] = {str(root)!r}; from pipeline.cli import main; main()"
-        cost = run([sys.executable, "-c", code, "solve", listing, "-j2"], folder, family=True)
-        with closing(sqlite3.connect(folder / "results.db")) as store:
-            lengths[root] = store.execute("SELECT sum(id * length) FROM results").fetchall()
-        shutil.rmtree(folder)
-        return cost
-
-    ours, theirs = best_of(bench.rounds, partial(solve_with, ROOT), partial(solve_with, release()))
-    require_equal(lengths[ROOT], lengths[release()])
-    work, beside = "`solve` on 1,000,000 lines, cold cache, 2 workers", "the release"
-    yield Figure(work, beside, ours.seconds, theirs.seconds, 1 / 1.5)
-    parents = ours.peak_bytes / 1e6, theirs.peak_bytes / 1e6
-    yield Figure("The same, the parent's memory", beside, *parents, 1, "MB")
-    families = ours.family_bytes / 1e6, theirs.family_bytes / 1e6
-    yield Figure("The same, the memory of all its processes", beside, *families, 1, "MB")
-
-
-COMPARISONS = (yardstick, water, bidirectional, planner, files, workers, start_up, scale, million)
-
-
-@cache
-def release() -> Path:
-    """The root of its code, with its kernels built."""
-    return committed_code(find_commit(_RELEASE), "the release", compiled=True).root
+COMPARISONS = (yardstick, water, bidirectional, planner, files, workers, start_up, scale)
 
 
 def random_towers(count: int) -> Iterator[plain.Towers]:

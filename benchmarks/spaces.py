@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from math import factorial
@@ -11,7 +10,6 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.baselines import rules
-from benchmarks.comparisons import release
 from benchmarks.measuring import BASELINES, ROOT, Bench, Figure, known_answers, require_equal
 from benchmarks.processes import PIPELINE, Cost, best_of, run
 from examples.pancakes import Pancakes
@@ -24,11 +22,6 @@ _ENGLISH_POSITIONS, _ENGLISH_SOLUTIONS = 187_636_299, 40_861_647_040_079_968
 _CAYLEYPY = """
 from cayleypy import CayleyGraph, PermutationGroups
 print(CayleyGraph(PermutationGroups.pancake(11), device="cpu").bfs().layer_sizes)
-"""
-_TABLE = """
-import sys; sys.path[0] = sys.argv[1]
-import solver
-assert solver.solve(sys.argv[2], "table").engine == "table"
 """
 
 
@@ -90,16 +83,11 @@ def fruitcakes(bench: Bench) -> Iterator[Figure]:
         layers = [int(row["states"]) for row in rows if int(row["letters"]) == len(word)]
         return _explore(bench, f"fruitcake {word[::-1]} - - word={word}", None, layers=layers)
 
-    def theirs() -> Cost:
-        line = "fruitcake htimskcalb - - word=blacksmith"
-        return run([sys.executable, "-c", _TABLE, release(), line], bench.fresh())
-
-    release()
-    mine, other = best_of(bench.rounds, partial(ours, "blacksmith"), theirs)
-    work = "`explore` on a 10-letter Fruitcake, whole process"
-    yield Figure(work, "the release's table for it", mine.seconds, other.seconds, 1 / 2.5)
+    (mine,) = best_of(bench.rounds, partial(ours, "blacksmith"))
     eleven = ours("countryside")
-    yield Figure("The same with 11 letters", "10 letters", eleven.seconds, mine.seconds, None)
+    yield Figure(
+        "`explore` on an 11-letter Fruitcake", "10 letters", eleven.seconds, mine.seconds, None
+    )
     yield Figure("The same, memory", "a limit", eleven.family_bytes / 1e6, 1000, 1, "MB")
 
 

@@ -167,3 +167,11 @@ def test_a_set_up_that_fails_says_so_and_what_ran_instead(cli, tmp_path):
     said = cli("solve", "in.txt", "--engine", "table", "--memory", "1M").stdout
     assert "Set-up of distance tables failed after" in said
     assert "past the limit of 1 MiB.\n  Without them, this ran bfs on 1 instance." in said
+
+
+def test_the_three_commands_do_not_load_the_libraries_of_the_pages(cli):
+    cli.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    cli.write("in.txt", "water 4 5 3")
+    for command in ("solve", "in.txt"), ("report",), ("export", 1):
+        imported = {line.split()[-1] for line in cli(*command).stderr.splitlines()}
+        assert imported & {"typer", "pydantic", "fastapi", "alembic"} == {"typer"}

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from multiprocess import Pipe
 from multiprocess.connection import wait
 
-from pipeline import filenames
+from pipeline.output import filenames
 from pipeline.results.mirroring import Mirrored, mirror
 from pipeline.teaching.roster import read_roster
 from pipeline.workers import child

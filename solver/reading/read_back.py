@@ -17,10 +17,12 @@ def dropped_option(
     puzzle: AnyPuzzle, words: Sequence[str], options: Mapping[str, str]
 ) -> str | None:
     """One that `parse` was given and does not keep. `options` has a value for each."""
+    usual = {name: option.default for name, option in puzzle.options.items()}
     for name, option in puzzle.options.items():
         if options[name] != option.default == str(getattr(puzzle, name)):
-            # It may only be spelt otherwise, as 07 is 7. Then another value is kept, or refused.
-            others = ({**options, name: value} for value in option.choices or [f"{options[name]}1"])
+            # It may be spelt otherwise, as 07 is 7, or be overruled by another option.
+            # Then some value on its own is kept, or refused.
+            others = ({**usual, name: value} for value in option.choices or [f"{options[name]}1"])
             with suppress(Exception):
                 if {str(getattr(puzzle.parse(words, o), name)) for o in others} == {option.default}:
                     return name

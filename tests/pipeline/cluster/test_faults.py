@@ -34,7 +34,7 @@ from tests.pipeline.faults.support import (
     troubled,
     write_batch,
 )
-from tests.pipeline.inputs.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
+from tests.pipeline.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
 from tests.support import ROOT, wait_for
 
 

@@ -26,7 +26,7 @@ from tests.pipeline.faults.support import (
     troubled,
     write_batch,
 )
-from tests.pipeline.inputs.plugins.support import BOARDS, RUSH_HOUR
+from tests.pipeline.plugins.support import BOARDS, RUSH_HOUR
 from tests.support import wait_for
 
 

@@ -13,7 +13,7 @@ from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site
 from solver import Limits
 from tests.pipeline.faults.support import statuses, write_batch
-from tests.pipeline.inputs.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
+from tests.pipeline.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
 
 PLUGIN = ("--plugin", RUSH_HOUR)
 FIRST = BOARDS / "first.rush-hour"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.pipeline.inputs.plugins.support import importing
-from tests.pipeline.inputs.plugins.test_commands import get
+from tests.pipeline.plugins.support import importing
+from tests.pipeline.plugins.test_commands import get
 
 COUNTER = """
 import os

@@ -5,7 +5,7 @@ import pytest
 from pipeline.errors import CommandError
 from pipeline.inputs.plugins import load_rulebook
 from solver import Engine, solve
-from tests.pipeline.inputs.plugins.support import RUSH_HOUR, install_plugin
+from tests.pipeline.plugins.support import RUSH_HOUR, install_plugin
 
 SOURCE = RUSH_HOUR.read_text()
 

@@ -9,7 +9,7 @@ from solver import parse, solve
 from solver.marking import mark
 from solver.puzzles import BUILT_IN
 from solver.reading import entries as entries_module
-from tests.pipeline.inputs.plugins.test_commands import get
+from tests.pipeline.plugins.test_commands import get
 from tests.solver.reading.support import GRID, listed, read, refusal
 from tests.support import needs_kernels
 

@@ -3,7 +3,7 @@ import pytest
 from pipeline.inputs.plugins import load_rulebook
 from solver import InvalidInstance, parse, solve
 from solver.testing import check_puzzle
-from tests.pipeline.inputs.plugins.support import RUSH_HOUR
+from tests.pipeline.plugins.support import RUSH_HOUR
 from tests.support import SHARED, needs_shared, read_tsv
 
 CATALOG = load_rulebook([RUSH_HOUR]).catalog

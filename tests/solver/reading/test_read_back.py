@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, make_dataclass
 
 import pytest
 
+from examples.tiles import Tiles
 from solver import CellPuzzle, InvalidInstance, Option, Puzzle, Rule
 from solver.reading import Context, read_one
 
@@ -128,3 +129,7 @@ def test_an_option_may_be_the_default_in_another_spelling():
     assert [str(read(Keeping, f"count 1 step={n}")) for n in ("01", "2")] == [
         *("count 1", "count 1 step=2")
     ]
+
+
+def test_one_option_may_overrule_another():
+    assert str(read(Tiles, "tiles 1,0/2,3 gap=first goal=2,1/0,3")) == "tiles 1,0/2,3 goal=2,1/0,3"

@@ -5,9 +5,10 @@
 6
 """
 
+from solver.cell_puzzle import CellPuzzle, SlowSearchWarning
 from solver.errors import IllegalMove, InvalidInstance
+from solver.library import explore, parse, solve
 from solver.limits import Limits
-from solver.oneline import parse
 from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
 from solver.puzzles.chess import Chess
@@ -15,9 +16,8 @@ from solver.puzzles.clock import Clock
 from solver.puzzles.fruitcake import Fruitcake
 from solver.puzzles.water import Water
 from solver.result import Engine, Result, Status
-from solver.rules import CellPuzzle, Rule, SlowSearchWarning
-from solver.search import solve
-from solver.search.exploring import Exploration, ExplorationStatus, explore
+from solver.rules.rule import Rule
+from solver.search.exploring import Exploration, ExplorationStatus
 from solver.search.paths import Style, replay, solution_text
 
 __all__ = [

@@ -6,17 +6,12 @@ from types import MappingProxyType
 
 from solver.errors import InvalidInstance, quote
 from solver.puzzle import AnyPuzzle, Catalog
-from solver.puzzles import BUILT_IN
 
 NO_OPTIONS: Mapping[str, str] = MappingProxyType({})
 
 
-def parse(line: str, catalog: Catalog = BUILT_IN) -> AnyPuzzle:
-    """The instance that a line names, or InvalidInstance.
-
-    >>> parse("water 4 5 3")
-    Water(amount=4, capacities=(5, 3))
-    """
+def parse(line: str, catalog: Catalog) -> AnyPuzzle:
+    """The instance that a line names, or InvalidInstance."""
     name, *words = line.split() or [""]
     kind = catalog.get(name.lower())
     if kind is None:

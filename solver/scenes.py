@@ -7,10 +7,10 @@ proportion, since a script's own numbers are exact only to 2^53.
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
+from solver.cell_puzzle import CellPuzzle
 from solver.limits import Limits
 from solver.parts import part
 from solver.puzzle import AnyPuzzle, Kind
-from solver.rules import CellPuzzle
 
 
 class Scene(Generic[Kind]):

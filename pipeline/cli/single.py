@@ -72,7 +72,7 @@ def fruitcake(
     from pipeline.inputs.files import Found, read_named
     from solver.reading import Context, read_one
 
-    context = Context(puzzle=Fruitcake.name, options=puzzle_options(settings, BUILT_IN))
+    context = Context(BUILT_IN, puzzle=Fruitcake.name, options=puzzle_options(settings, BUILT_IN))
     puzzle = read_named(input, lambda data, path: read_one(data, path, context))
     if not isinstance(puzzle, Fruitcake):
         raise BadNews(f"{input} holds a {puzzle.name} instance; `pipeline solve` takes any puzzle")

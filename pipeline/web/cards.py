@@ -87,7 +87,7 @@ def own_deck(options: Mapping[str, str]) -> Deck:
 
 def read_board(data: bytes, options: Mapping[str, str]) -> Chess:
     """The one board in some text that a player gives, or InvalidInstance."""
-    return require_chess(read_one(data, "", Context(puzzle=Chess.name, options=options)))
+    return require_chess(read_one(data, "", Context(BUILT_IN, puzzle=Chess.name, options=options)))
 
 
 def require_chess(puzzle: AnyPuzzle) -> Chess:
@@ -99,7 +99,7 @@ def require_chess(puzzle: AnyPuzzle) -> Chess:
 def _cards(file: Found, root: str, options: Mapping[str, str]) -> Iterator[Card]:
     name = printable(os.path.relpath(file.path, root))
     level = _level(name)
-    for entry in file.load().entries(Context(options=options)):
+    for entry in file.load().entries(Context(BUILT_IN, options=options)):
         label = f"{name}:{entry.line}" if entry.line else name
         if isinstance(entry.puzzle, Chess):
             yield Card(label, level, str(entry.puzzle))

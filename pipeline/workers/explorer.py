@@ -6,8 +6,7 @@ from models.records import EXPLORED, Outcome, Space, storable
 from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Task
 from solver import Status, parse
-from solver.search.exploring import Origin
-from solver.search.exploring.explorer import exact_kernel, explore_with
+from solver.search.exploring import Origin, exact_kernel, explore_with
 
 TOO_BIG = "too-big"
 """The status of an instance that outlasted its job's trial. It is never stored."""

@@ -3,7 +3,7 @@
 import cython
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.solver.kernels.account import Account
-from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.kernel import Kernel, keys_of
 from cython.cimports.solver.kernels.native import word, words
 from cython.cimports.solver.kernels.sweep import Sweep, descend
 
@@ -52,7 +52,7 @@ def _descend_layers(forward: Sweep, backward: Sweep, starts: list[int], state: w
         first: cython.size_t = starts[depth]
         end: cython.size_t = starts[depth + 1]
         count: cython.int = kernel.expand(state, forward.batch.states, forward.batch.moves)
-        kernel.identify(forward.batch.states, count, forward.batch.keys)
+        keys_of(kernel, forward.batch.states, count, forward.batch.keys)
         is_closer: cython.bint = False
         for i in range(count):
             child: words = forward.batch.states + i * kernel.width

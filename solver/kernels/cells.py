@@ -11,12 +11,13 @@ from hashlib import blake2b
 from typing import Any
 
 import cython
-from cython.cimports.solver.kernels.arrangements import Arrangements
 from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.keys import Ranking
 from cython.cimports.solver.kernels.matcher import Matcher, address_of
 from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
-from cython.cimports.solver.kernels.vectors import play_all
+from cython.cimports.solver.kernels.vectors import Permutations, play_all
 
+from solver.kernels.arrangements import Arrangements
 from solver.kernels.packing import Packing, have_inverses
 from solver.rules.backwards import run_backwards, undo_themselves
 from solver.rules.rule import Pattern, Row, Rule, row_maker
@@ -38,7 +39,9 @@ class Machine:
     key_range: word
     programs: words
     program_starts: words
-    arrangements: Arrangements
+    ranking: Ranking
+    counts: cython.int[16]
+    """If there is a ranking, how many cells hold each code."""
     is_unconditional: cython.bint
     is_undirected: cython.bint
     is_turned: cython.bint
@@ -67,7 +70,9 @@ class Machine:
             starts.append(len(programs))
             programs.extend(_program(rule, packing.codes, packing.places, packing.bits))
         if packing.ranked:
-            self.arrangements = Arrangements(packing.counts, packing.bits[packing.ranked[0]])
+            self.ranking = _ranking(packing)
+            unused = [0] * (16 - len(packing.counts))
+            self.counts = packing.counts + unused
         self.is_unconditional = not any(rule.needs for rule in rules)
         self.is_undirected = self.is_unconditional and have_inverses(rules)
         self.programs, self.program_starts = address_of(programs), address_of(starts)
@@ -108,6 +113,7 @@ class Machine:
         if len(state) != len(codes):
             raise ValueError(f"the state {state!r} does not have {len(codes)} cells")
         packed = cython.declare(word[128])  # The most words that a packing has.
+        left = cython.declare(cython.int[16], self.counts)
         at: cython.int
         shift: cython.int
         cell: cython.Py_ssize_t
@@ -116,10 +122,12 @@ class Machine:
         for cell in range(len(codes)):
             if (code := codes[cell].get(state[cell])) is None:
                 return None
+            if self.ranking is not None and len(codes[cell]) > 1:
+                left[code] -= 1
+                if left[code] < 0:
+                    return None
             at, shift = places[cell]
             packed[at] |= cython.cast(word, code) << shift
-        if self.arrangements is not None and not self.arrangements.holds(packed[0]):
-            return None
         return [packed[at] for at in range(self.width)]
 
 
@@ -133,7 +141,7 @@ class Cells(Kernel):
         self.machine, self.table_name = machine, machine.table_name
         self.width, self.key_range = machine.width, machine.key_range
         self.max_moves, self.start, self.goals = len(machine.names), start, machine.goals
-        self.is_undirected = machine.is_undirected
+        self.is_undirected, self.ranking = machine.is_undirected, machine.ranking
 
     @cython.cfunc
     @cython.nogil
@@ -187,23 +195,11 @@ class Cells(Kernel):
     def move_name(self, move: index) -> str:
         return self.machine.names[move]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def identify(self, states: words, count: cython.int, keys: words) -> cython.void:
-        if self.machine.arrangements is None:
-            Kernel.identify(self, states, count, keys)
-        else:
-            self.machine.arrangements.rank(states, count, keys)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def restore(self, keys: words, count: cython.int, states: words) -> cython.void:
-        if self.machine.arrangements is None:
-            Kernel.restore(self, keys, count, states)
-        else:
-            self.machine.arrangements.unrank(keys, count, states)
+    def ranked_by(self, ranking: Ranking) -> Kernel:
+        """Its twin with other keys, for a table."""
+        twin: Cells = Cells(self.machine, self.start)
+        twin.ranking, twin.key_range = ranking, ranking.size
+        return twin
 
     def backwards(self) -> Kernel | None:
         machine = self.machine.backwards()
@@ -258,6 +254,17 @@ def _run(program: words, state: words, width: cython.int, child: words) -> cytho
 @cython.exceptval(check=False)
 def _rotated(bits: word, places: word) -> word:
     return bits << places | bits >> (-places & 63)
+
+
+def _ranking(packing: Any) -> Ranking:
+    """Where no value repeats, vectors can rank a row."""
+    cells, counts = packing.ranked, packing.counts
+    bits, values = packing.bits[cells[0]], list(packing.codes[cells[0]])
+    if len(counts) == len(cells):
+        in_order = sum([code << bits * code for code in range(len(cells))])
+        return Permutations(in_order, len(cells), bits)
+    held = dict.fromkeys(cells, values)
+    return Arrangements(packing, held, dict(zip(values, counts, strict=True)))
 
 
 def _program(rule: Rule, codes: list[Any], places: list[Any], bits: list[int]) -> list[int]:

@@ -5,18 +5,17 @@ says that its layer is `done`. A stretch has two words of marks, and one word of
 which the two words' keys alternate. A small layer is also listed, which spares the scan.
 """
 
-from collections.abc import Sequence
-
 import cython
 from cython.cimports.solver.kernels.account import Block
 from cython.cimports.solver.kernels.batch import Batch
-from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.kernel import Kernel, keys_of, states_of
 from cython.cimports.solver.kernels.native import (
     MOST_PARENTS,
     acquire,
     atomic_add,
     indexes,
     lowest_bit,
+    mark_in,
     prefetch,
     swap_if,
     word,
@@ -56,31 +55,28 @@ class Dense(Space):
             self.marks = cython.cast(words, cython.address(marks[0]))
         self.done, self.list_length = self._zeroed(self.stretches), _list_length(kernel.key_range)
         self.layer, self.coming = self._zeroed(self.list_length), self._zeroed(self.list_length)
+        self.start, self.unseen = self.start_number(), kernel.key_range
 
     def _zeroed(self, count: word) -> words:
         block: Block = Block(self.account)
         self.blocks.append(block)
         return cython.cast(words, block.zeroed(count * cython.sizeof(word)))
 
-    def sweep(self, roots: Sequence[int]) -> None:
-        for root in roots:
-            self.batch.states[0] = root
-            self._add(self.batch, 1)
-        start: word = self.start_number()
-        unseen: word = self.kernel.key_range
-        counted: word = 0
-        while self.coming_keys:
-            if self.start_distance is None and _mark_of(self.marks, start):
-                self.start_distance = len(self.layers)
-            self._add_layer(self.found - counted)
-            counted, unseen = self.found, unseen - self.coming_keys
-            self._next_layer()
-            if self.layer_keys <= self.list_length:
-                self.share(FROM_LIST, 0, self.layer_keys, self.parents)
-            else:
-                # Once most states are seen, it is cheaper to ask the others for a neighbour.
-                asks = self.kernel.is_undirected and unseen < self.layer_keys
-                self.share(TO_LAYER if asks else FROM_LAYER, 0, self.stretches, STRETCHES_A_PIECE)
+    def plant(self) -> None:
+        self._add(self.batch, 1)
+
+    def advance(self, most: word) -> cython.bint:
+        if self.start_distance is None and mark_in(self.marks, self.start):
+            self.start_distance = len(self.layers) - 1
+        self.unseen -= self.coming_keys
+        self._next_layer()
+        if self.layer_keys <= self.list_length:
+            self.share(FROM_LIST, 0, self.layer_keys, self.parents)
+        else:
+            # Once most states are seen, it is cheaper to ask the others for a neighbour.
+            asks = self.kernel.is_undirected and self.unseen < self.layer_keys
+            self.share(TO_LAYER if asks else FROM_LAYER, 0, self.stretches, STRETCHES_A_PIECE)
+        return True
 
     def _next_layer(self) -> None:
         if self.layer_keys > self.list_length:
@@ -119,17 +115,17 @@ class Dense(Space):
     def _visit(self, batch: Batch, keys: words, count: cython.int) -> cython.int:
         """Add the children of these keys, or else those of them that have a child in the layer."""
         states = cython.declare(word[MOST_PARENTS])
-        self.kernel.restore(keys, count, states)
+        states_of(self.kernel, keys, count, states)
         born: cython.int = self._expand(batch, states, count)
         if self.task != TO_LAYER:
             self._add(batch, born)
             return born
-        self._identify(batch, born)
+        self._find_keys(batch, born)
         beside: word = 0
         i: cython.int
         for i in range(born):
             beside |= (
-                cython.cast(word, _mark_of(self.marks, batch.keys[i]) == self.mark)
+                cython.cast(word, mark_in(self.marks, batch.keys[i]) == self.mark)
                 << batch.parents[i]
             )
         count = 0
@@ -144,41 +140,42 @@ class Dense(Space):
         """Put the batch's unseen states in the coming layer."""
         keys: words = batch.keys
         fresh: indexes = batch.fresh
-        self._identify(batch, count)
+        self._find_keys(batch, count)
         unseen: cython.int = 0
         i: cython.int
         for i in range(count):  # No branch here: whether a key is new cannot be predicted.
             fresh[unseen] = i
-            unseen += not _mark_of(self.marks, keys[i])
+            unseen += not mark_in(self.marks, keys[i])
         mark: word = self.mark % 3 + 1
         added: word = 0
         positions: word = 0
         for i in range(unseen):
             if _claim(self.marks, keys[fresh[i]], mark):
-                positions += self.kernel.twins(batch.states + fresh[i])
+                if self.kernel.symmetry is not None:
+                    positions += self.kernel.symmetry.twins(batch.states + fresh[i])
                 keys[added] = keys[fresh[i]]
                 added += 1
-        atomic_add(cython.address(self.found), positions)
+        atomic_add(cython.address(self.found), positions or added)
         first: word = atomic_add(cython.address(self.coming_keys), added)
         if first + added <= self.list_length:
             for i in range(cython.cast(cython.int, added)):
                 self.coming[first + i] = keys[i]
 
-    def _identify(self, batch: Batch, count: cython.int) -> cython.void:
+    def _find_keys(self, batch: Batch, count: cython.int) -> cython.void:
         """A few at a time, so that their marks come from memory while the next are ranked."""
         first: cython.int
         i: cython.int
         for first in range(0, count, 32):
             few: cython.int = min(32, count - first)
-            self.kernel.identify(batch.states + first, few, batch.keys + first)
+            keys_of(self.kernel, batch.states + first, few, batch.keys + first)
             for i in range(first, first + few):
                 prefetch(self.marks + (batch.keys[i] >> 5))
 
     def locate(self, states: words, count: cython.int, numbers: words) -> cython.void:
-        self.kernel.identify(states, count, numbers)
+        keys_of(self.kernel, states, count, numbers)
 
     def fetch(self, numbers: words, count: cython.int, states: words) -> cython.void:
-        self.kernel.restore(numbers, count, states)
+        states_of(self.kernel, numbers, count, states)
 
     def numbers_in(self, stretch: word, last_only: cython.bint, numbers: words) -> cython.int:
         chosen: word = ~_with_mark(self.marks, stretch, 0) & ~(
@@ -192,7 +189,7 @@ class Dense(Space):
         return count
 
     def lies_at(self, number: word, distance: word) -> cython.bint:
-        return _mark_of(self.marks, number) == distance % 3 + 1
+        return mark_in(self.marks, number) == distance % 3 + 1
 
 
 def _key_at(stretch: word, bit: word) -> word:
@@ -219,7 +216,3 @@ def _with_mark(marks: words, stretch: word, mark: word) -> word:
     even: word = marks[2 * stretch] ^ mark * LOW_BITS
     odd: word = marks[2 * stretch + 1] ^ mark * LOW_BITS
     return ~((even | even >> 1) & LOW_BITS | (odd | odd << 1) & ~LOW_BITS)
-
-
-def _mark_of(marks: words, key: word) -> word:
-    return marks[key >> 5] >> 2 * (key & 31) & 3

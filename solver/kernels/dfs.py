@@ -8,7 +8,7 @@ import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.solver.kernels.account import Account, Block
 from cython.cimports.solver.kernels.batch import Batch, unpack
-from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.kernel import Kernel, keys_of
 from cython.cimports.solver.kernels.native import index, indexes, word, words
 from cython.cimports.solver.kernels.seen import Seen
 
@@ -35,8 +35,8 @@ def search(kernel: Kernel, budget: object) -> list[str] | None:
             height -= 1
             entry: words = stack + height * (width + 1)
             account.spend(4)
-            kernel.identify(entry, 1, batch.keys)
-            if not seen.add(batch.keys, 1, 1, batch.fresh):
+            keys_of(kernel, entry, 1, batch.keys)
+            if not seen.add(batch.keys, 1, 0, batch.fresh):
                 continue
             depth = entry[width] >> 32
             path[depth] = cython.cast(index, entry[width])
@@ -57,7 +57,7 @@ def search(kernel: Kernel, budget: object) -> list[str] | None:
                 entry[width] = cython.cast(word, depth + 1) << 32 | batch.moves[i]
                 height += 1
             # The children's slots can come from memory together.
-            kernel.identify(batch.states, count, batch.keys)
+            keys_of(kernel, batch.states, count, batch.keys)
             seen.prefetch_all(batch.keys, count)
 
     account.close()

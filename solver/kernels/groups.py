@@ -1,215 +1,214 @@
-"""Tables for the groups of a `CellPuzzle`, and the guide that reads them.
+"""Tables for the groups of a `CellPuzzle`, and the estimators that read them.
 
 A table has a byte for each blurred state: one more than its distance, or 0 if it reaches no goal.
-With `owners`, only the moves of the group's own values count, and the tables are added. Without,
-every move counts, and the largest is taken.
 """
 
+from array import array
 from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.libc.string import memcpy
-from cython.cimports.solver.kernels.account import Account, Block
-from cython.cimports.solver.kernels.batch import Batch, unpack
-from cython.cimports.solver.kernels.guide import Guide
+from cython.cimports.solver.kernels.account import Account
+from cython.cimports.solver.kernels.batch import unpack
+from cython.cimports.solver.kernels.estimator import NEVER, Estimator, Nodes
 from cython.cimports.solver.kernels.kernel import Kernel
-from cython.cimports.solver.kernels.native import index, indexes, prefetch, word, words
-from cython.cimports.solver.kernels.ranker import Owners, Ranker
+from cython.cimports.solver.kernels.keys import Ranking
+from cython.cimports.solver.kernels.matcher import address_of
+from cython.cimports.solver.kernels.native import indexes, prefetch, word, words
+from cython.cimports.solver.kernels.seen import Seen
+from cython.cimports.solver.kernels.sweep import Sweep
 
 
-@cython.final
-@cython.cclass
-class Queue:
-    """States, each followed by its rank."""
-
-    block: Block
-    entries: words
-    width: cython.size_t
-    count: cython.size_t
-    room: cython.size_t
-
-    def __init__(self, width: cython.int, account: Account) -> None:
-        self.block, self.width = Block(account), width
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def push(self, state: words, rank: word) -> cython.int:
-        if self.count == self.room:
-            self.room += self.room // 2 + 64
-            with cython.gil:
-                self.block.resize(self.room * (self.width + 1) * cython.sizeof(word))
-            self.entries = cython.cast(words, self.block.data)
-        entry: words = self.entries + self.count * (self.width + 1)
-        i: cython.size_t
-        for i in range(self.width):
-            entry[i] = state[i]
-        entry[self.width] = rank
-        self.count += 1
-        return 0
-
-
-def fill(
-    kernel: Kernel, ranker: Ranker, owners: Owners | None, marks: cython.uchar[::1], budget: object
-) -> list[int]:
-    """Sweep backward rules from the goals. A move that does not count stays in its layer."""
+def fill(counted: Kernel, free: Kernel, table: cython.uchar[::1], budget: object) -> list[int]:
+    """Sweep back from the goals, by moves that count and moves that do not. Gives the layers."""
     account: Account = Account(budget)
-    width: cython.int = kernel.width
-    batch: Batch = Batch(kernel, account, max(64, len(kernel.goals)))
-    counted: indexes = batch.fresh
-    layer: Queue = Queue(width, account)
-    coming: Queue = Queue(width, account)
-    all_count: cython.bint = owners is None
-    table: cython.p_uchar = cython.address(marks[0])
-    unpack(kernel.goals, batch.states)
-    i: cython.int
-    for i in range(len(kernel.goals) // width):
-        table[ranker.rank(batch.states + i * width)] = 1
-        layer.push(batch.states + i * width, ranker.rank(batch.states + i * width))
+    sweep: Sweep = Sweep(counted, account, traced=False)
+    sweep.seen = Distances(counted, account, table)
+    sweep.plant(counted.goals)
     layer_sizes = []
-    while layer.count:
-        before: cython.size_t = account.states
-        here: cython.uchar = min(len(layer_sizes) + 1, 255)
+    while sweep.first < sweep.count:
+        if free.max_moves:
+            sweep.widen(free)
+        layer_sizes.append(sweep.count - sweep.first)
         with cython.nogil:
-            while layer.count:
-                count: cython.int = 0
-                while layer.count and count < batch.size:
-                    layer.count -= 1
-                    state: words = layer.entries + layer.count * (width + 1)
-                    if table[state[width]] != here:  # It was reached again, and sooner.
-                        continue
-                    account.states += 1
-                    born: cython.int = kernel.expand(
-                        state, batch.states + count * width, batch.moves
-                    )
-                    for i in range(born):
-                        counted[count + i] = all_count or owners.of(batch.moves[i], state) >= 0
-                    count += born
-                for i in range(count):
-                    batch.keys[i] = ranker.rank(batch.states + i * width)
-                    prefetch(table + batch.keys[i])
-                for i in range(count):
-                    mark: cython.uchar = min(here + counted[i], 255)
-                    if table[batch.keys[i]] == 0 or table[batch.keys[i]] > mark:
-                        table[batch.keys[i]] = mark
-                        if counted[i]:
-                            coming.push(batch.states + i * width, batch.keys[i])
-                        else:
-                            layer.push(batch.states + i * width, batch.keys[i])
-                account.spend(4 * count + 1)
-        layer_sizes.append(account.states - before)
-        layer, coming = coming, layer
-        account.depth += 1
+            sweep.advance(None, 0)
     return layer_sizes
 
 
 @cython.final
 @cython.cclass
-class Groups(Guide):
-    """A node is the state, the state before it, each group's distance, and their sum."""
+class Distances(Seen):
+    """A table as the store of the sweep that fills it."""
 
-    kernel: Kernel
-    owners: Owners
-    are_added: cython.bint
-    batch: Batch
+    table: cython.p_uchar
+
+    def __init__(self, kernel: Kernel, account: Account, table: cython.uchar[::1]) -> None:
+        Seen.__init__(self, kernel, account)
+        self.table = cython.address(table[0])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def add(self, keys: words, count: cython.int, depth: word, fresh: indexes) -> cython.int:
+        table: cython.p_uchar = self.table
+        mark: cython.uchar = depth + 1 if depth < 255 else 255
+        added: cython.int = 0
+        i: cython.int
+        for i in range(count):
+            prefetch(table + keys[i])
+        for i in range(count):
+            if not table[keys[i]]:
+                table[keys[i]], fresh[added] = mark, i
+                added += 1
+        return added
+
+
+@cython.cclass
+class Groups(Estimator):
+    state_width: cython.int
     count: cython.int
-    rankers: cython.p_void[64]
+    rankings: cython.p_void[64]
     tables: cython.p_uchar[64]
     kept: object
+    distances: list[int]
+    """Those of the start, or -1 where it reaches no goal."""
+
+    def __init__(self, kernel: Kernel, rankings: Sequence[Any], tables: Sequence[Any]) -> None:
+        self.state_width, self.kept, self.distances = kernel.width, (rankings, tables), []
+        state = cython.declare(word[128])  # The most words that a packing has.
+        unpack(kernel.start, state)
+        table: cython.const[cython.uchar][::1]
+        for ranking, table in zip(rankings[:64], tables, strict=True):
+            self.rankings[self.count] = cython.cast(cython.p_void, ranking)
+            self.tables[self.count] = cython.cast(cython.p_uchar, cython.address(table[0]))
+            self.distances.append(table[_rank(self, self.count, state)] - 1)
+            self.count += 1
+
+
+@cython.final
+@cython.cclass
+class Largest(Groups):
+    """Every move counts in every table, so the bound is the largest distance. It needs no notes."""
+
+    def __init__(self, kernel: Kernel, rankings: Sequence[Any], tables: Sequence[Any]) -> None:
+        Groups.__init__(self, kernel, rankings, tables)
+        self.least = NEVER if -1 in self.distances else max(self.distances)
+        self.start = []
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(
+        self,
+        state: words,
+        notes: words,
+        children: cython.pointer[Nodes],
+        count: cython.int,
+        enough: word,
+    ) -> cython.void:
+        ranks: words = children.bounds
+        cython.cast(Ranking, self.rankings[0]).rank(children.states, count, ranks)
+        i: cython.int
+        for i in range(count):
+            prefetch(self.tables[0] + ranks[i])
+        for i in range(count):
+            child: words = children.states + i * self.state_width
+            mark: word = self.tables[0][ranks[i]]
+            group: cython.int = 1
+            while 0 < mark <= enough and group < self.count:
+                mark = max(mark, self.tables[group][_rank(self, group, child)])
+                group += 1
+            children.bounds[i] = mark - 1 if mark else NEVER
+
+
+@cython.final
+@cython.cclass
+class Sum(Groups):
+    """A move counts only in the table of the group that it moves, so the distances add up.
+
+    The notes are their sum, and then each of them.
+    """
+
+    arrays: object
+    movers: words
+    """For each rule, the cell to look at: its word, shift and mask, and where its groups start."""
+    groups: cython.p_int
 
     def __init__(
         self,
         kernel: Kernel,
-        owners: Owners | None,
-        rankers: Sequence[Ranker],
+        rankings: Sequence[Any],
         tables: Sequence[Any],
-        budget: object,
+        packing: Any,
+        movers: Sequence[Any],
+        group_of: dict[Any, int],
     ) -> None:
-        """`least` is negative if a table says that the start reaches no goal."""
-        self.kernel, self.owners, self.are_added = kernel, owners, owners is not None
-        self.batch, self.kept = Batch(kernel, Account(budget), 1), (rankers, tables)
-        unpack(kernel.start, self.batch.states)
-        marks: cython.const[cython.uchar][::1]
-        ranker: Ranker
-        distances = []
-        for ranker, marks in zip(rankers[:64], tables, strict=True):
-            self.rankers[self.count] = cython.cast(cython.p_void, ranker)
-            self.tables[self.count] = cython.cast(cython.p_uchar, cython.address(marks[0]))
-            self.count += 1
-            distances.append(marks[ranker.rank(self.batch.states)] - 1)
-        self.least = -1 if -1 in distances else sum(distances) if owners else max(distances)
-        self.start = [*kernel.start, *kernel.start, *distances, self.least]
-        self.width, self.key_width, self.max_moves = len(self.start), kernel.width, kernel.max_moves
+        Groups.__init__(self, kernel, rankings, tables)
+        self.least = NEVER if -1 in self.distances else sum(self.distances)
+        self.start = [self.least, *[max(0, each) for each in self.distances]]
+        self.width = len(self.start)
+        cells, groups = self.arrays = array("Q"), array("i")
+        starts = []
+        for codes in packing.codes:
+            starts.append(len(groups))
+            groups.extend([group_of.get(value, -1) for value in codes])
+        for cell, values in movers:
+            if cell is None:
+                cells.extend((0, 0, 0, len(groups)))
+                groups.append(max([group_of.get(value, -1) for value in values], default=-1))
+            else:
+                cells.extend((*packing.places[cell], (1 << packing.bits[cell]) - 1, starts[cell]))
+        self.movers, self.groups = address_of(cells), cython.cast(cython.p_int, address_of(groups))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def expand(self, node: words, left: cython.long, children: words, moves: indexes) -> cython.int:
-        width: cython.int = self.key_width
-        born: cython.int = self.kernel.expand(node, self.batch.states, self.batch.moves)
-        groups: cython.p_int = cython.cast(cython.p_int, self.batch.parents)
+    def estimate(
+        self,
+        state: words,
+        notes: words,
+        children: cython.pointer[Nodes],
+        count: cython.int,
+        enough: word,
+    ) -> cython.void:
+        width: cython.int = self.width
+        ranks: words = children.bounds
         i: cython.int
         at: cython.int
-        # The first table that each child needs can come from memory while the others are ranked.
-        for i in range(born):
-            state: words = self.batch.states + i * width
-            difference: word = 0
-            for at in range(width):
-                difference |= state[at] ^ node[width + at]
-            self.batch.fresh[i] = difference != 0  # Going back is on no shortest path.
-            groups[i] = self.owners.of(self.batch.moves[i], node) if self.are_added else 0
-            if difference and groups[i] >= 0:
-                self.batch.keys[i] = cython.cast(Ranker, self.rankers[groups[i]]).rank(state)
-                prefetch(self.tables[groups[i]] + self.batch.keys[i])
-        distances: words = node + 2 * width
-        count: cython.int = 0
-        for i in range(born):
-            if not self.batch.fresh[i]:
-                continue
-            self.generated += 1
-            state = self.batch.states + i * width
-            group: cython.int = groups[i]
-            distance: cython.long = self.tables[group][self.batch.keys[i]] - 1 if group >= 0 else 0
-            if distance < 0:
-                continue
-            bound: cython.long = distances[self.count]
-            if not self.are_added:
-                bound = self._largest(state, distance, left)
-            elif group >= 0:
-                bound += distance - distances[group]
-            if bound > left:
-                self.overshoot = min(self.overshoot, bound - left)
-                continue
-            child: words = children + count * self.width
-            memcpy(child, node, self.width * cython.sizeof(word))
-            for at in range(width):
-                child[at], child[width + at] = state[at], node[at]
+        # Each child's entry can come from memory while the others are ranked.
+        for i in range(count):
+            group: cython.int = self._group_moved(children.moves[i], state)
+            children.notes[i * width] = group
             if group >= 0:
-                child[2 * width + group], child[2 * width + self.count] = distance, bound
-            moves[count] = self.batch.moves[i]
-            count += 1
-        return count
+                ranks[i] = _rank(self, group, children.states + i * self.state_width)
+                prefetch(self.tables[group] + ranks[i])
+        # Nothing here branches on a bound, so the entries are all waited for together.
+        for i in range(count):
+            own: words = children.notes + i * width
+            group = cython.cast(cython.int, own[0])
+            for at in range(width):
+                own[at] = notes[at]
+            if group >= 0:
+                mark: word = self.tables[group][ranks[i]]
+                own[0] = notes[0] + mark - 1 - notes[1 + group] if mark else NEVER
+                own[1 + group] = mark - 1
+            children.bounds[i] = own[0]
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _largest(self, state: words, bound: cython.long, left: cython.long) -> cython.long:
-        """The first table's bound, raised by the others only as far as is needed to pass `left`."""
-        group: cython.int
-        for group in range(1, self.count):
-            if bound > left:
-                break
-            rank: word = cython.cast(Ranker, self.rankers[group]).rank(state)
-            bound = max(bound, self.tables[group][rank] - 1)
-        return bound
+    def _group_moved(self, rule: word, state: words) -> cython.int:
+        """-1 if there is none."""
+        cell: words = self.movers + 4 * rule
+        return self.groups[cell[3] + (state[cell[0]] >> cell[1] & cell[2])]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_goal(self, node: words) -> cython.bint:
-        return self.kernel.is_goal(node)
 
-    @cython.cfunc
-    def move_name(self, move: index) -> str:
-        return self.kernel.move_name(move)
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _rank(groups: Groups, group: cython.int, state: words) -> word:
+    rank: word = 0
+    cython.cast(Ranking, groups.rankings[group]).rank(state, 1, cython.address(rank))
+    return rank

@@ -1,13 +1,14 @@
-"""What the compiled engines need of a puzzle.
+"""The successors of a puzzle's states, which is what the compiled engines need of it.
 
-A `state` is `width` machine words. Its `key`, as wide, is equal for just the states that the
-puzzle's `canonical` makes alike, and leaves the top two bits of its first word clear.
+A `state` is `width` machine words, and so is its `key`, which leaves the top two bits of its first
+word clear. A kernel, its symmetry and its ranking are never written once they are made, so any
+number of threads may share them. Whoever calls them brings the room for the results.
 """
 
 from typing import Self
 
 import cython
-from cython.cimports.libc.string import memcpy
+from cython.cimports.solver.kernels.keys import Ranking, Symmetry
 from cython.cimports.solver.kernels.native import index, indexes, word, words
 
 
@@ -22,6 +23,10 @@ class Kernel:
     start: list[int]
     goals: list[int]
     """The goal states end to end, for the engines that search backward."""
+    symmetry: Symmetry
+    """None if each state is its own canonical form."""
+    ranking: Ranking
+    """None if each canonical form is its own key."""
 
     def expand(self, state: words, children: words, moves: indexes) -> cython.int:
         """Write the states one move away and a code for each move, in order. Returns how many."""
@@ -43,23 +48,31 @@ class Kernel:
                 born += 1
         return born
 
+    def expand_onward(
+        self, state: words, parent: words, last_move: index, children: words, moves: indexes
+    ) -> cython.int:
+        """As `expand`, less the moves that no shortest path makes next: at least, going back.
+
+        The start is its own parent, by NO_MOVE.
+        """
+        width: cython.int = self.width
+        count: cython.int = 0
+        child: cython.int
+        i: cython.int
+        for child in range(self.expand(state, children, moves)):
+            difference: word = 0
+            for i in range(width):
+                difference |= children[child * width + i] ^ parent[i]
+                children[count * width + i] = children[child * width + i]
+            moves[count] = moves[child]
+            count += difference != 0
+        return count
+
     def is_goal(self, state: words) -> cython.bint:
         return False
 
     def move_name(self, move: index) -> str:
         raise NotImplementedError
-
-    def identify(self, states: words, count: cython.int, keys: words) -> cython.void:
-        """Write the key of each state."""
-        memcpy(keys, states, count * self.width * cython.sizeof(word))
-
-    def restore(self, keys: words, count: cython.int, states: words) -> cython.void:
-        """Write a state that has each of these dense keys."""
-        memcpy(states, keys, count * cython.sizeof(word))
-
-    def twins(self, state: words) -> cython.int:
-        """How many states share this one's dense key, itself included."""
-        return 1
 
     def backwards(self) -> "Kernel | None":
         """One whose moves lead to a state's parents: itself, if its moves undo each other.
@@ -69,7 +82,7 @@ class Kernel:
         return self if self.goals else None
 
     def exact(self) -> "Kernel | None":
-        """For `explore`: a kernel that tells all positions apart, and restores dense keys."""
+        """For `explore`: a kernel that tells all positions apart, and can unrank its keys."""
         return None
 
     def folded(self) -> Self:

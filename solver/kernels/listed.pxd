@@ -1,17 +1,21 @@
 from solver.kernels.account cimport Block
 from solver.kernels.batch cimport Batch
+from solver.kernels.hashtable cimport HashTable
 from solver.kernels.native cimport indexes, word, words
 from solver.kernels.space cimport Space
 
 cdef class Listed(Space):
-    cdef Block state_block, slot_block, distance_block
-    cdef words states, slots
+    cdef HashTable table
+    cdef Block state_block, distance_block
+    cdef words states
     cdef indexes distances
-    cdef int bits
     cdef word last_distance
     cdef word layer_end
     cdef bint is_graded
 
+    cdef plant(self)
+    cdef bint advance(self, word most) except -1
+    cdef finish(self)
     cdef _grow(self)
     cdef void _add(self, Batch batch, int count) noexcept nogil
     cdef word work(self, Batch batch, word first, word end) noexcept nogil
@@ -21,5 +25,5 @@ cdef class Listed(Space):
     cdef bint lies_at(self, word number, word distance) noexcept nogil
 
 cdef void _look_up(Listed space, words states, int count, words numbers, bint adds) noexcept nogil
-cdef words _slot_for(Listed space, word hashed, word place) noexcept nogil
+cdef words _slot_for(words slots, int bits, word hashed, word place) noexcept nogil
 cdef word _number(Listed space, words state, word hashed, bint adds) noexcept nogil

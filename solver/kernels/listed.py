@@ -5,12 +5,12 @@ than that number, or over BUSY while a thread writes the state. `distances` are 
 are, too, so that 0 can mean none.
 """
 
-from collections.abc import Sequence
-
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.solver.kernels.account import Block
-from cython.cimports.solver.kernels.batch import Batch, unpack
+from cython.cimports.solver.kernels.batch import Batch
+from cython.cimports.solver.kernels.hashtable import HashTable, slot_count
+from cython.cimports.solver.kernels.kernel import Kernel
 from cython.cimports.solver.kernels.native import (
     acquire,
     atomic_add,
@@ -28,8 +28,7 @@ from cython.cimports.solver.kernels.space import Space
 AHEAD = cython.declare(cython.int, 24)
 BUSY = cython.declare(word, 0xFFFFFFFF)
 ABSENT = cython.declare(word, 2**64 - 1)
-MOST_BITS = 32
-NO_LIMIT = 2**64 - 1
+FIRST_BITS, MOST_BITS = 6, 32
 LIST = 0
 """Its only task."""
 
@@ -40,30 +39,31 @@ def least_size(width: int) -> int:
 
 
 class Listed(Space):
-    def sweep(self, roots: Sequence[int], most: word = NO_LIMIT) -> bool:
-        """Gives up, and returns False, once it has found more than `most` states."""
-        self.state_block, self.is_graded, self.bits = Block(self.account), True, 5
+    def __init__(self, kernel: Kernel, budget: object) -> None:
+        Space.__init__(self, kernel, budget)
+        self.table, self.state_block = HashTable(1, 0, self.account), Block(self.account)
+        self.is_graded = True
         self._grow()
-        for at in range(0, len(roots), self.width):
+
+    def plant(self) -> None:
+        if self.found > self.most_found:
+            self._grow()
+        self._add(self.batch, 1)
+
+    def advance(self, most: word) -> cython.bint:
+        first: word = self.layer_end
+        self.layer_end = self.found
+        while first < self.layer_end:
+            if self.found > most:
+                return False
             if self.found > self.most_found:
                 self._grow()
-            unpack(roots[at : at + self.width], self.batch.states)
-            self._add(self.batch, 1)
-        first: word = 0
-        while first < self.found:
-            self.layer_end = self.found
-            self._add_layer(self.layer_end - first)
-            while first < self.layer_end:
-                if self.found > most:
-                    return False
-                if self.found > self.most_found:
-                    self._grow()
-                first = self.share(LIST, first, self.layer_end, self.parents)
-        self.most_found, self.stretches = NO_LIMIT, self.found // 64 + 1
-        self._write_distances()
+            first = self.share(LIST, first, self.layer_end, self.parents)
         return True
 
-    def _write_distances(self) -> None:
+    def finish(self) -> None:
+        """Give back the spare room, and write the distances."""
+        self.most_found, self.stretches = 2**64 - 1, self.found // 64 + 1
         self.state_block.resize(self.found * self.width * cython.sizeof(word))
         self.states = cython.cast(words, self.state_block.data)
         self.distance_block = Block(self.account)
@@ -82,29 +82,13 @@ class Listed(Space):
     def _grow(self) -> None:
         """Double the table, at least, and keep room for the batch that each thread may be on."""
         in_hand: word = self.threads * self.batch.size
-        old_block: Block = self.slot_block
-        old_slots: words = self.slots
-        old_count: word = cython.cast(word, 1) << self.bits if old_slots else 0
-        count: word = 0
-        while count // 4 * 3 <= self.found + in_hand:
-            self.bits += 1
-            count = cython.cast(word, 1) << self.bits
-        if self.bits > MOST_BITS:
+        bits: cython.int = max(FIRST_BITS, self.table.bits + 1)
+        while slot_count(bits) // 4 * 3 <= self.found + in_hand:
+            bits += 1
+        if bits > MOST_BITS:
             raise MemoryError
-        self.slot_block = Block(self.account)
-        self.slots = cython.cast(words, self.slot_block.zeroed(count * cython.sizeof(word)))
-        old: word
-        with cython.nogil:
-            for old in range(old_count):
-                if old_slots[old]:
-                    place: word = old_slots[old] >> 64 - self.bits
-                    while self.slots[place]:
-                        place = place + 1 & count - 1
-                    self.slots[place] = old_slots[old]
-                if old & 1023 == 0:
-                    self.account.spend(256)
-        if old_slots:
-            old_block.release()
+        self.table.resize(bits)
+        count: word = slot_count(bits)
         self.state_block.resize(count // 4 * 3 * self.width * cython.sizeof(word))
         self.states = cython.cast(words, self.state_block.data)
         self.most_found = count // 4 * 3 - in_hand
@@ -146,25 +130,26 @@ def _look_up(
     space: Listed, states: words, count: cython.int, numbers: words, adds: cython.bint
 ) -> cython.void:
     """In three stages, so that a slot, and then the state that it names, are on their way early."""
+    slots: words = space.table.slots
+    bits: cython.int = space.table.bits
     i: cython.int
     for i in range(count + 2 * AHEAD):
         if i < count:
             numbers[i] = hash_of(states + i * space.width, space.width)
-            prefetch(space.slots + (numbers[i] >> 64 - space.bits))
+            prefetch(slots + (numbers[i] >> 64 - bits))
         if AHEAD <= i < count + AHEAD:
-            slot: word = acquire(
-                _slot_for(space, numbers[i - AHEAD], numbers[i - AHEAD] >> 64 - space.bits)
-            )
+            hashed: word = numbers[i - AHEAD]
+            slot: word = acquire(_slot_for(slots, bits, hashed, hashed >> 64 - bits))
             prefetch(space.states + ((slot & BUSY) - (slot != 0)) * space.width)
         if i >= 2 * AHEAD:
             at: cython.int = i - 2 * AHEAD
             numbers[at] = _number(space, states + at * space.width, numbers[at], adds)
 
 
-def _slot_for(space: Listed, hashed: word, place: word) -> words:
+def _slot_for(slots: words, bits: cython.int, hashed: word, place: word) -> words:
     """The first from this place on that is free or has this hash."""
     while True:
-        at: words = space.slots + (place & (cython.cast(word, 1) << space.bits) - 1)
+        at: words = slots + (place & slot_count(bits) - 1)
         slot: word = acquire(at)
         if slot == 0 or slot ^ hashed <= BUSY:
             return at
@@ -173,11 +158,13 @@ def _slot_for(space: Listed, hashed: word, place: word) -> words:
 
 def _number(space: Listed, state: words, hashed: word, adds: cython.bint) -> word:
     width: cython.int = space.width
-    place: word = hashed >> 64 - space.bits
+    slots: words = space.table.slots
+    bits: cython.int = space.table.bits
+    place: word = hashed >> 64 - bits
     number: word
     i: cython.int
     while True:
-        at: words = _slot_for(space, hashed, place)
+        at: words = _slot_for(slots, bits, hashed, place)
         slot: word = acquire(at)
         if slot == 0 and not adds:
             return ABSENT
@@ -194,4 +181,4 @@ def _number(space: Listed, state: words, hashed: word, adds: cython.bint) -> wor
                 difference |= space.states[number * width + i] ^ state[i]
             if not difference:
                 return number
-            place = at - space.slots + 1
+            place = at - slots + 1

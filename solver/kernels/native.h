@@ -48,6 +48,11 @@ static inline uint64_t hash_of(const uint64_t *words, int count) {
     return mixed;
 }
 
+/* From an array of two bits a key. */
+static inline uint64_t mark_in(const void *marks, uint64_t key) {
+    return ((const uint8_t *)marks)[key >> 2] >> 2 * (key & 3) & 3;
+}
+
 #ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>

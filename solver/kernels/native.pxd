@@ -16,6 +16,7 @@ cdef extern from "native.h" nogil:
     word acquire(words at)
     void publish(words at, word value)
     word hash_of(words state, int width)
+    word mark_in(const void* marks, word key)
     void advise_huge_pages(void* data, size_t size)
     const size_t SMALL_BLOCK
     void keep_small_blocks()

@@ -7,7 +7,7 @@ every rule only rearranges values, all that move share them, and a state has a d
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from math import comb, factorial, prod
+from math import factorial, prod
 from typing import Any
 
 from solver.rules.rule import CHOICE, Row, Rule, possible_values
@@ -44,7 +44,7 @@ class Packing:
     def key_range(self) -> int:
         """A number above all keys, if they are dense. Unranked, a state is its own key."""
         if self.ranked:
-            return arrangements(self.counts)
+            return count_arrangements(self.counts)
         return 2 ** sum(self.bits) if 2 ** sum(self.bits) <= LARGEST_DENSE else 0
 
     def values(self, state: Sequence[int]) -> list[Any]:
@@ -67,7 +67,7 @@ class Packing:
         if len(counts) < 2 or bits > 64:
             return
         unranked = sum((len(self.codes[cell]) - 1).bit_length() for cell in cells)
-        size = arrangements(counts.values())
+        size = count_arrangements(counts.values())
         # A rank costs time, so it must shrink the space enough for an array, or save a word.
         pays = 4 * size <= 2**unranked and (size <= LARGEST_DENSE or unranked > KEY_BITS)
         if pays and all(map(only_rearranges, rules)):
@@ -104,25 +104,5 @@ def have_inverses(rules: Sequence[Rule]) -> bool:
     return all(frozenset(way[::-1] for way in turn) in turns for turn in turns)
 
 
-def arrangements(counts: Any) -> int:
+def count_arrangements(counts: Any) -> int:
     return factorial(sum(counts)) // prod(map(factorial, counts))
-
-
-def rank_terms(counts: list[int]) -> tuple[int, list[int], list[int]]:
-    """The bits of a counter, what each code adds to the counters, and the terms of the rank.
-
-    The rank says, for each code in turn, which of the cells with no lower code hold it. So a cell's
-    term depends on its code, on how many earlier cells have that code or a higher, and on how many
-    a higher. One word holds such a counter for every code, and those two are neighbours in it.
-    """
-    size = (sum(counts) - 1).bit_length()
-    weight, left, increments, terms = 1, sum(counts), [0], []
-    for code, count in enumerate(counts):
-        increments.append(increments[-1] | 1 << size * code)
-        row = [0] * (1 << 2 * size)
-        for above in range(left - count + 1):
-            for equal in range(count):
-                row[above << size | above + equal] = weight * comb(above + equal, equal + 1)
-        terms += row
-        weight, left = weight * comb(left, count), left - count
-    return size, increments[1:], terms

@@ -22,6 +22,9 @@ cdef class Space:
     cdef word start_number(self) except? 0
     cdef _add_layer(self, word size)
     cdef int _expand(self, Batch batch, words states, int count) noexcept nogil
+    cdef plant(self)
+    cdef bint advance(self, word most) except -1
+    cdef finish(self)
     cdef word work(self, Batch batch, word first, word end) noexcept nogil
     cdef void locate(self, words states, int count, words numbers) noexcept nogil
     cdef void fetch(self, words numbers, int count, words states) noexcept nogil

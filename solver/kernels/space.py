@@ -1,10 +1,11 @@
 """A whole space of states, swept by many threads. Each state has a `number` in it, and 64
-numbers in a row are a `stretch`.
+numbers in a row are a `stretch`. `Dense` and `Listed` are the two ways to store one.
 
 The order within a layer does not matter to a count or a table. So a `task` is a range of numbers,
 and each thread takes the next piece of it. Only the calling thread reports to the budget.
 """
 
+from collections.abc import Sequence
 from threading import Thread
 
 import cython
@@ -24,6 +25,7 @@ from cython.cimports.solver.kernels.native import (
 PIECES_A_THREAD = 64
 """Fewer would not repay starting it."""
 BYTES_A_LAYER = 16
+NO_LIMIT = 2**64 - 1
 CHILDREN = cython.declare(cython.int, 2048)
 
 
@@ -34,11 +36,25 @@ class Space:
 
     def __init__(self, kernel: Kernel, budget: object) -> None:
         self.kernel, self.account, self.width = kernel, Account(budget), kernel.width
-        self.threads, self.most_found, self.layers = budget.threads, 2**64 - 1, []
+        self.threads, self.most_found, self.layers = budget.threads, NO_LIMIT, []
         # As many states are expanded together as are sure to fit in a batch.
         self.parents = max(1, min(MOST_PARENTS, CHILDREN // max(1, kernel.max_moves)))
         self.batch = Batch(kernel, self.account, self.parents * max(1, kernel.max_moves))
         self.batches = []
+
+    def sweep(self, roots: Sequence[int], most: word = NO_LIMIT) -> bool:
+        """Visit all that the roots reach. A list gives up, with False, past `most` states."""
+        for at in range(0, len(roots), self.width):
+            unpack(roots[at : at + self.width], self.batch.states)
+            self.plant()
+        counted: word = 0
+        while counted < self.found:
+            self._add_layer(self.found - counted)
+            counted = self.found
+            if not self.advance(most):
+                return False
+        self.finish()
+        return True
 
     @property
     def is_reversible(self) -> bool:
@@ -113,6 +129,16 @@ class Space:
                 self.account.states = self.found
                 self.account.spend(effort + 16)
         return 0
+
+    def plant(self) -> None:
+        """Add the first state of the batch to the first layer."""
+
+    def advance(self, most: word) -> cython.bint:
+        """Add the layer after the newest. Returns as `sweep` does."""
+        return False
+
+    def finish(self) -> None:
+        """Called once no layer is left."""
 
     def work(self, batch: Batch, first: word, end: word) -> word:
         """Do one piece of the task. Returns about how many moves that took."""

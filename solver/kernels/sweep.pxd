@@ -1,9 +1,12 @@
+cimport cython
+
 from solver.kernels.account cimport Account, Block
 from solver.kernels.batch cimport Batch
 from solver.kernels.kernel cimport Kernel
 from solver.kernels.native cimport indexes, words
 from solver.kernels.seen cimport Seen
 
+@cython.final
 cdef class Sweep:
     cdef Kernel kernel
     cdef Account account
@@ -17,6 +20,10 @@ cdef class Sweep:
 
     cdef int plant(self, object roots) except -1
     cdef int advance(self, Seen other, int mark) except -1 nogil
+    cdef int widen(self, Kernel free) except -1
+    cdef inline int _spread(
+        self, Kernel kernel, size_t parent, size_t end, Seen other, int mark
+    ) except -1 nogil
     cdef int mark(self) noexcept nogil
     cdef list path_to(self, size_t place)
     cdef int _store(self, int count, Seen other, int mark) except -1 nogil

@@ -1,4 +1,4 @@
-"""The breadth-first loop that keeps paths in order, which `bfs` and `bidirectional` both drive.
+"""The breadth-first loop that keeps paths in order, for searches and for the tables of groups.
 
 States wait in one array in the order found, and the newest layer is `first` up to `count`. Each is
 marked in the seen-set with its depth modulo 3, plus 1. Where moves are reversible, neighbours
@@ -11,7 +11,7 @@ import cython
 from cython.cimports.libc.string import memcmp, memcpy, memmove
 from cython.cimports.solver.kernels.account import Account, Block
 from cython.cimports.solver.kernels.batch import Batch, unpack
-from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.kernel import Kernel, keys_of
 from cython.cimports.solver.kernels.native import index, indexes, word, words
 from cython.cimports.solver.kernels.seen import Seen
 
@@ -43,7 +43,7 @@ class Sweep:
                 return True
         return False
 
-    def advance(self, other: Seen, mark: cython.int) -> cython.int:
+    def advance(self, other: Seen | None, mark: cython.int) -> cython.int:
         """Add a layer, and return whether it was cut short.
 
         It ends at a state that has this mark in the other set, or with `until_goal` at a goal.
@@ -58,14 +58,38 @@ class Sweep:
         self.first = self.count
         self.depth += 1
         self.account.depth += 1
+        return self._spread(self.kernel, parent, self.first, other, mark)
 
+    def widen(self, free: Kernel) -> cython.int:
+        """Add to the newest layer all that it reaches by another kernel's moves, at no cost."""
+        if free.max_moves > self.kernel.max_moves:
+            self.batch.block.release()
+            self.batch = Batch(free, self.account, BATCH_SIZE)
+        parent: cython.size_t = self.first
+        with cython.nogil:
+            while parent < self.count:
+                end: cython.size_t = self.count
+                self._spread(free, parent, end, None, 0)
+                parent = end
+        return 0
+
+    def _spread(
+        self,
+        kernel: Kernel,
+        parent: cython.size_t,
+        end: cython.size_t,
+        other: Seen | None,
+        mark: cython.int,
+    ) -> cython.int:
+        """Store the children of the states from `parent` up to `end`."""
+        width: cython.int = kernel.width
         children: words = self.batch.states
         parents: indexes = self.batch.parents
         i: cython.int
-        while parent < self.first:
+        while parent < end:
             count: cython.int = 0
-            while parent < self.first and count < self.batch.size:
-                born: cython.int = self.kernel.expand(
+            while parent < end and count < self.batch.size:
+                born: cython.int = kernel.expand(
                     self.states + parent * width, children + count * width, self.batch.moves
                 )
                 for i in range(born):
@@ -80,12 +104,12 @@ class Sweep:
         """The mark of the newest layer."""
         return self.depth % 3 + 1
 
-    def _store(self, count: cython.int, other: Seen, mark: cython.int) -> cython.int:
+    def _store(self, count: cython.int, other: Seen | None, mark: cython.int) -> cython.int:
         """Append the new states in the batch."""
         width: cython.int = self.kernel.width
         self.account.spend(count + 1)
-        self.kernel.identify(self.batch.states, count, self.batch.keys)
-        added: cython.int = self.seen.add(self.batch.keys, count, self.mark(), self.batch.fresh)
+        keys_of(self.kernel, self.batch.states, count, self.batch.keys)
+        added: cython.int = self.seen.add(self.batch.keys, count, self.depth, self.batch.fresh)
         if self.count + added > self.capacity:
             with cython.gil:
                 self._grow(self.count + added)
@@ -149,7 +173,7 @@ def descend(kernel: Kernel, distances: Seen, start: words, batch: Batch) -> list
     width: cython.int = kernel.width
     state: words = batch.states + kernel.max_moves * width
     memmove(state, start, width * cython.sizeof(word))
-    kernel.identify(state, 1, batch.keys)
+    keys_of(kernel, state, 1, batch.keys)
     mark: cython.int = distances.mark_of(batch.keys)
     if not mark:
         return None
@@ -158,7 +182,7 @@ def descend(kernel: Kernel, distances: Seen, start: words, batch: Batch) -> list
     while not kernel.is_goal(state):
         mark = mark - 1 or 3
         count: cython.int = kernel.expand(state, batch.states, batch.moves)
-        kernel.identify(batch.states, count, batch.keys)
+        keys_of(kernel, batch.states, count, batch.keys)
         distances.prefetch_all(batch.keys, count)
         for i in range(count):
             if distances.mark_of(batch.keys + i * width) == mark:

@@ -20,7 +20,7 @@ def fill(kernel: Kernel, marks: cython.uchar[::1], budget: object) -> list[int]:
 
 
 @cython.cclass
-class Reader:
+class Downhill:
     """Answers instances from a filled array."""
 
     marks: cython.const[cython.uchar][::1]

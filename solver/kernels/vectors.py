@@ -5,6 +5,7 @@ the lower codes still to come, and any bits above the cells are the leading digi
 """
 
 import cython
+from cython.cimports.solver.kernels.keys import Ranking
 from cython.cimports.solver.kernels.lanes import (
     ONE_ABOVE,
     Lehmer,
@@ -27,39 +28,32 @@ def use(level: str) -> None:
     _level = LEVELS.index(level)
 
 
-def prepare(
-    code: cython.pointer[Lehmer], row: word, size: cython.int, bits: cython.int
-) -> cython.void:
-    """Set up the code for the orders of this row's cells."""
-    code.size, code.bits, code.pool, code.smaller = size, bits, 0, 0
-    code.factorials[0] = 1
-    place: cython.int
-    for place in range(size):
-        value: word = row >> bits * place & (1 << bits) - 1
-        shift: cython.int = 4 * (code.smaller >> 4 * value & 15)
-        earlier: word = code.pool & (cython.cast(word, 1) << shift) - 1
-        code.pool = earlier | value << shift | (code.pool ^ earlier) << 4
-        code.smaller += ONE_ABOVE << 4 * value
-        code.factorials[place + 1] = code.factorials[place] * (place + 1)
+class Permutations(Ranking):
+    def __init__(self, row: word, cells: cython.int, bits: cython.int) -> None:
+        """For the orders of this row's cells."""
+        code: cython.pointer[Lehmer] = cython.address(self.lehmer)
+        code.size, code.bits, code.factorials[0] = cells, bits, 1
+        place: cython.int
+        for place in range(cells):
+            value: word = row >> bits * place & (1 << bits) - 1
+            shift: cython.int = 4 * (code.smaller >> 4 * value & 15)
+            earlier: word = code.pool & (cython.cast(word, 1) << shift) - 1
+            code.pool = earlier | value << shift | (code.pool ^ earlier) << 4
+            code.smaller += ONE_ABOVE << 4 * value
+            code.factorials[place + 1] = code.factorials[place] * (place + 1)
+        self.size = code.factorials[cells]
 
+    def rank(self, forms: words, count: cython.int, ranks: words) -> cython.void:
+        rank_rows(_level, cython.address(self.lehmer), forms, count, ranks)
 
-def rank_all(
-    code: cython.pointer[Lehmer], rows: words, count: cython.int, ranks: words
-) -> cython.void:
-    rank_rows(_level, code, rows, count, ranks)
-
-
-def unrank_all(
-    code: cython.pointer[Lehmer], ranks: words, count: cython.int, rows: words
-) -> cython.void:
-    """For ranks with no leading digit."""
-    unit: cython.double = 2.0**60 / code.factorials[code.size]
-    i: cython.int
-    for i in range(count):
-        rows[i] = cython.cast(
-            cython.longlong, (cython.cast(cython.longlong, ranks[i]) + 0.5) * unit
-        )
-    unrank_rows(_level, code, rows, count, rows)
+    def unrank(self, ranks: words, count: cython.int, forms: words) -> cython.void:
+        """For ranks with no leading digit."""
+        unit: cython.double = 2.0**60 / self.lehmer.factorials[self.lehmer.size]
+        i: cython.int
+        for i in range(count):
+            middle: cython.double = cython.cast(cython.longlong, ranks[i]) + 0.5
+            forms[i] = cython.cast(cython.longlong, middle * unit)
+        unrank_rows(_level, cython.address(self.lehmer), forms, count, forms)
 
 
 def play_all(program: words, rows: words, count: cython.int, after: words) -> cython.void:

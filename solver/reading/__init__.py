@@ -1,6 +1,7 @@
 """Instance files, as people write them.
 
->>> print(read_one(b"Level 1\\r\\nA: k r f\\r\\nB: UICT\\r\\nC: ae\\r\\n", "", Context()))
+>>> from solver.puzzles import BUILT_IN
+>>> print(read_one(b"Level 1\\r\\nA: k r f\\r\\nB: UICT\\r\\nC: ae\\r\\n", "", Context(BUILT_IN)))
 fruitcake krf uict ae
 
 A puzzle's `Reader` declares a few formats. Each turns lines into the words of the one-line form,

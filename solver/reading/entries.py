@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES, format_bytes
 from solver.oneline import NO_OPTIONS, as_invalid, build, option_values, parse
 from solver.puzzle import AnyPuzzle, Catalog
-from solver.puzzles import BUILT_IN
 from solver.reading.read_back import dropped_option, lost_part
 
 TOO_LONG = f"past the limit of {format_bytes(MAX_INSTANCE_BYTES)} an instance"
@@ -20,7 +19,7 @@ class TooSlow(InvalidInstance):
 
 
 class Context(NamedTuple):
-    catalog: Catalog = BUILT_IN
+    catalog: Catalog
     puzzle: str | None = None
     """`--puzzle`: the puzzle of the files that do not say."""
     options: Mapping[str, str] = NO_OPTIONS
@@ -61,8 +60,9 @@ def failure(line: int, error: InvalidInstance, kind: type[AnyPuzzle] | None, nea
     return Entry(line, None, located, kind.name if kind else None)
 
 
+@cache
 def is_plugin(kind: type[AnyPuzzle]) -> bool:
-    return BUILT_IN.get(kind.name) is not kind
+    return not kind.__module__.startswith("solver.")
 
 
 def build_checked(

@@ -4,12 +4,11 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from solver.errors import InvalidInstance
 from solver.parts import part
 from solver.puzzle import AnyPuzzle
-from solver.puzzles import BUILT_IN
 from solver.reading.entries import Context, Entry, build_checked, is_plugin
 from solver.reading.hints import find_hint
 from solver.reading.lists import read_list
@@ -65,14 +64,14 @@ def _one_line(lines: list[str], path: str, context: Context) -> _Found:
     if name in context.catalog:
         return context.catalog[name], words
     kind = find_hint(path, context.catalog, context.puzzle).kind
-    return kind, part(kind, "reader").tidy(lines) if kind and kind.name in BUILT_IN else None
+    return kind, part(kind, "reader").tidy(lines) if kind and not is_plugin(kind) else None
 
 
 def _drawn(lines: list[str], path: str, context: Context) -> _Found:
-    kinds: Iterable[type[AnyPuzzle]] = BUILT_IN.values()
+    kinds: Iterable[type[AnyPuzzle]] = filterfalse(is_plugin, context.catalog.values())
     if "" in lines:
         return None, None
-    if len(context.catalog) != len(BUILT_IN):  # A plugin may lay its instances out alike.
+    if any(map(is_plugin, context.catalog.values())):  # One may lay its instances out alike.
         readers = Readers(Page("\n".join(lines), path, context))
         hint = readers.page.hint
         if hint.kind and is_plugin(hint.kind):

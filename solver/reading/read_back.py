@@ -6,8 +6,8 @@ from copy import copy
 from itertools import islice
 from typing import Any
 
+from solver.cell_puzzle import CellPuzzle
 from solver.puzzle import AnyPuzzle
-from solver.rules import CellPuzzle
 
 _STATES = 300
 """How many of a plain puzzle's states are compared."""

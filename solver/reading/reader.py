@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import ClassVar
 
+from solver.cell_puzzle import CellPuzzle
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES
 from solver.oneline import option_value
@@ -18,7 +19,6 @@ from solver.reading.formats import Format, Reading, TwoReadings, choose_reading
 from solver.reading.options import split_options
 from solver.reading.page import Page
 from solver.reading.text import Line, byte_count, has_word, plain, tokens, without_comment
-from solver.rules import CellPuzzle
 
 _MOVES_SAMPLED = 100
 

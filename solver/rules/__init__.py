@@ -1,9 +1,5 @@
-"""Rules as data. A state is a row of cells, and each `Rule` is one move in one place.
+"""Rules as data, and what can be worked out from them, all in plain Python.
 
-`moves` plays the rules in plain Python, and `solver.kernels.cells` runs the same list compiled.
+A state is a row of *cells*, and each `Rule` is one move in one place. `playing` plays the rules,
+and `solver.kernels.cells` runs the same list compiled.
 """
-
-from solver.rules.puzzle import CellPuzzle, SlowSearchWarning
-from solver.rules.rule import Rule
-
-__all__ = ["CellPuzzle", "Rule", "SlowSearchWarning"]

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from solver.kernels.guide import Guide
+    from solver.kernels.estimator import Estimator
+    from solver.kernels.kernel import Kernel
     from solver.search.distance_tables import Recipe, Table
 
 
@@ -20,5 +21,5 @@ class Bound(ABC):
         """Its tables, each once."""
 
     @abstractmethod
-    def guide(self, start: Any, tables: Mapping[str, Table]) -> Guide | None:
-        """The kernel for a search from this state. None if the tables prove it unsolvable."""
+    def compiled(self, start: Any, tables: Mapping[str, Table]) -> tuple[Kernel, Estimator] | None:
+        """The successors and the bound for a search from this state. None if it is unsolvable."""

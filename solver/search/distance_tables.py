@@ -4,6 +4,8 @@ A table is built once and kept in the user's cache folder. Every process maps th
 workers share a copy. The file is a line with a checksum of the rest, a line of JSON, and the marks.
 """
 
+from __future__ import annotations
+
 import json
 import mmap
 import os
@@ -15,7 +17,7 @@ from functools import partial, reduce
 from math import isqrt
 from pathlib import Path
 from time import time
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from solver import kernels
 from solver.disk import cache_folder, replacing
@@ -25,6 +27,9 @@ from solver.result import Status
 from solver.search.budget import Budget, LimitReached, Watcher
 from solver.shortcuts import trusted
 from solver.sources import solver_hash
+
+if TYPE_CHECKING:
+    from solver.kernels.kernel import Kernel
 
 # Meeting in the middle costs about as much as sweeping this many times the root of the space.
 _MEETING_COST = 10
@@ -54,13 +59,16 @@ class Table:
         self.path = path
         """The file that it is mapped from. None if it could not be saved."""
         self.marks = marks
-        self.search = kernels.module("table").Reader(marks).search
+        self.search = kernels.module("table").Downhill(marks).search
 
 
 def goal_table(puzzle: AnyPuzzle) -> list[Recipe]:
     """The table of every state's distance, if the puzzle can have one."""
     puzzle, start = trusted(puzzle), puzzle.start()
-    key, kernel = puzzle.goal_key(start), puzzle.kernel(start)
+    return kernel_table(puzzle.goal_key(start), puzzle.kernel(start))
+
+
+def kernel_table(key: str | None, kernel: Kernel | None) -> list[Recipe]:
     if key is None or not (kernel and kernel.key_range and kernel.backwards() is kernel):
         return []
     fill = partial(kernels.module("table").fill, kernel)

@@ -91,5 +91,5 @@ def _is_easy(puzzle: AnyPuzzle) -> bool:
 
 
 def _compiled_search(bound: Bound, problem: Problem, budget: Budget) -> list[str] | None:
-    guide = bound.guide(problem.start, problem.tables or {})
-    return kernels.module("heuristic").search(guide, budget) if guide else None
+    compiled = bound.compiled(problem.start, problem.tables or {})
+    return kernels.module("heuristic").search(*compiled, budget) if compiled else None

@@ -7,8 +7,17 @@ from random import Random
 
 import pytest
 
-from solver import CellPuzzle, Engine, IllegalMove, InvalidInstance, Limits, Rule, replay, solve
-from solver.rules import SlowSearchWarning
+from solver import (
+    CellPuzzle,
+    Engine,
+    IllegalMove,
+    InvalidInstance,
+    Limits,
+    Rule,
+    SlowSearchWarning,
+    replay,
+    solve,
+)
 from solver.testing import check_puzzle
 from tests.solver.test_engines import path_of
 from tests.support import needs_kernels

@@ -15,12 +15,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solver import kernels
 from solver.limits import UNLIMITED
-from solver.puzzles.fruitcake.rules import GOAL_TOWERS, Fruitcake, Towers, count_states, goal_key
+from solver.puzzles.fruitcake.words import count_states, goal_key
 from solver.search.bounds import Bound
 from solver.search.budget import Budget
 
 if TYPE_CHECKING:
-    from solver.kernels.guide import Guide
+    from solver.kernels.estimator import Estimator
+    from solver.kernels.kernel import Kernel
+    from solver.puzzles.fruitcake.rules import Towers
     from solver.search.distance_tables import Recipe, Table
 
 _LONGEST_PART = 9
@@ -38,16 +40,16 @@ class Part(NamedTuple):
 
 
 class SplitBound(Bound):
-    def __init__(self, puzzle: Fruitcake) -> None:
-        self._word, self._goal_towers = puzzle.word, GOAL_TOWERS[puzzle.tower]
-        self.states = count_states(puzzle.word)
+    def __init__(self, word: str, goal_towers: Sequence[int]) -> None:
+        self._word, self._goal_towers = word, goal_towers
+        self.states = count_states(word)
 
     def recipes(self) -> Sequence[Recipe]:
         return _recipes(self._word)
 
-    def guide(self, start: Towers, tables: Mapping[str, Table]) -> Guide:
+    def compiled(self, start: Towers, tables: Mapping[str, Table]) -> tuple[Kernel, Estimator]:
         """With the splits that say most about this start."""
-        from solver.puzzles.fruitcake.kernel_guide import Splits
+        from solver.puzzles.fruitcake.kernel_bound import create
 
         best: dict[int, Sequence[Sequence[Part]]] = {}
         for tower in self._goal_towers:
@@ -56,26 +58,26 @@ class SplitBound(Bound):
                 for split in _splits(self._word)
             )
             best[tower] = nlargest(_SPLITS_KEPT, weighed, lambda s: sum(p.distance for p in s))
-        return Splits(self._word, start, best)
+        return create(self._word, start, best)
 
 
 def _part(word: str, start: Towers, tower: int, tables: Mapping[str, Table]) -> Part:
     others = dict.fromkeys(map(ord, set("".join(start)).difference(word)))
     towers = tuple([letters.translate(others) for letters in start])
-    kernel = kernels.create(Fruitcake.__module__, word, towers, (tower,))
+    kernel = kernels.create(__name__, word, towers, (tower,))
     table = tables[goal_key(word)]
     return Part(word, kernel, table, len(table.search(kernel, Budget(UNLIMITED))))
 
 
 @lru_cache(maxsize=64)
 def _recipes(word: str) -> list[Recipe]:
-    from solver.search.distance_tables import goal_table
+    from solver.search.distance_tables import kernel_table
 
-    parts = {goal_key(part): part for split in _splits(word) for part in split}.values()
+    parts = {goal_key(part): part for split in _splits(word) for part in split}
     return [
         recipe._replace(states=count_states(part) // 2)
-        for part in parts
-        for recipe in goal_table(Fruitcake((part, "", ""), word=part))
+        for key, part in parts.items()
+        for recipe in kernel_table(key, kernels.create(__name__, part, (part, "", ""), (0,)))
     ]
 
 

@@ -17,7 +17,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
-from math import factorial, prod
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +25,7 @@ from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.limits import MAX_LETTERS
 from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
+from solver.puzzles.fruitcake.words import count_states, goal_key
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -142,24 +142,7 @@ class Fruitcake(Puzzle[Towers]):
     def compiled_bound(self) -> Bound | None:
         from solver.puzzles.fruitcake.bound import SplitBound
 
-        return None if kernels.problem() else SplitBound(self)
-
-
-@lru_cache(maxsize=4096)
-def goal_key(word: str, any_tower: bool = False) -> str:
-    """Renaming letters or towers changes no distance, so only the pattern of repeats counts.
-
-    >>> goal_key("pudding")
-    'fruitcake-abccefg'
-    """
-    pattern = "".join(chr(ord("a") + word.index(letter)) for letter in word)
-    return f"fruitcake-{pattern}-any" if any_tower else f"fruitcake-{pattern}"
-
-
-@lru_cache(maxsize=256)
-def count_states(word: str) -> int:
-    """Every order of the letters and of two breaks between towers can be reached."""
-    return factorial(len(word) + 2) // prod(map(factorial, [2, *Counter(word).values()]))
+        return None if kernels.problem() else SplitBound(self.word, GOAL_TOWERS[self.tower])
 
 
 def wrong_letters(letters: str, word: str) -> str:

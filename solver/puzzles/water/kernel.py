@@ -2,15 +2,15 @@
 
 A state gives each jug a field of bits for its level, in as many words as that takes.
 
-A key is the state with the levels of equal jugs sorted. Where the jugs are few it is a rank.
-Every move leaves some jug empty or full, so a rank names the first such jug and which it is, and
-has the other jugs' fields closed up below that.
+A canonical form has the levels of equal jugs sorted. Where the jugs are few it also has a rank.
 """
 
 from operator import eq
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.keys import Ranking, Symmetry
 from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
 
 MOST_JUGS = 64
@@ -33,24 +33,18 @@ class Water(Kernel):
     """The word that holds each jug's field."""
     shift: cython.int[64]
     mask: word[64]
-    twin: cython.int[64]
-    """The nearest earlier jug of the same capacity, or -1."""
-    has_twins: cython.bint
-    all_full: word
-    top_bits: word
-    """The highest bit of every field."""
-    low_bits: word
-    jug_at: cython.int[64]
-    """By the place of its highest bit."""
-    first_rank: word[16]
-    """At 2 * jug for an empty one, and at the next place for a full one."""
     move_names: dict[int, str]
 
-    def __init__(self, amount: word, capacities: tuple[int, ...], levels: tuple[int, ...]) -> None:
+    def __init__(
+        self,
+        amount: word,
+        capacities: tuple[int, ...],
+        levels: tuple[int, ...],
+        is_exact: bool = False,
+    ) -> None:
         self.amount, self.jugs = amount, len(capacities)
         self.start, self.goals, self.move_names = [0], [], {}
         used = 0
-        latest: dict[int, int] = {}
         for jug, capacity in enumerate(capacities):
             bits = capacity.bit_length()
             if used + bits > WORD_BITS:
@@ -59,27 +53,16 @@ class Water(Kernel):
             self.capacity[jug], self.mask[jug] = capacity, 2**bits - 1
             self.home[jug], self.shift[jug] = len(self.start) - 1, used
             self.start[len(self.start) - 1] |= levels[jug] << used
-            self.twin[jug], latest[capacity] = latest.get(capacity, -1), jug
             used += bits
-        self.has_twins = len(latest) < len(capacities)
         self.width, self.max_moves = len(self.start), self.jugs * (self.jugs + 1)
+        if is_exact:
+            return
+        if len(set(capacities)) < len(capacities):
+            self.symmetry = EqualJugs(self)
         ranked = self.width == 1 and self.jugs <= MOST_RANKED_JUGS and used <= MOST_RANKED_BITS
         if ranked and (0 in levels or any(map(eq, levels, capacities))):
-            self._lay_out_ranks(used)
-
-    @cython.cfunc
-    def _lay_out_ranks(self, used: cython.int) -> cython.void:
-        one: word = 1
-        jug: cython.int
-        for jug in range(self.jugs):
-            bits: cython.int = lowest_bit(self.mask[jug] + 1)
-            self.all_full |= self.capacity[jug] << self.shift[jug]
-            self.top_bits |= one << self.shift[jug] + bits - 1
-            self.jug_at[self.shift[jug] + bits - 1] = jug
-            self.first_rank[2 * jug] = self.key_range
-            self.first_rank[2 * jug + 1] = self.key_range + (one << used - bits)
-            self.key_range += one << used - bits + 1
-        self.low_bits = (one << used) - 1 ^ self.top_bits
+            self.ranking = Levels(self, used)
+            self.key_range = self.ranking.size
 
     @cython.cfunc
     @cython.nogil
@@ -113,24 +96,9 @@ class Water(Kernel):
             self.move_names[move] = name
         return name
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def identify(self, states: words, count: cython.int, keys: words) -> cython.void:
-        i: cython.int
-        if self.has_twins or not self.key_range:
-            Kernel.identify(self, states, count, keys)
-            for i in range(count if self.has_twins else 0):
-                _sort_twins(self, keys + i * self.width)
-            states = keys
-        if self.key_range:
-            _rank_all(self, states, count, keys)
-
     def exact(self) -> Kernel:
         capacities = tuple([self.capacity[jug] for jug in range(self.jugs)])
-        water: Water = Water(self.amount, capacities, self.positions(self.start)[0])
-        water.has_twins, water.key_range = False, 0
-        return water
+        return Water(self.amount, capacities, self.positions(self.start)[0], True)
 
     def positions(self, state: list[int]) -> list[tuple[int, ...]]:
         jugs = range(self.jugs)
@@ -204,40 +172,102 @@ def _transfer(
         child[i] = value
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _sort_twins(water: Water, state: words) -> cython.void:
-    """An insertion sort along each chain of equal jugs."""
-    jug: cython.int
-    for jug in range(water.jugs):
-        later: cython.int = jug
-        earlier: cython.int = water.twin[jug]
-        while earlier >= 0 and _level(water, state, earlier) > _level(water, state, later):
-            swap: word = _level(water, state, earlier) ^ _level(water, state, later)
-            state[water.home[earlier]] ^= swap << water.shift[earlier]
-            state[water.home[later]] ^= swap << water.shift[later]
-            later, earlier = earlier, water.twin[earlier]
+@cython.final
+@cython.cclass
+class EqualJugs(Symmetry):
+    width: cython.int
+    jugs: cython.int
+    home: cython.int[64]
+    shift: cython.int[64]
+    mask: word[64]
+    twin: cython.int[64]
+    """The nearest earlier jug of the same capacity, or -1."""
+
+    def __init__(self, water: Water) -> None:
+        self.width, self.jugs = water.width, water.jugs
+        self.home, self.shift, self.mask = water.home, water.shift, water.mask
+        latest: dict[int, int] = {}
+        for jug in range(water.jugs):
+            self.twin[jug], latest[water.capacity[jug]] = latest.get(water.capacity[jug], -1), jug
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def canonical(self, states: words, count: cython.int, forms: words) -> cython.void:
+        memcpy(forms, states, count * self.width * cython.sizeof(word))
+        i: cython.int
+        for i in range(count):
+            self._sort(forms + i * self.width)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _sort(self, state: words) -> cython.void:
+        """An insertion sort along each chain of equal jugs."""
+        jug: cython.int
+        for jug in range(self.jugs):
+            later: cython.int = jug
+            earlier: cython.int = self.twin[jug]
+            while earlier >= 0:
+                first: word = state[self.home[earlier]] >> self.shift[earlier] & self.mask[jug]
+                second: word = state[self.home[later]] >> self.shift[later] & self.mask[jug]
+                if first <= second:
+                    break
+                state[self.home[earlier]] ^= (first ^ second) << self.shift[earlier]
+                state[self.home[later]] ^= (first ^ second) << self.shift[later]
+                later, earlier = earlier, self.twin[earlier]
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _rank_all(water: Water, states: words, count: cython.int, keys: words) -> cython.void:
-    top_bits: word = water.top_bits
-    low_bits: word = water.low_bits
-    all_full: word = water.all_full
-    i: cython.int
-    for i in range(count):
-        state: word = states[i]
-        space: word = state ^ all_full
-        # Adding carries into the top bit of every field that is not zero, all fields at once.
-        wet: word = (state & low_bits) + low_bits | state
-        roomy: word = (space & low_bits) + low_bits | space
-        top: cython.int = lowest_bit(~(wet & roomy) & top_bits)
-        jug: cython.int = water.jug_at[top]
-        below: word = state & (cython.cast(word, 1) << water.shift[jug]) - 1
-        above: word = state >> top + 1 << water.shift[jug]
-        keys[i] = water.first_rank[2 * jug + (wet >> top & 1)] + (above | below)
+@cython.final
+@cython.cclass
+class Levels(Ranking):
+    """Every move leaves some jug empty or full.
+
+    So a rank names the first such jug and which it is, and has the other jugs' fields closed up
+    below that.
+    """
+
+    all_full: word
+    top_bits: word
+    """The highest bit of every field."""
+    low_bits: word
+    jug_at: cython.int[64]
+    """By the place of its highest bit."""
+    shift: cython.int[8]
+    first_rank: word[16]
+    """At 2 * jug for an empty one, and at the next place for a full one."""
+
+    def __init__(self, water: Water, used: cython.int) -> None:
+        one: word = 1
+        jug: cython.int
+        for jug in range(water.jugs):
+            bits: cython.int = lowest_bit(water.mask[jug] + 1)
+            self.shift[jug] = water.shift[jug]
+            self.all_full |= water.capacity[jug] << self.shift[jug]
+            self.top_bits |= one << self.shift[jug] + bits - 1
+            self.jug_at[self.shift[jug] + bits - 1] = jug
+            self.first_rank[2 * jug] = self.size
+            self.first_rank[2 * jug + 1] = self.size + (one << used - bits)
+            self.size += one << used - bits + 1
+        self.low_bits = (one << used) - 1 ^ self.top_bits
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def rank(self, forms: words, count: cython.int, ranks: words) -> cython.void:
+        top_bits: word = self.top_bits
+        low_bits: word = self.low_bits
+        all_full: word = self.all_full
+        i: cython.int
+        for i in range(count):
+            state: word = forms[i]
+            space: word = state ^ all_full
+            # Adding carries into the top bit of every field that is not zero, all fields at once.
+            wet: word = (state & low_bits) + low_bits | state
+            roomy: word = (space & low_bits) + low_bits | space
+            top: cython.int = lowest_bit(~(wet & roomy) & top_bits)
+            jug: cython.int = self.jug_at[top]
+            below: word = state & (cython.cast(word, 1) << self.shift[jug]) - 1
+            above: word = state >> top + 1 << self.shift[jug]
+            ranks[i] = self.first_rank[2 * jug + (wet >> top & 1)] + (above | below)

@@ -1,6 +1,6 @@
 """The whole space of an instance: every position, counted by its distance."""
 
 from solver.search.exploring.exploration import Exploration, ExplorationStatus, Origin
-from solver.search.exploring.explorer import explore
+from solver.search.exploring.explorer import exact_kernel, explore_with
 
-__all__ = ["Exploration", "ExplorationStatus", "Origin", "explore"]
+__all__ = ["Exploration", "ExplorationStatus", "Origin", "exact_kernel", "explore_with"]

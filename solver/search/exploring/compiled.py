@@ -29,7 +29,7 @@ _Space = Any
 """A `Dense` or a `Directed` of `solver.kernels`."""
 
 
-class Explorer:
+class Surveyor:
     def __init__(self, puzzle: AnyPuzzle, kernel: Kernel, budget: Budget) -> None:
         """The kernel is an `exact` one."""
         self._puzzle, self._kernel, self._budget = puzzle, kernel, budget

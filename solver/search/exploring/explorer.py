@@ -7,12 +7,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from solver.limits import UNLIMITED, Limits, machine_cores, machine_memory
-from solver.oneline import parse
 from solver.puzzle import AnyPuzzle
 from solver.result import Status
 from solver.search.budget import Budget, LimitReached, Watcher, limit_message
 from solver.search.exploring import python
-from solver.search.exploring.compiled import Explorer
+from solver.search.exploring.compiled import Surveyor
 from solver.search.exploring.exploration import Exploration, ExplorationStatus, Origin
 from solver.shortcuts import trusted
 
@@ -21,30 +20,6 @@ if TYPE_CHECKING:
 
 # Examples are the first by their text among this many, so that all sweeps choose alike.
 _SORTED = 4096
-
-
-def explore(
-    puzzle: AnyPuzzle | str,
-    origin: Origin | str = "goal",
-    limits: Limits = UNLIMITED,
-    *,
-    examples: int = 10,
-    threads: int | None = None,
-    watcher: Watcher | None = None,
-) -> Exploration:
-    """Visit every position that the start can reach, going on through goals.
-
-    >>> found = explore("clock 6 1 4")
-    >>> found.layers, found.solutions, found.farthest
-    ([1, 2, 2, 1], 2, ['1'])
-    """
-    instance: AnyPuzzle = parse(puzzle) if isinstance(puzzle, str) else puzzle
-    origin = Origin(origin)
-    if examples < 0 or (threads is not None and threads < 1):
-        raise ValueError("examples must be 0 or more, and threads 1 or more")
-    return explore_with(
-        exact_kernel(instance), instance, origin, limits, examples, threads, watcher
-    )
 
 
 def exact_kernel(puzzle: AnyPuzzle) -> Kernel | None:
@@ -62,13 +37,13 @@ def explore_with(
     threads: int | None,
     watcher: Watcher | None,
 ) -> Exploration:
-    """As `explore`, for a caller who has the puzzle's `exact_kernel` already."""
+    """Visit every position that the start can reach. The kernel is the puzzle's `exact_kernel`."""
     instance, wanted = trusted(puzzle), examples and max(examples, _SORTED)
     memory = machine_memory() if limits.memory is None else limits.memory
     budget = Budget(Limits(limits.seconds, memory), watcher, threads or machine_cores())
     try:
         if kernel:
-            found = Explorer(instance, kernel, budget).survey(origin, wanted)
+            found = Surveyor(instance, kernel, budget).survey(origin, wanted)
         else:
             found = python.survey(instance, origin, wanted, budget)
     except LimitReached as limit:

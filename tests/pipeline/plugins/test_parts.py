@@ -8,7 +8,7 @@ from pipeline.inputs.plugins import load_rulebook
 from solver import parse, solve
 from solver.marking import mark
 from solver.puzzles import BUILT_IN
-from solver.reading import entries as entries_module
+from solver.reading.entries import is_plugin
 from tests.pipeline.plugins.test_commands import get
 from tests.solver.reading.support import GRID, listed, read, refusal
 from tests.support import needs_kernels
@@ -45,9 +45,12 @@ def test_a_reader_gets_raw_text_and_gives_several_instances(path):
     assert read(GRID, path, catalog=CATALOG).startswith("chess")
 
 
-def test_a_plugin_reads_the_same_when_it_is_built_in(monkeypatch):
-    monkeypatch.setattr(entries_module, "BUILT_IN", CATALOG)
-    assert listed(LEVELS, catalog=CATALOG) == READ
+def test_a_plugin_reads_the_same_when_it_is_built_in():
+    kind = CATALOG["crates"]
+    members = {"__module__": "solver.puzzles.crates", "optional_parts": kind.optional_parts}
+    built_in = type("Crates", (kind,), members)
+    assert not is_plugin(built_in)
+    assert listed(LEVELS, catalog={**CATALOG, "crates": built_in}) == READ
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -7,6 +7,7 @@ import pytest
 from solver import Limits, Water, kernels, solve
 from solver.generation import CannotGenerate, Wanted, generate
 from solver.limits import UNLIMITED
+from solver.puzzles import BUILT_IN
 from solver.puzzles.chess.generating import ChessGenerator, mirror_images
 from solver.puzzles.chess.grading import Grade, chess_odds
 from solver.puzzles.clock.generating import ClockGenerator
@@ -42,7 +43,7 @@ def test_instances_are_distinct_of_the_length_wanted_and_read_back(generator):
     assert made(generator, count=3) == puzzles[:3] != made(generator, count=3, seed=-1)
     for puzzle in puzzles:
         assert generator.wanted.min_length <= solve(puzzle).length <= generator.wanted.max_length
-        assert read_one(generator.file_text(puzzle).encode(), "", Context()) == puzzle
+        assert read_one(generator.file_text(puzzle).encode(), "", Context(BUILT_IN)) == puzzle
 
 
 @pytest.mark.parametrize("kind", [WaterGenerator, ChessGenerator])

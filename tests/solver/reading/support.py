@@ -1,3 +1,4 @@
+from solver.puzzles import BUILT_IN
 from solver.reading import Context, read_entries
 
 TOWERS = "fruitcake krf uict ae"
@@ -5,9 +6,9 @@ BOARD = "chess N4/1B1R1/P4/5"
 GRID = "N . . . .\n. B . R .\nP . . . .\n. . . . .\n"
 
 
-def entries(text, path="", **context):
+def entries(text, path="", catalog=BUILT_IN, **context):
     data = text.encode() if isinstance(text, str) else text
-    return list(read_entries(data, path, Context(**context)))
+    return list(read_entries(data, path, Context(catalog, **context)))
 
 
 def read(text, path="", **context):

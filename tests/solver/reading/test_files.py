@@ -109,11 +109,11 @@ def test_a_faulty_option_is_never_ignored(text, message):
 
 
 def test_read_one_wants_exactly_one():
-    assert str(read_one(b"# one\nwater 4 5 3\n", "", Context())) == "water 4 5 3"
+    assert str(read_one(b"# one\nwater 4 5 3\n", "", Context(BUILT_IN))) == "water 4 5 3"
     with pytest.raises(InvalidInstance, match="several instances"):
-        read_one(b"water 4 5 3\nwater 2 7 5\n", "", Context())
+        read_one(b"water 4 5 3\nwater 2 7 5\n", "", Context(BUILT_IN))
     with pytest.raises(InvalidInstance, match="must be positive"):
-        read_one(b"water 4 0\n", "", Context())
+        read_one(b"water 4 0\n", "", Context(BUILT_IN))
 
 
 def test_the_samples_are_valid_and_the_42nd_has_a_solution():

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solver import Chess, Clock, Fruitcake, Water, parse
+from solver.puzzles import BUILT_IN
 from solver.reading import Context
 from solver.reading.fast_path import read_tidy
 from solver.reading.files import read_file
@@ -109,9 +110,9 @@ def test_an_unknown_letter_on_a_board_is_named(board, between, data):
     ["# my\nwater 4 5 3\n", "15 2 14", "fruit\n-\ncake", "4 5\n" + GRID, "clock 9 1 2\nwater 4 5"],
 )
 def test_the_shortcuts_agree_with_the_full_readers(tidy):
-    assert read_tidy(tidy.encode(), "/clock/a", Context())
+    assert read_tidy(tidy.encode(), "/clock/a", Context(BUILT_IN))
     for place, fragment, cut in product(range(len(tidy) + 1), FRAGMENTS, (0, 1)):
         data = (tidy[:place] + fragment + tidy[place + cut :]).encode()
-        if tidy_entries := read_tidy(data, "/clock/a", Context()):
-            careful = read_file(data, "/clock/a", Context())
+        if tidy_entries := read_tidy(data, "/clock/a", Context(BUILT_IN)):
+            careful = read_file(data, "/clock/a", Context(BUILT_IN))
             assert [entry[:2] for entry in careful] == [entry[:2] for entry in tidy_entries], data

@@ -3,6 +3,7 @@ import tracemalloc
 
 import pytest
 
+from solver.puzzles import BUILT_IN
 from solver.reading import Context, read_entries
 from solver.reading.text import decode, numbered_lines
 from tests.solver.reading.support import BOARD, GRID, TOWERS, entries, listed, read, refusal
@@ -166,7 +167,7 @@ def test_a_long_list_is_not_copied():
     data = b"clock 15 2 14 # a note that makes the line long\n" * 200_000
     tracemalloc.start()
     try:
-        next(read_entries(data, "", Context()))
+        next(read_entries(data, "", Context(BUILT_IN)))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

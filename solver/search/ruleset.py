@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, cast
 from solver import kernels
 from solver.puzzle import Backwards
 from solver.rules.backwards import run_backwards
+from solver.rules.faults import check_row, check_rules
 from solver.rules.playing import Player, fits
-from solver.rules.rule import Pattern, Row, Rule, check_row, check_rules, possible_values
+from solver.rules.rule import Pattern, Row, Rule, possible_values
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine
@@ -67,11 +68,11 @@ class RuleSet:
 
     def bound(self, groups: tuple[frozenset[Any], ...]) -> Bound | None:
         """None if a group can have no table."""
-        from solver.rules.groups import MOST_GROUPS, GroupBound
+        from solver.search.groups import GroupBound
 
         if groups not in self._bounds:
             try:
-                self._bounds[groups] = GroupBound(self, groups[:MOST_GROUPS])
+                self._bounds[groups] = GroupBound(self.rules, self.goals, groups, self.kernel)
             except OverflowError:
                 self._bounds[groups] = None
         return self._bounds[groups]

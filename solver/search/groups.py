@@ -7,21 +7,22 @@ no rule can move values of two groups, each table counts only its own group's mo
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solver import kernels
-from solver.limits import UNLIMITED
 from solver.rules.backwards import content, run_backwards
-from solver.rules.rule import CHOICE, Row, Rule
-from solver.rules.ruleset import RuleSet
+from solver.rules.rule import CHOICE, Row, Rule, choices
 from solver.search.bounds import Bound
-from solver.search.budget import Budget
 from solver.search.distance_tables import Recipe, Table
 
-MOST_GROUPS = 64
+if TYPE_CHECKING:
+    from solver.kernels.cells import Cells
+    from solver.kernels.estimator import Estimator
+
+_MOST_GROUPS = 64
 _BLURRED = object()
 
 
@@ -33,36 +34,45 @@ class Mover(NamedTuple):
 
 
 class GroupBound(Bound):
-    def __init__(self, rule_set: RuleSet, groups: Sequence[frozenset[Any]]) -> None:
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        goals: Sequence[Row],
+        groups: Sequence[frozenset[Any]],
+        kernel_at: Callable[[Row], Cells],
+    ) -> None:
         """Raises OverflowError if a group can have no table."""
-        self._rule_set = rule_set
+        self._kernel_at, groups = kernel_at, groups[:_MOST_GROUPS]
         self._group_of = {value: at for at, group in enumerate(groups) for value in group}
         are_disjoint = len(self._group_of) == sum(map(len, groups))
-        movers = [_mover(rule, self._group_of) for rule in rule_set.rules]
+        movers = [_mover(rule, self._group_of) for rule in rules]
         self._movers = movers if are_disjoint and len(groups) > 1 and all(movers) else None
         # A value such as the gap, which rules ask for and no group has, is never blurred.
-        wants = (want for rule in rule_set.rules for want in rule.needs.values())
+        wants = (want for rule in rules for want in rule.needs.values())
         asked = {want for want in wants if not isinstance(want, CHOICE)} - self._group_of.keys()
-        self._blurred = [Blurred(rule_set, group, asked, self._movers) for group in groups]
-        packing = rule_set.kernel(rule_set.goals[0]).machine.packing
+        self._blurred = [Blurred(rules, goals, group, asked, self._movers) for group in groups]
+        packing = kernel_at(goals[0]).machine.packing
+        self._rankings = lru_cache(maxsize=1)(self._rankings_for)
         self.states = packing.key_range or 2 ** sum(packing.bits)
 
     def recipes(self) -> Sequence[Recipe]:
         return list({each.recipe.key: each.recipe for each in self._blurred}.values())
 
-    def guide(self, start: Row, tables: Mapping[str, Table]) -> Any:
+    def compiled(self, start: Row, tables: Mapping[str, Table]) -> tuple[Cells, Estimator] | None:
         if not all(each.admits(start) for each in self._blurred):
             return None
-        kernel, ranking = self._rule_set.kernel(start), kernels.module("ranker")
+        kernel, estimators = self._kernel_at(start), kernels.module("groups")
         packing = kernel.machine.packing
-        guide = kernels.module("groups").Groups(
-            kernel,
-            ranking.Owners(packing, self._movers, self._group_of) if self._movers else None,
-            [each.ranker(packing) for each in self._blurred],
-            [tables[each.recipe.key].marks for each in self._blurred],
-            Budget(UNLIMITED),
+        rankings = self._rankings(packing)
+        marks = [tables[each.recipe.key].marks for each in self._blurred]
+        if not self._movers:
+            return kernel, estimators.Largest(kernel, rankings, marks)
+        return kernel, estimators.Sum(
+            kernel, rankings, marks, packing, self._movers, self._group_of
         )
-        return guide if guide.least >= 0 else None
+
+    def _rankings_for(self, packing: Any) -> list[Any]:
+        return [each.ranking(packing)[0] for each in self._blurred]
 
 
 class Blurred:
@@ -70,30 +80,35 @@ class Blurred:
 
     def __init__(
         self,
-        real: RuleSet,
+        real_rules: Sequence[Rule],
+        real_goals: Sequence[Row],
         group: frozenset[Any],
         asked: set[Any],
         movers: Sequence[Mover | None] | None,
     ) -> None:
         self._group, self._kept = group, group | asked
-        every = zip(map(self._rule, real.rules), movers or [None] * len(real.rules), strict=True)
+        every = zip(map(self._rule, real_rules), movers or [None] * len(real_rules), strict=True)
         distinct = [*{content(rule): (rule, mover) for rule, mover in every}.values()]
-        rules, goals = tuple(rule for rule, _ in distinct), tuple(map(self._row, real.goals))
+        rules, goals = tuple(rule for rule, _ in distinct), tuple(map(self._row, real_goals))
         self._rearranges = all(map(kernels.module("packing").only_rearranges, rules))
         self._goal = goals[0]
-        machine = RuleSet(self._goal, rules, goals, None).kernel(self._goal).machine
-        self._packing = machine.packing
+        self._machine = kernels.module("cells").Machine(self._goal, rules, goals, None)
+        self._packing = self._machine.packing
         if (backward := run_backwards(rules, self._packing.codes)) is None:
             raise OverflowError("the rules cannot be run backwards")
-        self._kernel = machine.playing([rule for _, rule in backward]).kernel(self._goal)
-        self._movers = movers and [_moved_back(distinct[at][1], rule) for at, rule in backward]
         if not all(map(self._admits, goals)):
             raise OverflowError("the goals are not arrangements of the same values")
-        self._own_ranker = self.ranker(self._packing)
+        self._ranking, self._states = self.ranking(self._packing)
+        moving = [(rule, _moved_back(distinct[at][1], rule)) for at, rule in backward]
+        self._counted = self._kernel(self._where(*each, counts=True) for each in moving)
+        self._free = self._kernel(self._where(*each, counts=False) for each in moving)
 
-    def ranker(self, packing: Any) -> Any:
+    def ranking(self, packing: Any) -> Any:
+        """The table's, for states that are packed so, and about how many ranks it uses."""
         goal = self._goal if self._rearranges else None
-        return kernels.module("ranker").Ranker(packing, self._value, self._packing.codes, goal)
+        return kernels.module("arrangements").blurred_ranking(
+            packing, self._value, self._packing.codes, goal
+        )
 
     def admits(self, state: Row) -> bool:
         """Whether the table has a place for the state. If not, no goal can be reached from it."""
@@ -101,14 +116,23 @@ class Blurred:
 
     @cached_property
     def recipe(self) -> Recipe:
-        ranker, owners = self._own_ranker, None
-        if self._movers:
-            own = dict.fromkeys(self._group, 0)
-            owners = kernels.module("ranker").Owners(self._packing, self._movers, own)
-        facts = repr([self._kernel.table_name, ranker.arrays, owners and owners.arrays])
+        facts = repr([self._counted.table_name, self._free.table_name, self._ranking.arrays])
         key = f"group-{blake2b(facts.encode(), digest_size=16).hexdigest()}"
-        fill = partial(kernels.module("groups").fill, self._kernel, ranker, owners)
-        return Recipe(key, ranker.size, ranker.states, fill)
+        fill = partial(kernels.module("groups").fill, self._counted, self._free)
+        return Recipe(key, self._ranking.size, self._states, fill)
+
+    def _kernel(self, rules: Iterable[Rule | None]) -> Any:
+        machine = self._machine.playing([rule for rule in rules if rule])
+        return machine.kernel(self._goal).ranked_by(self._ranking)
+
+    def _where(self, rule: Rule, mover: Mover | None, *, counts: bool) -> Rule | None:
+        """The rule, kept to the states where its move counts, or to those where it does not."""
+        if mover is None or mover.cell is None:
+            does_count = mover is None or not mover.values.isdisjoint(self._group)
+            return rule if does_count == counts else None
+        held = choices(rule.needs.get(mover.cell, list(self._packing.codes[mover.cell])))
+        kept = frozenset(value for value in held if (value in self._group) == counts)
+        return rule._replace(needs={**rule.needs, mover.cell: kept}) if kept else None
 
     def _admits(self, row: Row) -> bool:
         if self._rearranges and Counter(row) != Counter(self._goal):

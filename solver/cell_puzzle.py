@@ -12,7 +12,7 @@ from solver import kernels
 from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.puzzle import Backwards, Puzzle, State
 from solver.rules.rule import Pattern, Row, Rule
-from solver.rules.ruleset import RuleSet, rule_set
+from solver.search.ruleset import RuleSet, rule_set
 from solver.sources import hash_source
 
 if TYPE_CHECKING:

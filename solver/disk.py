@@ -1,11 +1,14 @@
 """What is kept on disk: the cache folder, and files that are never seen half written."""
 
+import glob
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_DRAFT_NAME = 48  # Characters of the file's own name. More could pass the limit of 255 bytes.
 
 
 def cache_folder() -> Path:
@@ -24,7 +27,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     `durable` waits for the disk first, so that not even a power cut leaves a part.
     """
     target = Path(os.path.realpath(path))  # Write through a link rather than replace it.
-    draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+    draft = target.with_name(f".{target.name[:_DRAFT_NAME]}.{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             with suppress(FileNotFoundError):  # First, so that a private file's draft is too.
@@ -38,3 +41,8 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def drafts(folder: Path, name: str = "") -> set[Path]:
+    """Those that `replacing` is writing there or left when it was killed, for one name or any."""
+    return set(folder.glob(f".{glob.escape(name[:_DRAFT_NAME])}*{'[0-9a-f]' * 12}.tmp"))

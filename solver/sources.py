@@ -5,15 +5,39 @@ The build runs this file on its own, so it imports nothing from the package.
 
 import hashlib
 import os
+from fnmatch import fnmatchcase
 from functools import cache
 
 _SOLVER = os.path.dirname(os.path.abspath(__file__))
+_TABLE_CODE = (
+    "cell_puzzle.py",
+    "puzzles/*/bound.py",
+    "puzzles/*/rules.py",
+    "puzzles/*/words.py",
+    "rules/*",
+    "search/bounds.py",
+    "search/distance_tables.py",
+    "search/groups.py",
+    "search/ruleset.py",
+)
+_ONLY_MESSAGES = ("rules/faults.py",)
 
 
 @cache
 def solver_hash() -> str:
     """Changes with any edit to the rules, the readers, the engines or the kernels."""
     return _hash_files(_SOLVER, _sources(_SOLVER))
+
+
+@cache
+def tables_hash(package: str = _SOLVER) -> str:
+    """Changes with any edit to what names or fills a distance table, the kernels included."""
+    paths = [
+        path
+        for path in _sources(package)
+        if any(fnmatchcase(path, code) for code in _TABLE_CODE) and path not in _ONLY_MESSAGES
+    ]
+    return _hash_files(package, [*paths, *kernel_sources(package)])
 
 
 def kernels_hash(package: str = _SOLVER) -> str:

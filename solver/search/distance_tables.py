@@ -20,13 +20,13 @@ from time import time
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver import kernels
-from solver.disk import cache_folder, replacing
+from solver.disk import cache_folder, drafts, replacing
 from solver.limits import Limits, format_bytes, machine_cores
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Status
 from solver.search.budget import Budget, LimitReached, Watcher
 from solver.shortcuts import trusted
-from solver.sources import solver_hash
+from solver.sources import tables_hash
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 _MEETING_COST = 10
 _LEAST_SECONDS_A_KEY = 20e-9  # No core sweeps much faster.
 _KEPT_SECONDS = 30 * 24 * 3600
+_DRAFT_SECONDS = 600  # A draft that is still being written is far newer.
 
 
 class Recipe(NamedTuple):
@@ -131,31 +132,42 @@ def build_tables(
 
 def save_table(table: Table, folder: Path) -> Table:
     """The same table mapped from a file in the folder, or as it was if that cannot be written."""
-    facts = {"key": table.key, "solver": solver_hash(), "layer_sizes": table.layer_sizes}
+    facts = {"key": table.key, "code": tables_hash(), "layer_sizes": table.layer_sizes}
     header = json.dumps(facts).encode() + b"\n"
-    try:
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         # The checksum catches what a power cut leaves, so there is no need to wait for the disk.
         with replacing(_file(table.key, folder), durable=False) as file:
             file.write(b"%08x\n" % zlib.crc32(table.marks, zlib.crc32(header)))
             file.write(header)
             file.write(table.marks)
-    except OSError:
-        return table
-    _drop_outdated(table.key, folder)
+        _drop_outdated(table.key, folder)
+        _drop_drafts(table.key, folder)
+    # Another process may have saved it first, and taken this one's draft for a leftover.
     return load_table(table.key, folder) or table
 
 
 def _drop_outdated(key: str, folder: Path) -> None:
-    """Another solver's table for this key, and any long unused, as an edited plugin's is."""
+    """Other code's tables for this key, and any long unused, as an edited plugin's is."""
     for path in set(folder.glob(f"*.{'[0-9a-f]' * 16}.table")) - {_file(key, folder)}:
-        with suppress(OSError):
-            if path.name.startswith(f"{key}.") or time() - path.stat().st_mtime > _KEPT_SECONDS:
-                path.unlink()
+        _drop(path, None if path.name.startswith(f"{key}.") else _KEPT_SECONDS)
+
+
+def _drop_drafts(key: str, folder: Path) -> None:
+    """What killed processes left: for this table at once, and for any other once it is old."""
+    own = drafts(folder, _file(key, folder).name)
+    for path in drafts(folder):
+        _drop(path, None if path in own else _DRAFT_SECONDS)
+
+
+def _drop(path: Path, after_seconds: float | None) -> None:
+    with suppress(OSError):
+        if after_seconds is None or time() - path.stat().st_mtime > after_seconds:
+            path.unlink()
 
 
 def load_table(key: str, folder: Path) -> Table | None:
-    """None if the file is missing, damaged, or the work of another solver."""
+    """None if the file is missing, damaged, or the work of other code."""
     path = _file(key, folder)
     try:
         with path.open("rb") as file:
@@ -166,7 +178,7 @@ def load_table(key: str, folder: Path) -> Table | None:
         facts = json.loads(mapped.readline())
     except (OSError, ValueError):
         return None
-    if (facts["key"], facts["solver"]) != (key, solver_hash()):
+    if (facts["key"], facts["code"]) != (key, tables_hash()):
         return None
     with suppress(OSError):
         os.utime(path)  # So that it counts as used.
@@ -191,4 +203,4 @@ def sample_at(
 
 
 def _file(key: str, folder: Path) -> Path:
-    return folder / f"{key}.{solver_hash()}.table"
+    return folder / f"{key}.{tables_hash()}.table"

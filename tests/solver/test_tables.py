@@ -1,4 +1,7 @@
 import os
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -7,7 +10,8 @@ from solver.search import distance_tables
 from solver.search.budget import LimitReached
 from solver.search.distance_tables import goal_table, load_table, prepare_tables, sample_at
 from solver.search.registry import algorithm
-from tests.support import DATA, needs_kernels, read_tsv
+from solver.sources import tables_hash
+from tests.support import DATA, ROOT, needs_kernels, read_tsv
 
 pytestmark = needs_kernels
 
@@ -67,9 +71,9 @@ def test_a_damaged_table_is_rebuilt(cache, damage):
     assert table_for(SMALL).path.read_bytes() == sound
 
 
-def test_another_solvers_table_is_replaced(cache, monkeypatch):
+def test_a_table_from_other_code_is_replaced(cache, monkeypatch):
     old = table_for(SMALL).path
-    monkeypatch.setattr(distance_tables, "solver_hash", lambda: "edited")
+    monkeypatch.setattr(distance_tables, "tables_hash", lambda: "edited")
     assert list(cache.iterdir()) == [old]
     assert [table_for(SMALL).path] == list(cache.iterdir()) != [old]
 
@@ -81,6 +85,50 @@ def test_saving_a_table_deletes_those_that_are_long_unused(cache):
         os.utime(path, (0, 0))
     table_for(parse("fruitcake ab - - word=ab"))
     assert {table_for(SMALL).path, used, foreign} == set(cache.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("edited", "is_kept"),
+    [
+        ("errors.py", True),
+        ("reading/text.py", True),
+        ("rules/faults.py", True),
+        ("puzzles/fruitcake/reading.py", True),
+        ("cell_puzzle.py", False),
+        ("kernels/dense.py", False),
+        ("kernels/native.h", False),
+        ("puzzles/fruitcake/bound.py", False),
+        ("puzzles/fruitcake/kernel.py", False),
+        ("puzzles/fruitcake/rules.py", False),
+        ("puzzles/fruitcake/words.py", False),
+        ("rules/backwards.py", False),
+        ("search/distance_tables.py", False),
+        ("search/groups.py", False),
+        ("search/ruleset.py", False),
+    ],
+)
+def test_tables_outlive_only_the_edits_that_cannot_change_them(tmp_path, edited, is_kept):
+    copy = tmp_path / "solver"
+    shutil.copytree(ROOT / "solver", copy, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
+    (copy / edited).write_bytes((copy / edited).read_bytes() + b"\n")
+    assert (tables_hash(str(copy)) == tables_hash()) == is_kept
+
+
+def die_while_saving(word):
+    code = "import os, solver; os.replace = lambda *_: os._exit(9); solver.solve(%r, 'table')"
+    line = f"fruitcake {word} - - word={word}"
+    assert subprocess.run([sys.executable, "-c", code % line], cwd=ROOT).returncode == 9
+
+
+def test_what_a_killed_process_was_saving_is_deleted(cache):
+    die_while_saving("ab")
+    (old,) = cache.iterdir()
+    os.utime(old, (0, 0))
+    die_while_saving("abc")
+    (recent,) = set(cache.iterdir()) - {old}
+    die_while_saving("pudding")
+    saved = table_for(SMALL).path
+    assert set(cache.iterdir()) == {saved, recent}  # That one may still be being written.
 
 
 def test_an_unwritable_cache_is_no_error(cache):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from unittest import mock
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from solver import Chess, Engine, Limits, Puzzle, Status, Water, kernels, parse, replay, solve
+from solver.search import searching
 from tests.solver.strategies import boards, clocks, fruitcakes, instances, waters
 from tests.support import needs_kernels
 
@@ -62,14 +63,21 @@ def test_every_engine_finds_the_first_shortest_path(strategy, data):
             assert result.engine is engine
 
 
+@needs_kernels
 @settings(max_examples=200)
 @given(instances, st.sampled_from([Engine.BFS, Engine.BIDIRECTIONAL, Engine.DFS]))
 def test_compiled_engines_store_the_same_states_as_their_python_twins(puzzle, engine):
-    compiled = solve(puzzle, engine)
+    assume(puzzle.kernel(puzzle.start()))
+    with mock.patch.object(searching, "Meter", side_effect=AssertionError("it ran in Python")):
+        compiled = solve(puzzle, engine)
     with uncompiled():
+        assert puzzle.kernel(puzzle.start()) is None
         plain = solve(puzzle, engine)
-    assert (compiled.status, compiled.states) == (plain.status, plain.states)
-    if engine in SUITED[puzzle.name] and puzzle.kernel(puzzle.start()):
+    assert compiled.status is plain.status
+    # Of several goals that are alike, the two may search back from different ones.
+    if compiled.engine is not Engine.BIDIRECTIONAL or len(puzzle.goals()) == 1:
+        assert compiled.states == plain.states
+    if engine in SUITED[puzzle.name]:
         assert compiled.engine is engine
     assert path_of(compiled) == path_of(plain)
 

@@ -1,5 +1,6 @@
 """The one-line form, as reports print and the store keeps it: `fruitcake krf uict ae tower=B`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import MappingProxyType
@@ -44,9 +45,12 @@ def build(
 
 
 def as_invalid(kind: type[AnyPuzzle], error: BaseException) -> InvalidInstance:
-    """A ValueError is a puzzle's refusal, and anything else is its fault."""
+    """A ValueError is a puzzle's refusal, put in a user's words. Anything else is its fault."""
     if isinstance(error, ValueError):
-        return InvalidInstance(str(error))
+        cause = re.sub(
+            r"^invalid literal for int\(\).*?:", "expected a whole number, got", str(error)
+        )
+        return InvalidInstance(re.sub(r"^(.*) values to unpack", r"\1 words", cause))
     return InvalidInstance(f"{kind.name} could not read this: {error!r}")
 
 

@@ -22,10 +22,11 @@ class Sample(NamedTuple):
 
 def sample(puzzle: AnyPuzzle, answer: Sequence[str]) -> Sample:
     """The solver's own answer and the steps beside it, which its search has met too."""
-    path = list(islice(replay(puzzle, answer), min(len(answer), _SAMPLE) or 1))
+    *before, goal = replay(puzzle, answer)
+    path = before[:: len(before) // _SAMPLE + 1] or [goal]
     steps = [step for state in path for step in islice(puzzle.moves(state), _SAMPLE)]
     beside = (after for _, after in steps[:: len(steps) // _SAMPLE + 1])
-    return Sample({move for move, _ in steps}, list(dict.fromkeys(chain(path, beside))))
+    return Sample({move for move, _ in steps}, list(dict.fromkeys(chain(path, [goal], beside))))
 
 
 def move_pattern(moves: Iterable[str]) -> re.Pattern[str]:
@@ -74,4 +75,4 @@ def _shape_of_piece(piece: str) -> str:
         return r"\d++"
     if len(piece) == 1 and piece.isascii() and piece.isalpha():
         return "(?-i:[A-Z])" if piece.isupper() else "[a-z]"
-    return {"+": "[+-]", "-": "[+-]", ",": ", ?"}.get(piece, re.escape(piece))
+    return {"+": "[+-]", "-": "[+-]", ",": ", ?", "(": r" ?\("}.get(piece, re.escape(piece))

@@ -15,6 +15,7 @@ from solver.marking import looks
 from solver.marking.looks import Cells
 from solver.parts import part
 from solver.puzzle import Kind
+from solver.reading.grids import GridReader
 from solver.reading.rows import Marks, columns_named, is_border, numbers_above
 from solver.reading.text import is_rule, plain
 
@@ -38,7 +39,8 @@ class Notation(Generic[Kind]):
 
     def __init__(self, puzzle: Kind, answer: Sequence[str] = (), text: str = "") -> None:
         self.puzzle, self.text, self._answer = puzzle, text, answer
-        self._marks: Marks | None = getattr(part(type(puzzle), "reader"), "marks", None)
+        reader = part(type(puzzle), "reader")
+        self._marks: Marks | None = reader.marks if issubclass(reader, GridReader) else None
 
     def clean(self, text: str) -> str:
         """A line as the patterns expect it."""
@@ -169,7 +171,7 @@ class Notation(Generic[Kind]):
         with suppress(Exception):
             options = {name: str(getattr(self.puzzle, name)) for name in self.puzzle.options}
             other = self.puzzle.parse(text.split(), options)
-            return None if "\n" in text else other.draw_state(other.start())
+            return other.format_state(other.start())
         return None
 
     @cached_property

@@ -106,7 +106,12 @@ class Replay:
         return Solution(self._length, self._layout is Layout.BOTH)
 
     def _is_move(self, item: Item) -> bool:
-        if item.cells and item.move:  # Then the layout so far says which it is.
+        # A legal move may be of a shape that the notation has not learnt.
+        may_be_move = item.move or not self._notation.move
+        if item.cells and (
+            item.move or (may_be_move and self._move and self._layout is not Layout.BOTH)
+        ):
+            # Where moves look like states, the layout so far says which this is.
             if self._layout is Layout.STATES or (self._move and self._layout is Layout.BOTH):
                 return False
             is_state_due = self._has_shown_state if self._move else not self._length
@@ -119,8 +124,7 @@ class Replay:
             return bool(
                 self._has_shown_state and rows and not self._notation.shown(rows, self._here)[0]
             )
-        # A legal move may be of a shape that the notation has not learnt.
-        return bool(item.move or (not (item.cells or self._notation.move) and self._played(item)))
+        return bool(item.move or (may_be_move and not item.cells and self._played(item)))
 
     def _begins_recap(self, item: Item, is_move: bool) -> bool:
         if is_move:

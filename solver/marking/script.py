@@ -146,7 +146,7 @@ class Script:
                 if not _JOINER.fullmatch(piece) or piece == text or self._state(piece):
                     yield from self._states(piece.strip(" \t:="), numbered) or [Item(piece)]
             if move:
-                yield Item(move[0], move)
+                yield Item(move[0], move, state.cells if (state := self._state(move[0])) else ())
                 end = move.end()
 
     def _states(self, text: str, numbered: bool) -> list[Item]:

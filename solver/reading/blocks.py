@@ -110,7 +110,7 @@ class _Shapes:
             return False
         if self._marks.are_numbers and not re.search("[a-wyz]", text):  # It may be a row too.
             is_odd = self._width(text) not in set(map(self._width, beside)) - {1}
-            return (is_odd and max(numbers) < 100) or numbers[1:] == numbers[:1]
+            return (is_odd and max(numbers) < 100) or numbers[1:] == numbers[:1] > (1,)
         # In a spreadsheet, a lone number is the rank beside an empty row.
         return not (re.match(r"\d++[,;\t]++$", text) and self._width(text) in self._widths)
 
@@ -121,7 +121,8 @@ class _Shapes:
         return is_drawn and is_hidden and (cells[0] != "#" or len(cells) in self._widths)
 
     def is_frame(self, text: str) -> bool:
-        return is_border(text) or columns_named(text, self._marks) in self._widths
+        is_bracket = text.strip() in ("[", "]", "{", "}", "(", ")")
+        return is_bracket or is_border(text) or columns_named(text, self._marks) in self._widths
 
     def _is_row(self, text: str) -> bool:
         if not (bare := text.strip()):

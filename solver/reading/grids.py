@@ -7,6 +7,7 @@ from typing import ClassVar
 from solver.errors import InvalidInstance, quote
 from solver.limits import MAX_INSTANCE_BYTES
 from solver.reading.blocks import Block, Row, blocks_in, boards_of
+from solver.reading.captions import is_prose
 from solver.reading.entries import TOO_LONG, Draft
 from solver.reading.formats import Format
 from solver.reading.reader import Reader
@@ -14,6 +15,9 @@ from solver.reading.rows import Marks, Size
 from solver.reading.text import is_rule
 
 Cells = list[list[str]]
+
+_WIDEST_ROW = 8
+"""A longer line may be a whole board."""
 
 
 class GridReader(Reader):
@@ -34,11 +38,13 @@ class GridReader(Reader):
 
     def formats(self) -> Iterable[Format]:
         head = self.page.head
-        is_list = len(head) > 50 and head[50].number == head[0].number + 50  # Too tall for a grid.
-        return [
-            () if is_list and self.claims_line(head[1].text) else self.grids(),
-            self.each_line(),
-        ]
+        drawn = (self.marks.rows(text) for _, text in head if "=" in text or not is_prose(text))
+        if not any(rows[1:] or len(rows[0]) > _WIDEST_ROW for rows in drawn):
+            return [self.grids()]
+        is_list = len(head) > 50 and head[50].number == head[0].number + 50
+        if is_list and self.claims_line(head[1].text):  # Only for speed.
+            return [self.each_line()]
+        return [self.grids(), self.each_line()]
 
     @classmethod
     def board(cls, rows: Cells) -> str:
@@ -140,13 +146,12 @@ def _check_cells(rows: list[Row], marks: Marks) -> None:
     widths = [len(row.cells) for row in rows]
     width, empty = max(dict.fromkeys(widths), key=widths.count), marks.blanks[0]
     for line, cells, text in rows:
-        squares = "".join(cells)
         if odd := next(filterfalse(marks.knows, cells), None):
             known = " ".join(dict.fromkeys(marks.pieces.upper() + empty))
             cause = f"unknown piece {quote(odd)}; a board is {known}, and notes start with #"
         elif len(cells) != width:
             cause = f"this row has {len(cells)} squares, but others have {width}; {empty} is empty"
-        elif is_rule(squares) and _has_other_blanks(rows, squares[0], marks):
+        elif is_rule("".join(cells)) and _has_other_blanks(rows, cells[0], marks):
             cause = f"{quote(text.strip())} could be an empty row or an underline"
         else:
             continue

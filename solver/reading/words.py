@@ -22,7 +22,7 @@ class WordReader(Reader):
             return [[whole]]
         rest = self.draft(*lines[1:])
         is_counted = lines[0].text == str(len(tokens(" ".join(text for _, text in lines[1:]))))
-        below_count = [rest._replace(uses=dict(lines))] if is_counted else []
+        below_count = [rest._replace(uses=dict(lines))] if is_counted and lines[2:] else []
         if self.is_valid(whole):
             return [[whole], self._counted(lines), below_count]
         # Where instances are words, a faulty one must not pass for a title.

@@ -268,3 +268,30 @@ def test_a_big_instance_is_marked_without_listing_its_moves(line, style, monkeyp
     monkeypatch.setattr(type(puzzle), "moves", None)
     for written in (text, "\n".join(best.moves)):
         assert mark(puzzle, written, best).verdict == "shortest"
+
+
+@dataclass(frozen=True)
+class WordLadder(Puzzle):
+    """A move is the next word, and so is a state."""
+
+    def start(self):
+        return "cold"
+
+    def moves(self, state):
+        words = ["cord", "card", "ward", "warm", "word", "worm"]
+        return [(word, word) for word in words if sum(map(str.__ne__, word, state)) == 1]
+
+    def is_goal(self, state):
+        return state == "warm"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("cord\nword\nworm\nwarm", "shortest"),
+        ("cold -> cord -> word -> worm -> warm", "shortest"),
+        ("cold\ncard\nward\nwarm", "illegal"),
+    ],
+)
+def test_moves_that_look_like_states_are_told_by_the_layout(text, verdict):
+    assert mark(WordLadder(), text, solve(WordLadder())).verdict == verdict

@@ -169,3 +169,16 @@ def test_a_board_with_two_readings_is_refused_by_its_folders_puzzle():
 @pytest.mark.parametrize("lines", [1, 3])
 def test_a_forgotten_plugin_is_named(lines):
     assert "unknown puzzle 'topspin'" in refusal("topspin 2 1 3 4 5 6\n" * lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("x", "expected a whole number, got 'x'"), ("3 4", "too many words")]
+)
+def test_a_refusal_is_never_in_pythons_own_words(text, cause):
+    class Count(Maze):
+        @classmethod
+        def parse(cls, words, options):
+            (size,) = map(int, words)
+            return cls(("S" * size,))
+
+    assert cause in refusal(f"maze {text}", catalog={"maze": Count})

@@ -1,8 +1,7 @@
 """Moves that are `U`, `D`, `L` and `R`, as programs print them: `DLUR`, `['Down', 'Right']`."""
 
 import re
-from copy import copy
-from typing import Any, Self
+from typing import Any
 
 from solver.marking.notation import Notation
 from solver.puzzle import Kind
@@ -18,7 +17,7 @@ class Directions(Notation[Kind]):
         r"(up|down|left|right|[udlr](?!\. (?-i:[A-Z][a-z])))\b(?!['-]\w)"
     )
     verbs = ("move", "down", "left", "right", "slide", "push")
-    _is_reversed = False
+    other_way = "each as its opposite"
 
     def clean(self, text: str) -> str:
         """Letters are run together only where the line has no other words, but for a label."""
@@ -33,10 +32,5 @@ class Directions(Notation[Kind]):
 
     def meant(self, move: re.Match[str], state: Any) -> list[str]:
         letter = move[1][0].lower()
-        letter = letter.translate(_OPPOSITE) if self._is_reversed else letter
+        letter = letter.translate(_OPPOSITE) if self.is_other_way else letter
         return [name for name, _ in self.puzzle.moves(state) if name[0].lower() == letter]
-
-    def opposite(self) -> Self:
-        twin = copy(self)
-        twin._is_reversed = True
-        return twin

@@ -69,13 +69,11 @@ def _mark_solution(length: int, best: Result) -> Mark:
 
 
 def _mark_fault(fault: Fault, notation: Notation[Any], best: Result) -> Mark:
-    """A move may name the way of the gap, or of the tile. Only states can show which."""
-    if other := notation.opposite():
+    """Moves that are right by another convention pass only if their states bear that out."""
+    if other := notation.by_other_convention():
         with suppress(Fault):
             if isinstance(found := follow(notation.text, other), Solution) and found.length > 1:
-                cause = (
-                    f"its {found.length} moves reach a goal only if each is read as its opposite"
-                )
+                cause = f"its moves reach a goal only if they are read {other.other_way}"
                 unsure = Mark(Verdict.UNREADABLE, None, best.length, cause)
                 return _mark_solution(found.length, best) if found.shows_states else unsure
     return Mark(fault.verdict, fault.length, best.length, str(fault))

@@ -7,6 +7,7 @@ So nothing can be read into a file that the rules would not allow.
 import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any, ClassVar, Generic, NamedTuple, Self
@@ -36,6 +37,9 @@ class Notation(Generic[Kind]):
     """What a move looks like, legal or not. By default that is learnt from the puzzle's own."""
     proves_solvable: ClassVar[bool] = False
     """Whether there is a solution whenever `why_unsolvable` finds no reason against."""
+    other_way: ClassVar[str] = ""
+    """How some programs mean their moves instead. `meant` follows that if `is_other_way`."""
+    is_other_way = False
 
     def __init__(self, puzzle: Kind, answer: Sequence[str] = (), text: str = "") -> None:
         self.puzzle, self.text, self._answer = puzzle, text, answer
@@ -58,9 +62,13 @@ class Notation(Generic[Kind]):
         # Not `apply`, which may take for granted that its move is legal.
         return [after for move, after in self.puzzle.moves(state) if "".join(move.split()) in names]
 
-    def opposite(self) -> Self | None:
-        """The notation in which each move means its opposite, if some programs write that."""
-        return None
+    def by_other_convention(self) -> Self | None:
+        """The twin that reads moves the `other_way`, if there is one."""
+        if not self.other_way:
+            return None
+        twin = copy(self)
+        twin.is_other_way = True
+        return twin
 
     @cached_property
     def move_pattern(self) -> re.Pattern[str]:

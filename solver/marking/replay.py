@@ -193,7 +193,8 @@ class Replay:
         elif is_step and (after := self._script.peek(1)) and after.move and after.line == item.line:
             self._script.swap()  # As in `(5, 0) by fill(1)`.
         elif is_step and self._shows(options := self._successors()):
-            if not self._noise or self._layout is Layout.MOVES:  # Noise may be the move in words.
+            # Other words may be the move.
+            if not (self._noise or item.explained) or self._layout is Layout.MOVES:
                 self._keep_to(Layout.STATES, item)
             self._length += 1
             self._advance(rows, options)
@@ -215,7 +216,8 @@ class Replay:
 
     def _take_wrong_state(self, item: Item, rows: list[Row], is_step: bool) -> None:
         count = self._notation.extent(rows)
-        is_banner = is_decoration(item.text) and (not rows[1:] or rows[1].line > item.line + 1)
+        below = rows[1].text if rows[1:] and rows[1].line == item.line + 1 else ""
+        is_banner = is_decoration(item.text) and len(item.text) != len(below)
         is_stray = is_banner or self._notation.is_frame(item.text) or not count
         # Above the solution, a program may print the instance's own numbers.
         is_echo = item.cells[1:] and f" {' '.join(item.cells)} " in f"{self._puzzle} "
@@ -268,7 +270,8 @@ class Replay:
             return text == str(self._length) or self._notation.is_frame(text)
         name, *arguments = str(self._puzzle).split()
         is_echo = name in text.lower() or re.findall(r"\w++", text) == arguments
-        return is_echo or text.isdecimal() or is_title(text, verbs) or self._notation.is_frame(text)
+        is_count = text.isdecimal() and not any(each.cells for each in self._noise[-2:])
+        return is_echo or is_count or is_title(text, verbs) or self._notation.is_frame(text)
 
     def _skip_table(self, *, until_start: bool = False) -> None:
         while (row := self._script.peek()) and not (row.move or row.numbered or row.is_claim):

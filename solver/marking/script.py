@@ -38,6 +38,8 @@ class Item(NamedTuple):
     cells: Cells = ()
     worded: bool = False
     """Whether its line has other words too, which may change what it means."""
+    explained: bool = False
+    """Whether it is a state beside words, which may be its move."""
     leads: bool = False
     """Whether it is the first of several on its line."""
     label: Label | None = None
@@ -103,7 +105,7 @@ class Script:
             above = None if items else label
             for item in items:
                 yield Item(
-                    *item[:4], len(items) > 1 and item is items[0], label, number, raw, ruled
+                    *item[:5], len(items) > 1 and item is items[0], label, number, raw, ruled
                 )
                 label, ruled = None, False
             ruled = not items
@@ -131,7 +133,12 @@ class Script:
         items = list(self._pieces(rest, label is Label.STEP or label is Label.STEP_ZERO))
         found = [item for item in items if item.move or item.cells]
         if len(found) < len(items):
-            found = [item._replace(worded=True) if item.move else item for item in found]
+            found = [
+                item._replace(worded=item.worded or bool(item.move), explained=True)
+                for item in found
+            ]
+        if len(found) == 3 and found[0].move and not (found[1].move or found[2].move):
+            found[:2] = found[1], found[0]  # As in `fill(1): 0 0 -> 5 0`.
         return label, found or [Item(rest if label in (Label.STEP, Label.STEP_ZERO) else text)]
 
     def _whole(self, text: str) -> Item | None:
@@ -175,7 +182,7 @@ class Script:
             # One number among strange words is a state only if its place says so.
             is_placed = numbered or ">" in text or re.match(r"\d++\s*+[(\[<]|\w++ \d++:", text)
             found = [item] if is_placed or not bare.strip().isdigit() else []
-        return [item._replace(worded=not numbered) for item in found]
+        return [item._replace(worded=not numbered, explained=True) for item in found]
 
     def _state(self, text: str, *, may_be_row: bool = False) -> Item | None:
         notation = self._notation

@@ -17,7 +17,6 @@ from solver.reading.text import is_rule
 Cells = list[list[str]]
 
 _WIDEST_ROW = 8
-"""A longer line may be a whole board."""
 
 
 class GridReader(Reader):
@@ -38,8 +37,7 @@ class GridReader(Reader):
 
     def formats(self) -> Iterable[Format]:
         head = self.page.head
-        drawn = (self.marks.rows(text) for _, text in head if "=" in text or not is_prose(text))
-        if not any(rows[1:] or len(rows[0]) > _WIDEST_ROW for rows in drawn):
+        if not any(self._may_be_whole(text) for _, text in head):
             return [self.grids()]
         is_list = len(head) > 50 and head[50].number == head[0].number + 50
         if is_list and self.claims_line(head[1].text):  # Only for speed.
@@ -78,6 +76,11 @@ class GridReader(Reader):
                 raise InvalidInstance(cause, values[0].rows[0].line)
             drafts = list(map(self._with_option, drafts, values * len(drafts)))
         yield from drafts
+
+    def _may_be_whole(self, text: str) -> bool:
+        """A lenient `parse` would take any row for a board."""
+        first, *others = self.marks.rows(text)
+        return "=" in text or (bool(others or first[_WIDEST_ROW:]) and not is_prose(text))
 
     def _with_option(self, draft: Draft, board: Block) -> Draft:
         value = self._draft_of(board, in_deck=False)

@@ -25,6 +25,7 @@ class WaterNotation(NumberNotation[Water]):
         rf"{_JUG} ?(?:,|->|\N{{RIGHTWARDS ARROW}}|to|into| ) ?{_JUG}))"
     )
     verbs = ("fill", "empty", "pour", "dump", "transfer")
+    other_way = "with numbers as sizes, or with letters from the last jug"
     words = rf"jugs?|buckets?|levels?|{_UNIT}"
 
     def meant(self, move: re.Match[str], state: Levels) -> list[str]:
@@ -45,7 +46,8 @@ class WaterNotation(NumberNotation[Water]):
         sizes = self.puzzle.capacities
         if name.isalpha():
             number = ascii_lowercase.index(name.lower()) + 1
-        elif name.isdigit() and not self._names_by_size:
+            number = len(sizes) + 1 - number if self.is_other_way else number
+        elif name.isdigit() and not (self._names_by_size or self.is_other_way):
             number = int(name)
             if 0 in self._numbers:
                 raise Unclear("the file names a jug 0, but jugs count from 1")

@@ -81,7 +81,7 @@ PUZZLES = {
     "chess": (
         ["1RQ1/3P/BN2/P3", "N4/1B1R1/P4/5"],
         [boxed, lambda *shown: drawn(*shown).replace(".", "-")],
-        [lambda _, move: move[1:].replace("x", "-")],
+        [lambda _, move: move.replace("x", "-")],
     ),
     "tiles": (
         ["4,1,2/5,3,0", "1,2,3/7,4,6/0,5,8", "3,1/5,2/0,4", "2,8,3/1,0,4/7,6,5 goal=123804765"],

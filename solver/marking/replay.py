@@ -318,7 +318,8 @@ class Replay:
     def _refuse_damage(self, expected: str) -> None:
         """Raise a Fault at noise that may be what is left of a state."""
         for item in self._noise:
-            is_words = item.worded or has_word(item.text) or item.text.strip().isdecimal()
+            is_figure = self._has_shown_state and item.text.strip().isdecimal()
+            is_words = item.worded or is_figure or has_word(item.text)
             is_part = (item.cells and not item.worded) or item.label in _OPENINGS[:2]
             if (is_part or not is_words) and not self._is_harmless(item):
                 raise _unexpected(item, expected)

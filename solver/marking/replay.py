@@ -270,8 +270,7 @@ class Replay:
             return text == str(self._length) or self._notation.is_frame(text)
         name, *arguments = str(self._puzzle).split()
         is_echo = name in text.lower() or re.findall(r"\w++", text) == arguments
-        is_count = text.isdecimal() and not any(each.cells for each in self._noise[-2:])
-        return is_echo or is_count or is_title(text, verbs) or self._notation.is_frame(text)
+        return is_echo or text.isdecimal() or is_title(text, verbs) or self._notation.is_frame(text)
 
     def _skip_table(self, *, until_start: bool = False) -> None:
         while (row := self._script.peek()) and not (row.move or row.numbered or row.is_claim):
@@ -318,8 +317,7 @@ class Replay:
     def _refuse_damage(self, expected: str) -> None:
         """Raise a Fault at noise that may be what is left of a state."""
         for item in self._noise:
-            is_figure = self._has_shown_state and item.text.strip().isdecimal()
-            is_words = item.worded or is_figure or has_word(item.text)
+            is_words = item.worded or has_word(item.text) or item.text.strip().isdecimal()
             is_part = (item.cells and not item.worded) or item.label in _OPENINGS[:2]
             if (is_part or not is_words) and not self._is_harmless(item):
                 raise _unexpected(item, expected)

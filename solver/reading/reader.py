@@ -53,11 +53,8 @@ class Reader:
         """Asked of a page in which no line names a puzzle. By default, the hint says."""
         if self.page.hint.kind is not self.kind:
             return Claim.NO
-        return (
-            Claim.POSSIBLY
-            if self.page.hint.from_folder and not self.finds_any()
-            else Claim.CERTAINLY
-        )
+        is_sure = not self.page.hint.from_folder or self.finds_any()
+        return Claim.CERTAINLY if is_sure else Claim.POSSIBLY
 
     def read(self) -> Iterable[Draft]:
         """The page's instances. InvalidInstance refuses whatever is left of it."""
@@ -107,21 +104,14 @@ class Reader:
 
     def caption_fault(self, line: Line, draft: Draft) -> InvalidInstance | None:
         """Why a line is no caption for this instance, if it is none."""
-        counts: Mapping[str, int] = {}
-        if not isinstance(draft.words, InvalidInstance) and self.is_valid(draft):
-            counts = self.counts(draft.words)
-            is_above = line.number < draft.line and "".join(draft.words).isdecimal()
-            if (
-                is_above
-                and len(tokens(line.text)) == len(draft.words) > 1
-                and may_be_headings(line.text)
-            ):
-                cause = f"{quote(line.text)} may name the numbers below it, in another order"
-                return InvalidInstance(f"{cause}; {COMMENT_ADVICE}", line.number)
-            if self._move_words is None:
-                self._move_words = _move_words(self.page.build(self.kind, draft))
-        own = [*self.own_words.split(), *_option_words(self.kind), *sorted(self._move_words or ())]
-        fault = objection(line.text, self.title, own, counts)
+        words = draft.words if isinstance(draft.words, Sequence) and self.is_valid(draft) else ()
+        if words and self._move_words is None:
+            self._move_words = _move_words(self.page.build(self.kind, draft))
+        own = [*self.own_words.split(), *map(re.escape, self.kind.options), *self._move_words or ()]
+        fault = objection(line.text, self.title, own, self.counts(words) if words else {})
+        is_above = line.number < draft.line and len(tokens(line.text)) == len(words) > 1
+        if is_above and "".join(words).isdecimal() and may_be_headings(line.text):
+            fault = f"{quote(line.text)} may name the numbers below it, in another order"
         return InvalidInstance(f"{fault}; {COMMENT_ADVICE}", line.number) if fault else None
 
     def draft(self, *lines: Line) -> Draft:
@@ -177,13 +167,6 @@ def without_remark(text: str) -> str:
         if has_word(mark[1]):
             return text[: mark.start()]
     return text
-
-
-def _option_words(kind: type[AnyPuzzle]) -> Iterator[str]:
-    """Each option's name, and the values that would change it. `on` and `any` are too common."""
-    for name, (default, choices) in kind.options.items():
-        yield re.escape(name)
-        yield from (re.escape(c) for c in choices if c != default and len(c) > 3)
 
 
 def _move_words(puzzle: AnyPuzzle) -> set[str]:

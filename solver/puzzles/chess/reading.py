@@ -21,7 +21,7 @@ _SPACED_ROW = r"[KQRBNP.](?: [KQRBNP.])+"
 
 class ChessReader(GridReader):
     marks = Marks("KQRBNPkqrbnp")
-    own_words = rf"rule capture ^(?:goal|{'|'.join(PIECE_NAMES.values())})(?=s?:?$)"
+    own_words = rf"rule solo capture ^(?:goal|{'|'.join(PIECE_NAMES.values())})(?=s?:?$)"
     title = rf"{GridReader.title}|goal: leave one piece"
 
     @classmethod

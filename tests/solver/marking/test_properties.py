@@ -117,6 +117,7 @@ def test_no_state_with_a_mark_changed_passes_as_it_was(puzzle, style, data):
     place = data.draw(st.sampled_from([n for n in range(begins, len(state)) if state[n].isalnum()]))
     other = data.draw(st.sampled_from("0123456789eiktxKNR?"))
     assume(other.lower() != state[place].lower())
+    assume(other not in map(puzzle.format_state, replay(puzzle, best.moves)))  # That is no damage.
     parts[index] = state[:place] + other + state[place + 1 :]
     assert not mark(puzzle, "\n".join(parts), best).verdict.passes, parts
 

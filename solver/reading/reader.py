@@ -107,7 +107,8 @@ class Reader:
         words = draft.words if isinstance(draft.words, Sequence) and self.is_valid(draft) else ()
         if words and self._move_words is None:
             self._move_words = _move_words(self.page.build(self.kind, draft))
-        own = [*self.own_words.split(), *map(re.escape, self.kind.options), *self._move_words or ()]
+        own = [*self.own_words.split(), *map(re.escape, self.kind.options)]
+        own += sorted(self._move_words or ())
         fault = objection(line.text, self.title, own, self.counts(words) if words else {})
         is_above = line.number < draft.line and len(tokens(line.text)) == len(words) > 1
         if is_above and "".join(words).isdecimal() and may_be_headings(line.text):

@@ -27,7 +27,7 @@ FIFTEEN = (1, 2, 3, 6, 7), (4, 5, 8, 9, 12), (10, 11, 13, 14, 15)
 
 
 class TilesReader(GridReader):
-    marks = Marks("0123456789", blanks="0.-_*xXbB")
+    marks = Marks("0123456789", blanks="0.-_*?□xXb")
 
 
 @dataclass

@@ -270,7 +270,8 @@ class Replay:
             return text == str(self._length) or self._notation.is_frame(text)
         name, *arguments = str(self._puzzle).split()
         is_echo = name in text.lower() or re.findall(r"\w++", text) == arguments
-        return is_echo or text.isdecimal() or is_title(text, verbs) or self._notation.is_frame(text)
+        is_count = text.isdecimal() and not item.cells
+        return is_echo or is_count or is_title(text, verbs) or self._notation.is_frame(text)
 
     def _skip_table(self, *, until_start: bool = False) -> None:
         while (row := self._script.peek()) and not (row.move or row.numbered or row.is_claim):

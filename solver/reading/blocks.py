@@ -108,7 +108,7 @@ class _Shapes:
     def is_size(self, text: str, beside: Iterable[str]) -> bool:
         if not (numbers := numbers_above(text)) or columns_named(text, self._marks):
             return False
-        if self._marks.are_numbers and not re.search("[a-wyz]", text):  # It may be a row too.
+        if self._marks.are_numbers and not re.search("(?i)[a-wyz]", text):  # It may be a row too.
             is_odd = self._width(text) not in set(map(self._width, beside)) - {1}
             return (is_odd and max(numbers) < 100) or numbers[1:] == numbers[:1] > (1,)
         # In a spreadsheet, a lone number is the rank beside an empty row.

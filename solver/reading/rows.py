@@ -41,15 +41,15 @@ class Marks(NamedTuple):
         >>> Marks("NB").rows("N,,B"), Marks("123").rows("[[1, 2], [3, _]]")
         ([['N', '', 'B']], [['1', '2'], ['3', '_']])
         """
-        if self.are_numbers and _PLAIN_NUMBERS.fullmatch(text):  # Only for speed.
-            return [row.replace(",", " ").split() for row in text.split("/")]
+        if self.are_numbers and _PLAIN_NUMBERS.fullmatch(text):
+            return _split_plain(text)
         return [self._cells(row) for row in re.split(_BETWEEN_ROWS, text)]
 
     def read(self, text: str) -> list[list[str]]:
         """Like `rows`, with one mark for every empty cell."""
-        rows = self.rows(text)
-        is_spelt = self.blanks[0] == "0" and _PLAIN_NUMBERS.fullmatch(text)
-        return rows if is_spelt else [list(map(self.spelt, row)) for row in rows]
+        if self.blanks[0] == "0" and _PLAIN_NUMBERS.fullmatch(text):
+            return _split_plain(text)
+        return [list(map(self.spelt, row)) for row in self.rows(text)]
 
     def knows(self, cell: str) -> bool:
         return not cell.strip(self.pieces) or self.is_blank(cell)
@@ -103,3 +103,8 @@ def columns_named(text: str, marks: Marks) -> int:
     runs = [] if marks.are_numbers else ["0123456789", *["123456789"] * (len(names) > 2)]
     is_run = any(run.startswith(names.lower()) for run in (ascii_lowercase, *runs))
     return len(names) if is_run and len(names) > 1 else 0
+
+
+def _split_plain(text: str) -> list[list[str]]:
+    """Only for speed."""
+    return [row.split(",") for row in text.replace(" ", ",").split("/")]

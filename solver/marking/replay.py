@@ -269,7 +269,7 @@ class Replay:
         if self._length or item.numbered:
             return text == str(self._length) or self._notation.is_frame(text)
         name, *arguments = str(self._puzzle).split()
-        is_echo = name in text.lower() or re.findall(r"\w++", text) == arguments
+        is_echo = name in text.lower() or re.findall(r"\w++", text) == arguments != []
         is_count = text.isdecimal() and not item.cells
         return is_echo or is_count or is_title(text, verbs) or self._notation.is_frame(text)
 

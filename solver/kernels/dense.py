@@ -141,16 +141,17 @@ class Dense(Space):
         keys: words = batch.keys
         fresh: indexes = batch.fresh
         self._find_keys(batch, count)
+        marks: words = self.marks
         unseen: cython.int = 0
         i: cython.int
         for i in range(count):  # No branch here: whether a key is new cannot be predicted.
             fresh[unseen] = i
-            unseen += not mark_in(self.marks, keys[i])
+            unseen += not mark_in(marks, keys[i])
         mark: word = self.mark % 3 + 1
         added: word = 0
         positions: word = 0
         for i in range(unseen):
-            if _claim(self.marks, keys[fresh[i]], mark):
+            if _claim(marks, keys[fresh[i]], mark):
                 if self.kernel.symmetry is not None:
                     positions += self.kernel.symmetry.twins(batch.states + fresh[i])
                 keys[added] = keys[fresh[i]]
@@ -165,8 +166,8 @@ class Dense(Space):
         """A few at a time, so that their marks come from memory while the next are ranked."""
         first: cython.int
         i: cython.int
-        for first in range(0, count, 32):
-            few: cython.int = min(32, count - first)
+        for first in range(0, count, 64):
+            few: cython.int = min(64, count - first)
             keys_of(self.kernel, batch.states + first, few, batch.keys + first)
             for i in range(first, first + few):
                 prefetch(self.marks + (batch.keys[i] >> 5))

@@ -200,6 +200,7 @@ class Shapes(Permutations):
     """By a form's top byte, what to add to it to put its shape just above its letters instead."""
     heights: cython.uchar[120]
     """By shape, that top byte."""
+    per_order: cython.double
 
     def __init__(self, spelt: word, size: cython.int, sorted_towers: cython.int) -> None:
         """So many towers, counted from the last, rise in height."""
@@ -213,6 +214,7 @@ class Shapes(Permutations):
                 self.offsets[top >> 56] = (shapes << 4 * size) - top
                 self.heights[shapes] = top >> 56
                 shapes += 1
+        self.per_order = 1.0 / self.size
         self.size *= shapes
 
     @cython.cfunc
@@ -231,10 +233,18 @@ class Shapes(Permutations):
         orders: word = self.lehmer.factorials[self.lehmer.size]
         i: cython.int
         for i in range(count):
-            forms[i] = ranks[i] % orders
+            forms[i] = ranks[i] - self._shape(ranks[i]) * orders
         Permutations.unrank(self, forms, count, forms)
         for i in range(count):
-            forms[i] |= cython.cast(word, self.heights[ranks[i] // orders]) << 56
+            forms[i] |= cython.cast(word, self.heights[self._shape(ranks[i])]) << 56
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _shape(self, rank: cython.longlong) -> word:
+        """Quicker than dividing, and exact for ranks of far fewer than 53 bits."""
+        return cython.cast(cython.longlong, (rank + 0.5) * self.per_order)
 
 
 def moved(state: word, size: cython.int, move: index) -> word:

@@ -117,7 +117,7 @@ def _check_symmetry(puzzle: AnyPuzzle, graph: _Graph) -> None:
 
 
 def _check_goals(puzzle: AnyPuzzle, graph: _Graph) -> None:
-    goals = puzzle.goals()
+    goals = tuple(puzzle.goals())
     _require(all(map(puzzle.is_goal, goals)), "goals lists a state that is no goal")
     listed = set(map(puzzle.canonical, goals))
     for state, moves in graph.items():

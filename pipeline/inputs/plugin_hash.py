@@ -9,7 +9,8 @@ import json
 import os
 import site
 import sys
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import source_from_cache
@@ -23,8 +24,13 @@ _LONGEST_LIST = 4000
 
 _modules: set[str] = set()
 """The top-level names of the plugins in this process."""
-_read: dict[str, str] = {}
-"""What they have read, with each file's hash at the time. A fork inherits this with their data."""
+_installed: set[str] = set()
+"""The files that were installed with them, which are therefore no library's."""
+_read: dict[str, dict[str, str]] = defaultdict(dict)
+"""By plugin, each file read and its hash at the time. A fork inherits this with their data."""
+_SHARED = ""
+"""Stands for every plugin: a module is imported only once, whoever goes on to use it."""
+_WRITES = os.O_WRONLY | os.O_APPEND | os.O_TRUNC | os.O_EXCL
 
 
 class PluginHash(NamedTuple):
@@ -32,12 +38,15 @@ class PluginHash(NamedTuple):
     """The hash of its own code."""
     home: str
     """Where that is, since a copy in another folder may read other files by the same names."""
+    module: str
+    """Its top-level name."""
     loaded: frozenset[str]
     """The files that it read as it loaded."""
 
     def stamp(self) -> str:
         """For a result that this process has just found."""
-        return self._stamp_of(_read) if _read else self.source
+        hashes = _read[_SHARED] | _read[self.module]
+        return self._stamp_of(hashes) if hashes else self.source
 
     def matches(self, stamp: str | None) -> bool:
         """Whether the plugin and its files are now as they were for a stored result."""
@@ -57,14 +66,15 @@ def is_current(hashes: Mapping[str, PluginHash], puzzle: str, stamp: str | None)
 
 
 @contextmanager
-def watching(module: str) -> Iterator[set[str]]:
-    """Note what this module's code reads from now on. Gives what it read within the block."""
+def watching(module: str, installed: Iterable[str] = ()) -> Iterator[set[str]]:
+    """Note what this top-level module reads from now on. Gives what it read within the block."""
     if not _modules:
         sys.addaudithook(_note)
-    _modules.add(module.partition(".")[0])
-    before, loaded = set(_read), set[str]()
+    _modules.add(module)
+    _installed.update(installed)
+    before, loaded = set(_read[_SHARED]), set[str]()
     yield loaded
-    loaded.update(_read.keys() - before)
+    loaded.update(_read[module], _read[_SHARED].keys() - before)
 
 
 @cache
@@ -77,21 +87,26 @@ def _is_unchanged(plugin: PluginHash, stamp: str) -> bool:
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_WRONLY:
+    is_read = not arguments[2] & _WRITES if event == "open" else event == "sqlite3.connect"
+    if not is_read or isinstance(arguments[0], int):
         return
-    if not any(_is_plugins(frame.f_globals) for frame, _ in walk_stack(sys._getframe())):
+    readers = {_reader(frame.f_globals) for frame, _ in walk_stack(sys._getframe())} - {None}
+    if not readers:
         return
     path = os.fsdecode(arguments[0])
     with suppress(ValueError):
         path = source_from_cache(path)
-    if path not in _read and _may_be_edited(os.path.abspath(path)):
-        _read[path] = ""  # Hashing the file opens it too.
-        _read[path] = _file_hash(path)
+    for reader in [_SHARED] if path.endswith(".py") else map(str, readers):
+        if path not in _read[reader] and _may_be_edited(os.path.abspath(path)):
+            _read[reader][path] = ""  # Hashing the file opens it too.
+            _read[reader][path] = _file_hash(path)
 
 
-def _is_plugins(names: dict[str, Any]) -> bool:
-    package = str(names.get("__name__")).partition(".")[0]
-    return package in _modules or names.get("__file__") in _read
+def _reader(names: dict[str, Any]) -> str | None:
+    """The plugin whose code has these globals, if any."""
+    if (package := str(names.get("__name__")).partition(".")[0]) in _modules:
+        return package
+    return _SHARED if names.get("__file__") in _read[_SHARED] else None
 
 
 def _may_be_edited(path: str) -> bool:
@@ -102,7 +117,7 @@ def _may_be_edited(path: str) -> bool:
     libraries = os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()
     others = tuple(folder + os.sep for folder in (*libraries, "/proc", "/sys"))
     ours = _folders_of("pipeline", "solver", "models")
-    return path not in own_files and not path.startswith(others + ours)
+    return path not in own_files and (path in _installed or not path.startswith(others + ours))
 
 
 def _folders_of(*packages: str) -> tuple[str, ...]:

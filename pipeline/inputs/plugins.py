@@ -4,6 +4,7 @@ Code is loaded only because the user named or installed it, never because a stor
 """
 
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -98,12 +99,28 @@ def _rulebook(
 ) -> Rulebook:
     installed = _by_name(_installed(warn))
     # A file wins over an installed package, so that an author can try an edit.
-    found = installed | _by_name(pair for file in files for pair in defined_in(file))
+    found = installed | _by_name(
+        _with_its_bases(pair, installed.values()) for file in files for pair in defined_in(file)
+    )
     return Rulebook(
         {**BUILT_IN, **{name: kind for name, (kind, _) in found.items()}},
         {name: plugin for name, (_, plugin) in found.items()},
         files,
     )
+
+
+def _with_its_bases(found: _Found, installed: Iterable[_Found]) -> _Found:
+    """A file that imports from an installed plugin changes when that does."""
+    kind, plugin = found
+    imported = map(inspect.getmodule, vars(sys.modules[plugin.module]).values())
+    packages = {_top(module.__name__) for module in imported if module}
+    if bases := sorted({base.source for _, base in installed if base.module in packages}):
+        plugin = plugin._replace(source=hash_source(repr((plugin.source, bases)).encode()))
+    return kind, plugin
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]
 
 
 def _by_name(found: Iterable[_Found]) -> dict[str, _Found]:
@@ -122,7 +139,7 @@ def _defined_in(file: PluginFile) -> list[_Found]:
     try:
         with watching(module.__name__) as loaded:
             exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
-        plugin = PluginHash(hash_source(file.source), file.path, frozenset(loaded))
+        plugin = PluginHash(hash_source(file.source), file.path, module.__name__, frozenset(loaded))
         return [(kind, plugin) for kind in _puzzles_in(module)]
     except (Exception, SystemExit) as error:
         lines = [
@@ -140,11 +157,17 @@ def _installed(warn: Callable[[str], None]) -> Iterator[_Found]:
 
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
-            with watching(entry.module) as loaded:
+            top, listed = _top(entry.module), (entry.dist and entry.dist.files) or ()
+            with watching(top, (os.path.abspath(file.locate()) for file in listed)) as loaded:
                 target = entry.load()
             kinds = _puzzles_in(target) if inspect.ismodule(target) else [_vetted(target)]
             found = [
-                (kind, PluginHash(_installed_hash(kind), inspect.getfile(kind), frozenset(loaded)))
+                (
+                    kind,
+                    PluginHash(
+                        _installed_hash(kind), inspect.getfile(kind), top, frozenset(loaded)
+                    ),
+                )
                 for kind in kinds
             ]
         except (Exception, SystemExit) as error:
@@ -156,7 +179,7 @@ def _installed(warn: Callable[[str], None]) -> Iterator[_Found]:
 
 def _installed_hash(kind: type[AnyPuzzle]) -> str:
     """The module that defines the puzzle, or all of its package: the rules may lie anywhere."""
-    top = sys.modules[kind.__module__.partition(".")[0]]
+    top = sys.modules[_top(kind.__module__)]
     folders = map(Path, getattr(top, "__path__", ()))
     paths = sorted(path for folder in folders for path in folder.rglob("*.py"))
     sources = (path.read_bytes() for path in paths or [Path(inspect.getfile(kind))])

@@ -9,8 +9,8 @@ from typing import Any
 from solver.cell_puzzle import CellPuzzle
 from solver.puzzle import AnyPuzzle
 
-_STATES = 300
-"""How many of a plain puzzle's states are compared."""
+_FEW_STATES, _MANY_STATES = 100, 30_000
+"""How many of a plain puzzle's states are compared: many if its rules read a field that differs."""
 
 
 def dropped_option(
@@ -44,18 +44,17 @@ def lost_part(
             return "goal"
         if "kernel" not in puzzle._outdated:  # It has no rules but those.
             return None
-    states = list(islice(_nearest(puzzle), _STATES))
+    fields -= _differing_fields(again, read_back())  # A function, say, is equal only to itself.
+    states = list(islice(nearest := _nearest(puzzle), _FEW_STATES))
+    fields &= _fields_read(puzzle, lambda p: [(p.is_goal(s), *p.moves(s)) for s in states])
+    states += islice(nearest, _MANY_STATES if fields else 0)
     for state in (*states, *puzzle.goals(), *again.goals()):
         if puzzle.is_goal(state) != again.is_goal(state):
             return "goal"
         if not _same_members(list(puzzle.moves(state)), list(again.moves(state))):
             return "moves"
-    if len(states) < _STATES:
-        return None
-    # The rest is too much to compare, so go by what the rules ask for and the line does not.
-    fields -= _differing_fields(again, read_back())  # A function, say, is equal only to itself.
-    asked = _fields_read(puzzle, lambda p: [(p.is_goal(s), *p.moves(s)) for s in states])
-    lost = fields & asked - _fields_read(puzzle, str)
+    # If the rest is too much to compare, go by what the rules ask for and the line does not.
+    lost = len(states) > _MANY_STATES and fields - _fields_read(puzzle, str)
     return f"field {min(lost)}" if lost else None
 
 
@@ -99,4 +98,8 @@ def _nearest(puzzle: AnyPuzzle) -> Iterator[Any]:
 
 
 def _same_members(one: list[Any], other: list[Any]) -> bool:
-    return one == other or (len(one) == len(other) and all(item in other for item in one))
+    """In any order. Rules cannot be hashed, and equal ones may print otherwise."""
+    if one == other or len(one) != len(other):
+        return one == other
+    printed = set(map(repr, other))
+    return all(repr(item) in printed or item in other for item in one)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from types import FunctionType
 from typing import Any
 
 from solver.errors import InvalidInstance
-from solver.rules.rule import CHOICE, Pattern, Row, Rule, choices
+from solver.rules.rule import Pattern, Row, Rule, choices
+
+_ADVICE = "a choice is one set of values, each of the type that the cells hold"
 
 
 def check_row(row: Row, what: str, like: Row = None) -> None:
@@ -37,20 +38,21 @@ def check_rules(rules: Sequence[Rule], patterns: Sequence[Pattern], start: Row) 
     held = {*start, *chain.from_iterable(rule.sets.values() for rule in rules)}
     for number, rule in enumerate(every, start=1):
         for want in rule.needs.values():
-            if not isinstance(want, CHOICE) and want not in held and _is_meant_as_test(want, held):
-                raise refuse(number, f"needs {want!r}, which no cell holds; a choice is a set")
+            if held.isdisjoint(choices(want)) and any(_is_slip(v, held) for v in choices(want)):
+                raise refuse(number, f"needs {want!r}, which no cell holds; {_ADVICE}")
 
 
-def _is_meant_as_test(want: Any, held: set[Any]) -> bool:
+def _is_slip(value: Any, held: set[Any]) -> bool:
     """A level may lack a value that its rules ask for, but `(1, 2)` among numbers is a slip."""
-    if isinstance(want, str):
-        longest = max((len(value) for value in held if isinstance(value, str)), default=0)
-        return longest == 1 < len(want) and held.issuperset(want)
-    if any(type(value) is type(want) for value in held):
+    alike = [other for other in held if type(other) is type(value)]
+    if isinstance(value, str) and alike:  # Several values of one letter each, run together.
+        return max(map(len, alike)) == 1 and len(held.intersection(value)) * 2 > max(2, len(value))
+    if alike:
         return False
-    if isinstance(want, tuple):
-        return not held.isdisjoint(want)
-    return isinstance(want, Iterator | FunctionType)
+    if isinstance(value, tuple | range):
+        return not held.isdisjoint(value)
+    is_test = isinstance(value, Iterator) or (callable(value) and not isinstance(value, type))
+    return is_test or str(value) in map(str, held)
 
 
 def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:

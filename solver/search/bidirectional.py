@@ -34,9 +34,16 @@ class Bidirectional(Algorithm):
         puzzle, start = problem.puzzle, problem.start
         if backwards := puzzle.backward_rules(start):
             return search(puzzle, start, puzzle.moves, backwards, meter)
-        goals = puzzle.goals()
+        goals = tuple(puzzle.goals())
         doubting = Doubting(puzzle, goals)
-        return search(puzzle, start, doubting.moves, Backwards(goals, doubting.moves), meter)
+        return search(
+            puzzle,
+            start,
+            doubting.moves,
+            Backwards(goals, doubting.moves),
+            meter,
+            may_give_up=False,
+        )
 
 
 class Doubting:
@@ -73,16 +80,23 @@ def irreversible(one: object, other: object) -> FalseClaim:
 
 
 def search(
-    puzzle: Puzzle[State], start: State, moves: Moves, backwards: Backwards, meter: Meter
+    puzzle: Puzzle[State],
+    start: State,
+    moves: Moves,
+    backwards: Backwards,
+    meter: Meter,
+    *,
+    may_give_up: bool = True,
 ) -> list[str] | None:
+    """A backward sweep that runs dry is proof of no solution only if its moves are derived."""
     forward = Sweep(puzzle, moves, [start], meter)
     backward = Sweep(puzzle, backwards.moves, backwards.goals, meter)
     distances = dict.fromkeys(backward.links, 0)  # Complete layers only.
     if puzzle.is_goal(start):
         return []
     met = False
-    while not met and forward.layer and backward.layer:
-        if len(backward.layer) < len(forward.layer) and not _meets(backward, forward.links):
+    while not met and forward.layer and (backward.layer or not may_give_up):
+        if 0 < len(backward.layer) < len(forward.layer) and not _meets(backward, forward.links):
             distances.update(dict.fromkeys(map(puzzle.canonical, backward.layer), backward.depth))
         else:
             met = _meets(forward, distances)

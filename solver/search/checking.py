@@ -44,8 +44,13 @@ def checked(puzzle: Puzzle[State], start: State, result: Result) -> Result:
 def _check_claims(puzzle: AnyPuzzle, start: Any, result: Result) -> None:
     believed = list(_believed(puzzle, start, result))
     if result.status is Status.SOLVED:
-        path = list(accumulate(result.moves, puzzle.apply, initial=start))
-        check_path(puzzle, path[-1], ())
+        try:
+            path = list(accumulate(result.moves, puzzle.apply, initial=start))
+            check_path(puzzle, path[-1], ())
+        except IllegalMove as fault:
+            if believed == ["obvious_path"]:
+                raise _one_is_false(believed, f"it fails replay: {fault}") from None
+            raise
         _check_estimates(puzzle, path)
         if believed or "apply" in puzzle._claims:
             _check_moves(puzzle, path, result.moves, believed)

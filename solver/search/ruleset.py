@@ -31,7 +31,8 @@ class RuleSet:
         check_row(start, "the start")
         for goal in goals:
             check_row(goal, "the goal", like=start)
-        check_rules(rules, patterns or (), start)
+        first_goal = [{cell: {value} for cell, value in enumerate(goal)} for goal in goals[:1]]
+        check_rules(rules, patterns or first_goal, start)
         self.source = type(start), len(start), rules, goals, patterns
         self.player = Player(rules, start)
         self._start, self.rules, self.goals, self._patterns = start, rules, goals, patterns

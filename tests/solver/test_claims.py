@@ -61,6 +61,7 @@ def test_a_one_way_move_disproves_reversible(end, ladder):
         ({"why_unsolvable": lambda self, state: state == 4000 and "too high"}, 5000),
         ({"why_unsolvable": lambda self, state: "so I say"}, 20),
         ({"obvious_path": lambda self, state: ["on"] * self.end}, 5000),
+        ({"obvious_path": lambda self, state: ["back"]}, 20),
         ({"equal_lengths": True}, 5000),
         ({"canonical": lambda self, state: state % 3}, 20),
         ({"apply": lambda self, state, move: self.end}, 20),
@@ -73,6 +74,22 @@ def test_a_false_shortcut_is_named(members, end):
     result = solve(claiming(**members)(end, (3, 9)))
     assert (result.status, result.moves) == (Status.CRASHED, ())
     assert f"`{next(iter(members))}`" in result.message
+
+
+def test_goals_may_be_yielded():
+    def goals(self):
+        yield self.end
+
+    assert solve(claiming(reversible=True, goals=goals)(5000)).length == 5000
+
+
+def test_a_goal_with_no_moves_disproves_reversible():
+    def moves(self, state):
+        steps = ("on", state + 1), ("back", state - 1)
+        return [] if self.is_goal(state) else steps
+
+    result = solve(claiming(reversible=True, goals=Track.goals, moves=moves)(5000))
+    assert "`reversible` is false" in result.message
 
 
 def test_a_false_count_of_states_is_named():
@@ -90,7 +107,17 @@ def test_a_range_or_a_list_is_a_choice(choice, engine):
 
 
 @pytest.mark.parametrize(
-    "want", [("a", "z"), "ab", iter("ab"), lambda value: True, {"a": 1}.keys()]
+    "want",
+    [
+        ("a", "z"),
+        {("a", "z")},
+        "ab",
+        "abz",
+        str.isalpha,
+        iter("ab"),
+        lambda value: True,
+        {"a": 1}.keys(),
+    ],
 )
 def test_what_only_looks_like_a_choice_is_refused(want):
     with pytest.raises(InvalidInstance, match=r"^rule 1, 'go', "):
@@ -103,6 +130,12 @@ def test_what_only_looks_like_a_choice_is_refused(want):
 def test_a_rule_may_ask_for_a_value_that_this_level_lacks(held, absent):
     rules = [Rule("never", {0: absent}, {0: "a"}), Rule("go", {0: held}, {0: "."})]
     assert solve(Listed((held,), rules, [{0: "."}])).moves == ["go"]
+
+
+@pytest.mark.parametrize(("held", "want"), [("1", 1), ("1", range(9)), (1, "1"), (1, [range(9)])])
+def test_a_number_is_not_its_text(held, want):
+    with pytest.raises(InvalidInstance, match=r"^goal pattern 1 needs"):
+        solve(Listed((held,), [], [{0: want}]))
 
 
 def test_a_rule_listed_twice_is_one_move():

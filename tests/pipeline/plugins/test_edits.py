@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pipeline.plugins.support import importing
+from tests.pipeline.plugins.support import importing, install_plugin
 from tests.pipeline.plugins.test_commands import get
 
 COUNTER = """
@@ -121,3 +121,24 @@ def test_a_file_that_only_parse_reads_is_read_again(cli):
         cli.write("level", goal)
         cli("solve", "in.txt", *PLUGIN)
         assert cli.json("report")[0]["instance"] == f"counter {goal}"
+
+
+def test_a_plugins_own_log_and_another_plugins_files_are_no_edits(cli):
+    other = COUNTER.replace('"counter"', '"other"') + "open('notes').read()"
+    cli.write("counter.py", COUNTER + "print('loaded', file=open('log', 'a+'), flush=True)")
+    cli.write("in.txt", "counter 2")
+    for searched, notes in (1, "a"), (0, "b"):
+        cli.write("notes", notes)
+        said = cli("solve", "in.txt", *PLUGIN, "--plugin", cli.write("other.py", other)).stdout
+        assert f"Searched {searched} instance" in said
+
+
+def test_a_file_changes_with_the_installed_plugin_that_it_builds_on(cli):
+    cli.write("counter.py", "import mine\nclass Own(mine.Counter): name = 'own'")
+    cli.write("in.txt", "own 6")
+    cli.env |= importing(cli.folder / "site") | {"PYTHONDONTWRITEBYTECODE": "1"}
+    for stride in 1, 2:
+        source = STRIDING + f"def stride(): return {stride}"
+        install_plugin(cli.folder / "site", "mine", {"mine/__init__.py": source})
+        cli("solve", "in.txt", *PLUGIN)
+        assert cli.json("report")[0]["length"] == 6 // stride

@@ -18,7 +18,7 @@ class Count(Puzzle):
     """Its one-line form has only the first of its fields."""
 
     first: int
-    goal: int = 5000
+    goal: int = 50000
     step: int = 1
     title: int = 0
     name = "count"
@@ -43,7 +43,7 @@ class Count(Puzzle):
 @dataclass
 class Cells(CellPuzzle):
     first: int
-    goal: int = 5000
+    goal: int = 50000
     step: int = 1
     title: int = 0
     name, parse, arguments = "count", classmethod(Count.parse.__func__), Count.arguments
@@ -62,11 +62,12 @@ class Cells(CellPuzzle):
     ("kind", "words", "lost"),
     [
         (Count, "1 7", "goal"),
-        (Count, "1 9000", "field goal"),
-        (make_dataclass("Slots", [], bases=(Count,), slots=True), "1 9000", "field goal"),
-        (Count, "1 5000 2", "moves"),
-        (Cells, "1 9000", "goal"),
-        (Cells, "1 5000 2", "rules"),
+        (Count, "1 7000", "goal"),
+        (Count, "1 90000", "field goal"),
+        (make_dataclass("Slots", [], bases=(Count,), slots=True), "1 90000", "field goal"),
+        (Count, "1 50000 2", "moves"),
+        (Cells, "1 90000", "goal"),
+        (Cells, "1 50000 2", "rules"),
     ],
 )
 def test_what_is_lost_is_named(kind, words, lost):
@@ -95,7 +96,7 @@ class AsTyped(Count):
 
 
 @pytest.mark.parametrize(
-    ("kind", "words"), [(Count, "1 5000 1 77"), (Cells, "01 5000 1 77"), (AsTyped, "001")]
+    ("kind", "words"), [(Count, "1 50000 1 77"), (Cells, "01 50000 1 77"), (AsTyped, "001")]
 )
 def test_what_the_rules_do_not_depend_on_may_go(kind, words):
     assert str(read(kind, f"count {words}")) == "count 1"

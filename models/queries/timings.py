@@ -75,16 +75,19 @@ def runs_sharing_with(connection: Connection, run_id: int) -> Sequence[int]:
 def shared_times(
     connection: Connection, run_ids: Sequence[int], most_instances: int
 ) -> Sequence[Sequence[Any]]:
-    """Run, engine, instance and mean CPU seconds, for some of the last run's instances.
+    """Run, engine, instance, answer and mean CPU seconds, for some of the last run's instances.
 
-    A mean is left out if any of its attempts did not settle the instance.
+    The answer is the path's number, or 0 for unsolvable. A row is left out unless all of its
+    attempts settled the instance, and alike.
     """
     latest = attempts.alias()
     sample = select(latest.c.instance_id).where(latest.c.run_id == run_ids[-1]).distinct()
     keys = attempts.c.run_id, attempts.c.engine, attempts.c.instance_id
-    query = select(*keys, func.avg(attempts.c.cpu_seconds)).where(
+    answer = func.coalesce(attempts.c.solution_number, 0)
+    query = select(*keys, func.min(answer), func.avg(attempts.c.cpu_seconds)).where(
         attempts.c.instance_id.in_(sample.order_by(latest.c.instance_id).limit(most_instances)),
         attempts.c.run_id.in_(run_ids),
     )
     all_settled = func.count().filter(attempts.c.status.not_in(SETTLED)) == 0
-    return connection.execute(query.group_by(*keys).having(all_settled)).all()
+    alike = func.min(answer) == func.max(answer)
+    return connection.execute(query.group_by(*keys).having(all_settled, alike)).all()

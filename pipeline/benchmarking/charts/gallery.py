@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from models.database import Store
 from models.filters import Filters
-from models.queries.answers import answers_given
 from models.queries.results import list_results
 from models.queries.timings import shared_times
 from models.records import SETTLED
@@ -113,22 +112,16 @@ def relative_times(store: Store, run_ids: Sequence[int]) -> figures.Points:
 
     Only instances to which both runs gave one and the same answer count.
     """
-    times: dict[str, dict[int, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    times: dict[str, dict[int, dict[object, float]]] = defaultdict(lambda: defaultdict(dict))
     with store.reading() as connection:
         rows = shared_times(connection, run_ids, _INSTANCES_IN_A_TREND)
-        answers = answers_given(connection, run_ids, {id for _, _, id, _ in rows})
-    for run, engine, id, seconds in rows:
-        times[engine][run][id] = max(seconds or 0, SHORTEST_TIME)
+    for run, engine, id, answer, seconds in rows:
+        times[engine][run][id, answer] = max(seconds or 0, SHORTEST_TIME)
     points = defaultdict(list)
     for engine, by_run in sorted(times.items()):
-        latest = max(by_run)
+        latest = by_run[max(by_run)]
         for run, mine in sorted(by_run.items()):
-            ratios = [
-                mine[id] / seconds
-                for id, seconds in by_run[latest].items()
-                if id in mine and len(answers[run, id] | answers[latest, id]) == 1
-            ]
-            if ratios:
+            if ratios := [mine[key] / latest[key] for key in latest if key in mine]:
                 points[engine].append((float(run), geometric_mean(ratios)))
     return {engine: some for engine, some in points.items() if len(some) > 1}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, select, update
+from sqlalchemy import Connection, Executable, Row, Table, select, update
 from sqlalchemy.exc import DBAPIError
 
 from models.tables import counters, sources
@@ -54,6 +54,11 @@ def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Ite
         some = tuple(values[at : at + _VALUES_A_QUERY])
         query = sql.replace("?", ",".join("?" * len(some)))
         yield from connection.exec_driver_sql(query, some).all()
+
+
+def stream(connection: Connection, query: Executable, rows_at_once: int = 500) -> Iterator[Any]:
+    for rows in connection.execute(query.execution_options(yield_per=rows_at_once)).partitions():
+        yield from rows
 
 
 def new_ids(connection: Connection, table: Table, count: int) -> range:

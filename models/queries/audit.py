@@ -1,10 +1,11 @@
 """The queries behind `pipeline check`. Each streams, so a store of any size can be audited."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, func, literal_column, select
+from sqlalchemy import Connection, func, literal_column, select
 
+from models.database.bulk import stream
 from models.queries.instances import digest
 from models.queries.ranking import RULES_CHANGED_SINCE
 from models.records import SETTLED, Standing
@@ -144,8 +145,3 @@ def _malformed_attempts(connection: Connection) -> Iterator[tuple[int, str]]:
         query = select(attempts.c.instance_id, attempts.c.run_id).where(condition)
         for id, run_id in stream(connection, query):
             yield id, f"its attempt in run {run_id} {fault}"
-
-
-def stream(connection: Connection, query: Executable, rows_at_once: int = 500) -> Iterator[Any]:
-    for rows in connection.execute(query.execution_options(yield_per=rows_at_once)).partitions():
-        yield from rows

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, func, select, text
 
-from models.database.bulk import AnyRow
+from models.database.bulk import AnyRow, stream
 from models.errors import StoreError
-from models.queries.audit import Settled, stream
+from models.queries.audit import Settled
 from models.queries.explorations import unpack_exploration
 from models.records import SETTLED
 from models.tables import attempts, explorations

@@ -22,7 +22,7 @@ from sqlalchemy import (
     union_all,
 )
 
-from models.database.bulk import AnyRow
+from models.database.bulk import AnyRow, stream
 from models.filters import FIELDS, NEWEST_FIRST, Filters, Order
 from models.globs import search_pattern, source_pattern
 from models.queries.hosts import is_listed, is_ours
@@ -61,9 +61,7 @@ def list_results(
             column = column.desc()
         # Saying where nulls go can cost the use of an index, so say it only where they occur.
         query = query.order_by(column if key in ("path", "line") else column.nulls_last())
-    page = query.limit(limit).offset(offset or None)
-    for rows in connection.execute(page.execution_options(yield_per=2000)).partitions():
-        yield from rows
+    return stream(connection, query.limit(limit).offset(offset or None), rows_at_once=2000)
 
 
 def count_results(connection: Connection, filters: Filters) -> int:
@@ -94,10 +92,6 @@ def stored_puzzles(connection: Connection) -> set[str]:
     while name := connection.scalar(first.where(instances.c.puzzle > name)):
         names.add(name)
     return names
-
-
-def has_puzzle(connection: Connection, name: str) -> bool:
-    return storable(name) in stored_puzzles(connection)
 
 
 def _rows(connection: Connection, filters: Filters, names: Sequence[str]) -> CompoundSelect[Any]:

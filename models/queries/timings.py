@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, func, literal, select
 
+from models.database.bulk import stream
 from models.records import EXPLORED, SETTLED, UNSETTLED
 from models.tables import attempts, explorations, instances, runs, sources
 
@@ -22,12 +23,7 @@ def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:
         *(attempts.c[name] for name in (*names, "message")),
     ).join(instances)
     mine = query.where(attempts.c.run_id == run_id).order_by(attempts.c.id)
-    for rows in connection.execute(mine.execution_options(yield_per=2000)).partitions():
-        yield from rows
-
-
-def pack_builds(builds: Mapping[str, Sequence[float]]) -> str:
-    return json.dumps(builds)
+    return stream(connection, mine, rows_at_once=2000)
 
 
 def table_builds(connection: Connection, run_id: int) -> dict[str, list[float]]:

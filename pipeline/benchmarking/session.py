@@ -1,5 +1,6 @@
 """Timing variants in turns, so that whatever the machine does to one it does to all."""
 
+import json
 import random
 import uuid
 from collections import defaultdict
@@ -15,7 +16,6 @@ from models.database import Store
 from models.queries.attempts import record_outcomes
 from models.queries.instances import identify
 from models.queries.runs import Conditions
-from models.queries.timings import pack_builds
 from models.records import Outcome
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.variants import Case, Variant
@@ -142,7 +142,7 @@ class _VariantRun:
         if reply["built"]:
             name = table.instance if table.engine == Engine.TABLE else " by ".join(table)
             self._builds[name].append(reply["cpu_seconds"])
-            self.journal.columns["table_builds"] = pack_builds(self._builds)
+            self.journal.columns["table_builds"] = json.dumps(self._builds)
             self.journal.columns["setup_seconds"] = sum(map(fmean, self._builds.values()))
         else:
             late = self._timeout and reply["seconds"] >= self._timeout

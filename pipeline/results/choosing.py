@@ -2,8 +2,9 @@
 
 from models.database import Store
 from models.filters import FIELDS, Filters, Order
-from models.queries.results import has_puzzle
+from models.queries.results import stored_puzzles
 from models.queries.runs import find_run
+from models.records import storable
 from pipeline.errors import BadValue
 from solver import Status
 from solver.errors import quote
@@ -20,9 +21,9 @@ def filters_of(
     max_length: int | None,
 ) -> Filters:
     """The options as filters. A misspelt puzzle or run is an error, not an empty list."""
-    name = puzzle and puzzle.lower()
+    name = puzzle and storable(puzzle.lower())
     with store.reading() as connection:
-        if name is not None and name not in BUILT_IN and not has_puzzle(connection, name):
+        if name is not None and name not in BUILT_IN and name not in stored_puzzles(connection):
             raise BadValue(
                 f"{store.name} holds no puzzle {quote(name)}; built in are {', '.join(BUILT_IN)}"
             )

@@ -1,9 +1,10 @@
 """Runs with chosen timings, written to a real store."""
 
+import json
+
 from models.queries.attempts import record_outcomes
 from models.queries.instances import identify
 from models.queries.runs import Conditions, RunStatus, start_run, update_run
-from models.queries.timings import pack_builds
 from models.records import Outcome
 from pipeline.benchmarking.comparing.comparison import Comparison
 from pipeline.benchmarking.comparing.samples import load_run
@@ -34,7 +35,7 @@ def add_run(store, attempts, rounds=5, *, builds=None, status=RunStatus.FINISHED
         outcomes = [outcome._replace(instance_id=ids[text]) for text, outcome in attempts]
         run_id = start_run(connection, CONDITIONS._replace(**conditions))
         record_outcomes(connection, run_id, outcomes * rounds, benchmark=True)
-        update_run(connection, run_id, status, table_builds=builds and pack_builds(builds))
+        update_run(connection, run_id, status, table_builds=builds and json.dumps(builds))
     return run_id
 
 

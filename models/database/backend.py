@@ -1,14 +1,34 @@
 """What differs between the kinds of database that can hold a store."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from enum import Enum, auto
 from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine
 
-from models.database.waiting import FOR_A_LOCK, Wait, start_waiting
+from models.errors import StoreBusy
+from solver.errors import quote
+
+log = logging.getLogger("pipeline")
+"""A command sets no handler, so Python prints each warning. A caller from Python sees none."""
+
+_SILENT_SECONDS = 3
+
+
+class Wait(NamedTuple):
+    cause: str
+    seconds: float
+
+
+# To give up would cost a night's work, and waiting costs nothing.
+FOR_A_LOCK = Wait("another program is using it", 8 * 60 * 60)
+# Enough for a reboot. Unlike a lock, a server may be gone for good.
+FOR_A_SERVER = Wait("its server does not answer", 15 * 60)
 
 
 class Access(Enum):
@@ -29,7 +49,19 @@ class Backend(ABC):
     """Asked while the store is busy or its server is away. False gives up with StoreBusy."""
 
     def start_waiting(self, wait: Wait = FOR_A_LOCK) -> Callable[[], None]:
-        return start_waiting(self.name, wait, self.keep_waiting)
+        """A function to call after each try that fails. It raises when the wait is over."""
+        started, silent = monotonic(), True
+
+        def still_waiting() -> None:
+            nonlocal silent
+            waited = monotonic() - started
+            if waited > wait.seconds or not self.keep_waiting():
+                raise StoreBusy(f"cannot use {self.name}: {wait.cause}")
+            if silent and waited > _SILENT_SECONDS:
+                silent = False
+                log.warning(f"Waiting for {quote(self.name, len(self.name))[1:-1]}: {wait.cause}.")
+
+        return still_waiting
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:

@@ -9,8 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from models.database import waiting
-from models.database.backend import Access, Backend
+from models.database.backend import FOR_A_SERVER, Access, Backend
 from models.database.private_copy import PrivateCopy
 from models.database.receipts import Receipts
 from models.database.revisions import revision_of
@@ -30,15 +29,6 @@ class Store:
         self._receipts = Receipts(self.name)
         self._copy = PrivateCopy()
         self._waiting_for_server: Callable[[], None] | None = None
-
-    @property
-    def keep_waiting(self) -> Callable[[], bool]:
-        """Asked while the store is busy or its server is away. False gives up with StoreBusy."""
-        return self.backend.keep_waiting
-
-    @keep_waiting.setter
-    def keep_waiting(self, ask: Callable[[], bool]) -> None:
-        self.backend.keep_waiting = ask
 
     def __enter__(self) -> Self:
         return self
@@ -147,7 +137,7 @@ class Store:
                 result = transaction()
             except StoreUnreachable:
                 if self._waiting_for_server is None:
-                    self._waiting_for_server = self.backend.start_waiting(waiting.FOR_A_SERVER)
+                    self._waiting_for_server = self.backend.start_waiting(FOR_A_SERVER)
                 self._waiting_for_server()
                 time.sleep(_SECONDS_BETWEEN_TRIES)
             else:

@@ -5,8 +5,7 @@ from threading import Lock
 
 from sqlalchemy import Connection, insert
 
-from models.database.backend import Backend
-from models.database.notices import log
+from models.database.backend import Backend, log
 from models.database.revisions import revision_of
 from models.errors import StoreError
 from models.tables import LONG_SOURCES, REVISION, alembic_version, counters, metadata

@@ -54,7 +54,7 @@ class Session:
     def run(self, rounds: int) -> list[int]:
         """The id of each variant's run. Ctrl-C takes effect once what was timed is saved."""
         self._total = rounds * len(self._cases)
-        self._store.keep_waiting = self._interruption.can_wait
+        self._store.backend.keep_waiting = self._interruption.can_wait
         try:
             with self._interruption, self._bar, ExitStack() as journals:
                 self._start_runs(journals)

@@ -42,7 +42,10 @@ class Journal:
     ) -> None:
         if error is None:
             self._write(RunStatus.FINISHED)
-        elif isinstance(error, Interrupted | KeyboardInterrupt) or not self._store.keep_waiting():
+        elif (
+            isinstance(error, Interrupted | KeyboardInterrupt)
+            or not self._store.backend.keep_waiting()
+        ):
             self._write(RunStatus.INTERRUPTED)
         else:
             with suppress(StoreError):  # The first error is the one to report.

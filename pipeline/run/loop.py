@@ -34,7 +34,7 @@ class Loop:
 
     def run(self) -> None:
         """The work's tally says how it went."""
-        self._work.store.keep_waiting = self._interruption.can_wait
+        self._work.store.backend.keep_waiting = self._interruption.can_wait
         try:
             with self._interruption, self._journal, self._bar, closing(self._planner):
                 self._tally.run_id = self._journal.run_id

@@ -6,7 +6,8 @@ from glob import glob
 
 import pytest
 
-from models.database import Access, open_store, waiting
+from models.database import Access, open_store
+from models.database.backend import FOR_A_SERVER
 from models.errors import StoreBusy, StoreError
 from models.queries.runs import start_run
 from tests.models.servers import BadLine, OwnServer
@@ -45,7 +46,7 @@ def test_a_batch_waits_for_its_server_to_restart(cli, own_server):
 
 
 def test_a_wait_for_the_server_ends_on_ctrl_c_or_in_time(cli, own_server, monkeypatch):
-    monkeypatch.setattr(waiting, "FOR_A_SERVER", waiting.FOR_A_SERVER._replace(seconds=0.1))
+    monkeypatch.setattr("models.database.store.FOR_A_SERVER", FOR_A_SERVER._replace(seconds=0.1))
     batch = start_batch(cli, own_server.url)
     with open_store(own_server.url, Access.WRITE) as store:
         own_server.control("stop --mode fast")
@@ -82,7 +83,7 @@ def test_a_commit_that_was_given_up_in_doubt_is_not_made_again(make_database):
         BadLine(url := make_database(), {2: "answer lost"}) as line,
         open_store(line.url, Access.CREATE) as store,
     ):
-        target, line.target, store.keep_waiting = (
+        target, line.target, store.backend.keep_waiting = (
             line.target,
             ("127.0.0.1", closed_port()),
             lambda: False,

@@ -34,7 +34,7 @@ def test_a_reader_sees_one_state_while_another_writes(store):
 
 def test_a_writer_waits_its_turn_until_told_to_give_up(store, location):
     with open_store(location, Access.WRITE) as other:
-        other.keep_waiting = iter([True, False]).__next__
+        other.backend.keep_waiting = iter([True, False]).__next__
         with store.writing(), pytest.raises(StoreError, match="is using it"):
             add_run(other)
         assert add_run(other) == 1

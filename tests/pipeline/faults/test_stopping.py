@@ -199,7 +199,7 @@ def test_ctrl_c_in_the_middle_of_a_query_frees_the_store(cli):
         raise Interrupted
 
     with open_store(str(cli.folder / "results.db"), Access.CREATE) as store:
-        store.keep_waiting = lambda: False
+        store.backend.keep_waiting = lambda: False
         with pytest.raises(Interrupted) as held, store.writing() as connection:  # noqa: PT012
             connection.exec_driver_sql("UPDATE counters SET last_id = 9")
             event.listen(connection.engine, "do_execute", interrupt, once=True)

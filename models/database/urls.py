@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote
 
 from models.errors import StoreError
 
@@ -41,23 +41,15 @@ def parse_url(text: str) -> Address:
     parts = {"user": url["user"], "password": url["password"], "dbname": url["path"][1:]}
     parameters = {key: unquote(value) for key, value in parts.items() if value}
     parameters |= _hosts_and_ports([unquote(host) for host in url["hosts"].split(",")])
-    return Address(_name(url, settings), parameters | _query(settings))
+    pairs = (setting.partition("=") for setting in settings)
+    parameters |= {key: unquote(value) for key, _, value in pairs if value}
+    return Address(_name(url, settings), parameters)
 
 
 def _name(url: re.Match[str], settings: list[str]) -> str:
     login = "" if url["user"] is None else f"{url['user']}{':***' if url['password'] else ''}@"
     query = "&".join(filter(_PUBLIC.match, settings))
     return f"{url['scheme']}{login}{url['hosts']}{url['path']}{query and '?'}{query}"
-
-
-def _query(settings: list[str]) -> dict[str, str]:
-    """It may also be written as for SQLAlchemy: `host=a:1&host=b:2&options=-c+jit=off`."""
-    parameters: dict[str, str] = {}
-    for key, _, written in (setting.partition("=") for setting in settings):
-        if value := unquote_plus(written) if key == "options" else unquote(written):
-            more = key in ("host", "port") and key in parameters
-            parameters[key] = f"{parameters[key]},{value}" if more else value
-    return _hosts_and_ports(parameters.pop("host", "").split(",")) | parameters
 
 
 def _hosts_and_ports(places: list[str]) -> dict[str, str]:

@@ -40,13 +40,11 @@ def test_a_url_is_read_as_libpq_reads_it(rest):
 @pytest.mark.parametrize(
     ("url", "parameters"),
     [
-        ("postgresql+psycopg://?host=a:1&host=b:2", {"host": "a,b", "port": "1,2"}),
-        ("postgres://?options=-c+jit%3Doff", {"options": "-c jit=off"}),
         ("postgres://ann:12/%?@h", {"user": "ann", "password": "12/%?", "host": "h"}),
         ("postgres://ann@corp:x@h", {"user": "ann@corp", "password": "x", "host": "h"}),
     ],
 )
-def test_what_only_sqlalchemy_allows_is_read_too(url, parameters):
+def test_a_login_need_not_be_escaped(url, parameters):
     assert parse_url(url).parameters == parameters
 
 

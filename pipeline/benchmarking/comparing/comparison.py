@@ -1,10 +1,9 @@
 """Pairing two runs, and judging the pairs."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
-from math import log, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 from pipeline.benchmarking.comparing.samples import Answer, Finishes, Measured, Sample
@@ -12,7 +11,6 @@ from pipeline.benchmarking.comparing.statistics import Estimate, Verdict, estima
 from pipeline.errors import CommandError
 from solver import Status
 
-_MOVERS = 5
 _LONG_SECONDS = 0.1
 _FAR_ABOVE = 5  # Limits are in wall time, which on a busy machine is several times the CPU time.
 
@@ -127,9 +125,6 @@ class Comparison:
 
     def is_timed(self, pair: Pair) -> bool:
         return pair.a.instance not in self._disputed and self._list_for(pair) is self.timed
-
-    def movers(self) -> list[Pair]:
-        return heapq.nlargest(_MOVERS, self.timed, key=lambda pair: abs(log(pair.ratio)))
 
     def slower_than(self, percent: float) -> list[Group]:
         """The groups that are surely slower, and by more than this at the best estimate."""

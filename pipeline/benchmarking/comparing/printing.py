@@ -74,7 +74,6 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
         "gained": _pairs(comparison, comparison.gained),
         "unfinished": _pairs(comparison, comparison.unfinished),
         "groups": [_group(group) for group in comparison.groups],
-        "movers": _pairs(comparison, comparison.movers()),
         "states": comparison.states._asdict() if comparison.finished else None,
         "memory": comparison.memory._asdict() if comparison.finished else None,
         "warnings": list(caveats.warnings(comparison)),

@@ -15,7 +15,6 @@ from solver.limits import format_bytes
 _TONES = {Verdict.FASTER: "good", Verdict.NO_CHANGE: "plain", Verdict.INCOMPARABLE: "plain"}
 _ID, _INSTANCE = Column("id", right=True), Column("instance", shrink="end")
 _ENGINE, _A, _B = Column("engine"), Column("A", right=True), Column("B", right=True)
-_RATIO = Column("B/A", right=True)
 
 
 def evidence(comparison: Comparison) -> Iterator[Section]:
@@ -24,8 +23,6 @@ def evidence(comparison: Comparison) -> Iterator[Section]:
     yield from _limits(comparison)
     if comparison.groups:
         yield _times(comparison)
-    if comparison.timed:
-        yield _movers(comparison)
     if comparison.finished:
         yield _costs(comparison)
 
@@ -137,21 +134,8 @@ def _times(comparison: Comparison) -> Section:
         for group in comparison.groups
     ]
     group, cases = Column("group", shrink="end"), Column("cases", right=True)
-    columns = group, cases, _A, _B, _RATIO, Column("interval"), Column("verdict")
+    columns = group, cases, _A, _B, Column("B/A", right=True), Column("interval"), Column("verdict")
     return Section("CPU time, as geometric means", (), columns, rows)
-
-
-def _movers(comparison: Comparison) -> Section:
-    rows = [
-        (
-            *_case(comparison, pair),
-            *(format_seconds(side.time) for side in pair),
-            _figure(pair.ratio),
-        )
-        for pair in comparison.movers()
-    ]
-    columns = _ID, _INSTANCE, _ENGINE, _A, _B, _RATIO
-    return Section("Largest movers, which may be noise", (), columns, rows)
 
 
 def _costs(comparison: Comparison) -> Section:

@@ -27,7 +27,12 @@ def test_the_runs_page_shows_the_trend_and_leads_to_a_comparison(address, visit)
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("heading", name="Verdict: faster")).to_be_visible()
     expect(page.get_by_role("img", name="A against B")).to_be_visible()
-    page.get_by_role("row").filter(has_text=CLOCKS[0]).get_by_role("link").click()
+
+
+def test_a_disagreement_leads_to_its_instance(address, store, visit):
+    add_run(store, each(CLOCKS[:1], moves="y x"))
+    page = visit(f"{address}/compare?a=3&b=4")
+    page.get_by_role("link", name="2 moves", exact=True).click()
     expect(page.get_by_role("heading", name=CLOCKS[0])).to_be_visible()
     expect(page.get_by_text("2 moves in run 3")).to_be_visible()
 

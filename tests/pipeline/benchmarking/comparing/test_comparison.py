@@ -33,7 +33,6 @@ def test_the_ratio_is_the_geometric_mean_of_b_over_a(store):
     ratios = {group.name: group.estimate.ratio for group in found.groups}
     assert ratios == pytest.approx({"overall": 4, "bfs": 4, "clock": 2, "water": 8})
     assert found.verdict == "slower"
-    assert {pair.a.puzzle for pair in found.movers()} == {"water"}
 
 
 @pytest.mark.parametrize(
@@ -62,13 +61,12 @@ def test_a_path_that_fails_replay_disagrees(store):
     assert compared(store, 2, 1).gained == compared(store, 2, 2).unfinished == []
 
 
-def test_a_quick_wrong_answer_enters_no_ratio_and_no_list_of_movers(store, capsys):
+def test_a_quick_wrong_answer_enters_no_ratio(store, capsys):
     a = add_run(store, each(CLOCKS + JUGS), builds={JUGS[0]: [1] * 5})
     wrong = each(CLOCKS) + each(JUGS, 1e-5, status="unsolvable")
     found = compared(store, a, add_run(store, wrong, builds={JUGS[0]: [0.1] * 5}))
     ratios = {group.name: group.estimate.ratio for group in found.groups}
     assert ratios == {"overall": 1, "bfs": 1, "clock": 1}
-    assert {pair.a.puzzle for pair in found.movers()} == {"clock"}
     assert "Faster" not in " ".join(conclusion(found).sentences)
     print_comparisons([found], Format.JSONL)
     rows = map(json.loads, capsys.readouterr().out.splitlines())

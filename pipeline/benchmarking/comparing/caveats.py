@@ -59,14 +59,8 @@ def notes(comparison: Comparison) -> Iterator[str]:
     if comparison.groups and not comparison.interleaved:
         yield (
             "The runs were not interleaved, so the intervals allow for the machine's speed "
-            f"drifting by a factor of {DRIFT:g} between them."
-        )
-        hinted = [group.name for group in comparison.groups if group.estimate.within_drift]
-        if hinted and comparison.verdict is Verdict.NO_CHANGE:
-            yield f"The times did move ({', '.join(hinted)}), but by no more than drift could."
-        yield (
-            "Only an interleaved run could tell a smaller change from drift: "
-            "`pipeline bench PATH --against REF`."
+            f"drifting by a factor of {DRIFT:g} between them. Only an interleaved run could tell "
+            "a smaller change from drift: `pipeline bench PATH --against REF`."
         )
     if comparison.interleaved and (unclear := [g.name for g in comparison.groups if _unclear(g)]):
         yield f"Too noisy to tell: {', '.join(unclear)}. A higher `--repeat` narrows the intervals."

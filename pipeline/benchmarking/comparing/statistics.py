@@ -49,8 +49,6 @@ class Estimate(NamedTuple):
     """The geometric mean of B's times over A's."""
     low: float
     high: float
-    within_drift: bool
-    """Whether it would count as a change if only the runs had been interleaved."""
 
     @property
     def verdict(self) -> Verdict:
@@ -75,8 +73,7 @@ def estimate(a: ArrayLike, b: ArrayLike, *, interleaved: bool, among: int = 1) -
         variance, freedom = _sum_of(_variance_of_mean(logs_a), _variance_of_mean(logs_b))
     noise = critical_t(1 - (1 - CONFIDENCE) / among, freedom) * sqrt(variance)
     margin = hypot(noise, log(BIAS if interleaved else DRIFT))
-    within_drift = bool(hypot(noise, log(BIAS)) < abs(mean) <= margin)
-    return Estimate(exp(mean), exp(mean - margin), exp(mean + margin), within_drift)
+    return Estimate(exp(mean), exp(mean - margin), exp(mean + margin))
 
 
 def critical_t(confidence: float, freedom: float) -> float:

@@ -168,7 +168,7 @@ def test_only_runs_of_one_session_can_show_a_small_change(store, session):
     assert compared(store, each(CLOCKS, 1), each(CLOCKS, 1.2)).verdict == "slower"
     found = compared(store, 1, add_run(store, each(CLOCKS, 1.2), sitting=session))
     assert found.verdict == "no-change"
-    assert "no more than drift could" in " ".join(caveats.notes(found))
+    assert "a smaller change from drift" in " ".join(caveats.notes(found))
 
 
 def test_a_large_move_that_noise_could_explain_asks_for_more_rounds(store):

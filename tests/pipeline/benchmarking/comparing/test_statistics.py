@@ -70,7 +70,6 @@ def test_separate_runs_show_a_doubling_and_admit_that_a_fifth_could_be_drift():
     assert share(estimates(2.0, interleaved=False, run=0.05), Verdict.SLOWER) >= 0.95
     modest = estimates(1.2, interleaved=False)
     assert share(modest, Verdict.NO_CHANGE) == 1
-    assert sum(each.within_drift for each in modest) >= 0.9 * TRIALS
 
 
 def test_more_rounds_narrow_the_interval_and_more_groups_widen_it():

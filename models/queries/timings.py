@@ -61,13 +61,6 @@ def failures_by_run(connection: Connection) -> dict[int, Counter[str]]:
     return failures
 
 
-def runs_sharing_with(connection: Connection, run_id: int) -> Sequence[int]:
-    """The runs that attempted any instance that this one did."""
-    its = attempts.alias()
-    shared = attempts.c.instance_id.in_(select(its.c.instance_id).where(its.c.run_id == run_id))
-    return connection.scalars(select(attempts.c.run_id).where(shared).distinct()).all()
-
-
 def shared_times(
     connection: Connection, run_ids: Sequence[int], most_instances: int
 ) -> Sequence[Sequence[Any]]:

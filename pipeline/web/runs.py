@@ -9,7 +9,7 @@ from models.database import Store
 from models.errors import StoreError
 from models.filters import Filters
 from models.queries.runs import Run, find_run
-from pipeline.benchmarking.comparing.history import describe_runs, latest_pair
+from pipeline.benchmarking.comparing.history import describe_runs
 from pipeline.web.pages import render
 from pipeline.web.site import ThisArchive
 
@@ -30,7 +30,6 @@ def runs(request: Request, archive: ThisArchive) -> Response:
         "runs.html",
         runs=described[::-1],
         searched=searched[::-1],
-        pair=latest_pair(archive.store, kinds),
         trend=pages.Part(charts=list(gallery.of_history(archive.store, kinds))),
     )
 

@@ -1,12 +1,11 @@
 """The list of runs."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from models.database import Store
 from models.queries.runs import Conditions, Run, list_runs
-from models.queries.timings import counts_by_run, failures_by_run, runs_sharing_with
+from models.queries.timings import counts_by_run, failures_by_run
 from pipeline.output.tabular import Column, Format, write_rows
 from pipeline.output.terminal import say
 
@@ -39,19 +38,6 @@ def describe_runs(store: Store) -> list[dict[str, Any]]:
         }
         for run in runs
     ]
-
-
-def latest_pair(store: Store, kinds: Mapping[int, str]) -> tuple[int, int] | None:
-    """The latest two of these runs that share an instance, and are of one kind if any such are."""
-    unlike = None
-    with store.reading() as connection:
-        for b in sorted(kinds, reverse=True):
-            earlier = [a for a in runs_sharing_with(connection, b) if a < b and a in kinds]
-            if alike := [a for a in earlier if kinds[a] == kinds[b]]:
-                return max(alike), b
-            if earlier and not unlike:
-                unlike = max(earlier), b
-    return unlike
 
 
 def print_runs(store: Store, limit: int | None, format: Format) -> None:

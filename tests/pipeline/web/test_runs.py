@@ -37,27 +37,20 @@ def test_a_disagreement_leads_to_its_instance(address, store, visit):
     expect(page.get_by_text("2 moves in run 3")).to_be_visible()
 
 
-def test_the_pair_on_offer_can_be_compared_and_any_other_has_a_way_back(address, store, visit):
+def test_the_latest_runs_are_offered_and_a_pair_that_shares_nothing_has_a_way_back(
+    address, store, visit
+):
     add_run(store, each(CLOCKS, 9), kind="solve")
     add_run(store, each(["clock 99 1 3"]))
     page = visit(f"{address}/runs")
-    assert [page.get_by_label(side, exact=True).input_value() for side in "AB"] == ["2", "3"]
-    page.get_by_label("A", exact=True).select_option("1")
+    assert [page.get_by_label(side, exact=True).input_value() for side in "AB"] == ["4", "5"]
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_text("no instance in common")).to_be_visible()
     page.get_by_role("link", name="Back to Runs").click()
-    page.get_by_label("A", exact=True).select_option("4")
+    page.get_by_label("B", exact=True).select_option("3")
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("heading", name="Verdict: incomparable")).to_be_visible()
     expect(page.get_by_role("main")).not_to_contain_text(re.compile("faster|slower|less time"))
-
-
-def test_runs_that_share_nothing_are_not_offered(store, served, visit):
-    add_run(store, each(JUGS))
-    add_run(store, each(CLOCKS))
-    page = visit(f"{served}/runs")
-    expect(page.get_by_text("nothing to compare")).to_be_visible()
-    expect(page.get_by_role("button", name="Compare")).to_have_count(0)
 
 
 def test_failures_show_beside_their_run_and_lead_to_their_rows(store, served, visit, cli):

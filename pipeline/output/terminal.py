@@ -17,12 +17,10 @@ class Link(str):
     """Words that lead somewhere on the server's pages, and are only words anywhere else."""
 
     address: str
-    command: str | None
-    """What shows the same in a terminal."""
 
-    def __new__(cls, words: object, address: str, command: str | None = None) -> Self:
+    def __new__(cls, words: object, address: str) -> Self:
         link = super().__new__(cls, words)
-        link.address, link.command = address, command
+        link.address = address
         return link
 
 

@@ -15,7 +15,7 @@ from models.queries.runs import RunStatus, list_runs
 from models.records import SETTLED
 from pipeline.output.tabular import Column, Format, Row, write_rows
 from pipeline.output.terminal import counted, format_seconds, headline, nearby, printable, say
-from pipeline.results.empty_report import in_terminal, why_empty
+from pipeline.results.empty_report import why_empty
 from solver import Status
 
 TABLE_ROWS = 200
@@ -57,7 +57,7 @@ def print_results(
         shown = list(islice(rows, TABLE_ROWS if capped else None))
         more = next(rows, None) is not None
     if not shown:
-        say(*map(in_terminal, why_empty(store, filters)))
+        say(*why_empty(store, filters))
         return
     write_rows(format, FIELDS, shown, _COLUMNS)
     _print_causes(shown)
@@ -90,7 +90,7 @@ def print_summary(store: Store, filters: Filters, format: Format) -> None:
     if format is not Format.TABLE:
         write_rows(format, SUMMARY_FIELDS, rows)
     elif not rows:
-        say(*map(in_terminal, why_empty(store, filters)))
+        say(*why_empty(store, filters))
     else:
         for columns in _SUMMARY_TABLES:
             puzzle = Column("puzzle", shrink="end")

@@ -190,4 +190,4 @@ def test_a_run_that_only_reused_results_says_where_they_are(tmp_path):
     cli = Cli(tmp_path)
     for _ in range(2):
         cli("solve", cli.write("c.txt", "clock 6 1 4"))
-    assert "are among all results (`pipeline report`)" in cli("report", "--run", 2).stderr
+    assert "reuses those that `pipeline report` lists" in cli("report", "--run", 2).stderr

@@ -19,7 +19,7 @@ from pipeline.benchmarking.comparing.sections import Section
 from pipeline.output.tabular import Column
 from pipeline.output.templating import templates_of
 from pipeline.output.terminal import format_seconds
-from pipeline.results.empty_report import Sentence, why_empty
+from pipeline.results.empty_report import why_empty
 from pipeline.results.reporting import percentiles
 from solver import Status
 
@@ -31,7 +31,6 @@ _STYLE_SHEETS = ("base.css", "charts.css")
 class Part(NamedTuple):
     """What a page shows, from top to bottom."""
 
-    absence: Sequence[Sentence] = ()
     lead: Sequence[Section] = ()
     charts: Sequence[Chart] = ()
     failures: Sequence[tuple[Status, int, Sequence[AnyRow]]] = ()
@@ -52,7 +51,7 @@ def comparison_part(comparison: Comparison) -> Part:
 def results_part(store: Store, filters: Filters) -> Part:
     results = gallery.load_results(store, filters)
     if not results:
-        return Part(absence=why_empty(store, filters))
+        return Part(lead=[Section("No results", notes=why_empty(store, filters))])
     failures = list(_failures(store, filters, Counter(result.status for result in results)))
     charts = list(gallery.of_results(results))
     return Part(lead=[_summary(results)], charts=charts, failures=failures)

@@ -20,6 +20,7 @@ def test_a_store_of_explorations_leads_to_the_counts_from_both_origins(cli, serv
     }
     page = visit(served)
     expect(page.get_by_text("no results of pipeline solve")).to_be_visible()
+    page.get_by_role("link", name="Runs").click()
     page.get_by_role("link", name="Explorations").click()
     page.get_by_role("link", name="fruitcake").first.click()
     expect(page.get_by_text("explored only")).to_be_visible()

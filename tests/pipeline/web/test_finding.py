@@ -86,7 +86,8 @@ def test_a_store_of_benchmarks_says_so_and_leads_to_them(store, served, visit):
     add_run(store, each(["clock 15 2 4"], moves="forward forward"), rounds=1)
     page = visit(served)
     expect(page.get_by_text("no results of pipeline solve")).to_be_visible()
-    page.get_by_role("link", name="run 1").click()
+    expect(page.get_by_text("pipeline report --run 1")).to_be_visible()
+    page.goto(f"{served}/?run=1")
     expect(listed(page)).to_have_text(["clock 15 2 4"])
     page.goto(f"{served}/instances/1")
     expect(page.get_by_text("benchmarked only")).to_be_visible()
@@ -103,7 +104,7 @@ def test_a_run_that_reused_everything_says_so_and_leads_to_the_results(store, se
     for address in ("/?run=2", "/runs/2"):
         page.goto(served + address)
         expect(page.get_by_text(re.compile("no results of its own.*reuses"))).to_be_visible()
-        page.get_by_role("link", name="all results").click()
+        page.get_by_role("link", name="Results", exact=True).click()
         expect(listed(page)).to_have_count(1)
     page.goto(f"{served}/instances/1?run=2")
     expect(page.get_by_text("not in run 2")).to_be_visible()

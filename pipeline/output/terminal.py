@@ -77,6 +77,12 @@ def headline(message: str) -> str:
     return message.rpartition("\n")[2]
 
 
+def cause_line(id: int | None, source: str, message: str | None) -> str:
+    """Why a source failed. One that has no instance is named by its message already."""
+    place = "" if id is None else f"{source}: "
+    return printable(nearby(place + headline(message or "")))
+
+
 def abreast(frames: Sequence[Sequence[str]]) -> Iterator[str]:
     """Blocks of lines, side by side as far as there is room. A blank line ends each row of them."""
     from shutil import get_terminal_size

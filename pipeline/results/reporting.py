@@ -14,7 +14,13 @@ from models.queries.results import count_waiting, list_results
 from models.queries.runs import RunStatus, list_runs
 from models.records import SETTLED
 from pipeline.output.tabular import Column, Format, Row, write_rows
-from pipeline.output.terminal import counted, format_seconds, headline, nearby, printable, say
+from pipeline.output.terminal import (
+    cause_line,
+    counted,
+    format_seconds,
+    nearby,
+    say,
+)
 from pipeline.results.empty_report import why_empty
 from solver import Status
 
@@ -72,8 +78,7 @@ def _print_causes(rows: Sequence[Row]) -> None:
     if unsettled:
         print()
     for result in unsettled:
-        place = "" if result["id"] is None else f"{result['source']}: "
-        print(printable(nearby(place + headline(result["message"] or ""))))
+        print(cause_line(result["id"], result["source"], result["message"]))
 
 
 def mention_waiting(store: Store) -> None:

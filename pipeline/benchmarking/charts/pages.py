@@ -8,9 +8,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from models.database import Store
-from models.database.bulk import AnyRow
 from models.filters import Filters
 from models.queries.results import list_results
+from models.records import UNSETTLED
 from pipeline.benchmarking.charts import gallery
 from pipeline.benchmarking.charts.canvas import Chart
 from pipeline.benchmarking.comparing.comparison import Comparison
@@ -18,7 +18,7 @@ from pipeline.benchmarking.comparing.printing import document
 from pipeline.benchmarking.comparing.sections import Section
 from pipeline.output.tabular import Column
 from pipeline.output.templating import templates_of
-from pipeline.output.terminal import format_seconds
+from pipeline.output.terminal import cause_line, format_seconds
 from pipeline.results.empty_report import why_empty
 from pipeline.results.reporting import percentiles
 from solver import Status
@@ -33,8 +33,6 @@ class Part(NamedTuple):
 
     lead: Sequence[Section] = ()
     charts: Sequence[Chart] = ()
-    failures: Sequence[tuple[Status, int, Sequence[AnyRow]]] = ()
-    """Each status that settles nothing, with its count and its first rows."""
     rest: Sequence[Section] = ()
 
     def html(self, *, served: bool) -> Markup:
@@ -54,7 +52,7 @@ def results_part(store: Store, filters: Filters) -> Part:
         return Part(lead=[Section("No results", notes=why_empty(store, filters))])
     failures = list(_failures(store, filters, Counter(result.status for result in results)))
     charts = list(gallery.of_results(results))
-    return Part(lead=[_summary(results)], charts=charts, failures=failures)
+    return Part(lead=[_summary(results)], charts=charts, rest=failures)
 
 
 def comparison_title(comparison: Comparison) -> str:
@@ -81,18 +79,15 @@ def _page(parts: Sequence[tuple[str, Part]]) -> str:
     return _TEMPLATES.get_template("page.html").render(parts=parts, style=style)
 
 
-def _failures(
-    store: Store, filters: Filters, counts: Counter[str]
-) -> Iterator[tuple[Status, int, Sequence[AnyRow]]]:
+def _failures(store: Store, filters: Filters, counts: Counter[str]) -> Iterator[Section]:
     with store.reading() as connection:
-        for status in Status:
-            if counts[status] and not status.settled:
-                these = filters._replace(statuses=(status,))
-                yield (
-                    status,
-                    counts[status],
-                    list(list_results(connection, these, limit=_MOST_FAILURES)),
-                )
+        for status in (status for status in UNSETTLED if counts[status]):
+            these = filters._replace(statuses=(status,))
+            rows = list_results(connection, these, limit=_MOST_FAILURES)
+            causes = [cause_line(row.id, row.source, row.message) for row in rows]
+            more = counts[status] - len(causes)
+            notes = [f"And {more:,} more, which `pipeline report --format csv` lists."] * (more > 0)
+            yield Section(f"{status}: {counts[status]:,}", causes, notes=notes)
 
 
 def _summary(results: Sequence[gallery.ResultRow]) -> Section:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from models.records import EXPLORED, Outcome, Source, source_label
 from pipeline.output.tabular import Column, Format, write_rows
-from pipeline.output.terminal import counted, headline, nearby, printable, say
+from pipeline.output.terminal import cause_line, counted, nearby, printable, say
 from pipeline.results.explorations.describing import format_count, outcome_lines
 from solver import Status
 
@@ -104,7 +104,6 @@ def _print_causes(failures: Sequence[Row]) -> None:
     if failures:
         print()
     for row in failures[:_CAUSES_SHOWN]:
-        place = "" if row.id is None else f"{row.source}: "
-        print(printable(nearby(place + headline(row.message or ""))))
+        print(cause_line(row.id, row.source, row.message))
     if len(failures) > _CAUSES_SHOWN:
         print(f"and {counted(len(failures) - _CAUSES_SHOWN, 'other')}")

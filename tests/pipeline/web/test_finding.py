@@ -76,7 +76,7 @@ def test_reasons_can_be_read_on_a_phone_and_in_a_written_page(store, served, vis
         assert page.get_by_text(words).bounding_box()["width"] > 300
     page.goto("about:blank")
     page.set_content(results_page(store, Filters()))
-    expect(page.get_by_role("listitem")).to_contain_text(
+    expect(page.locator("h2 ~ p")).to_contain_text(
         [f"{CLOCKS[0]}.txt: it ended as timeout", REASON]
     )
     expect(page.get_by_role("link")).to_have_count(0)

@@ -38,7 +38,6 @@ _STYLE: Any = {
     **dict.fromkeys(["xtick.color", "ytick.color"], INK),
 }
 _INCHES = 4.2, 3.2  # About a phone's width, so that its text is not shrunk there.
-_WIDE_INCHES = 9, 2.6
 _LONGEST_NAME = 32
 _LEGEND_WIDTH = 42  # In characters.
 _ONE_AT_A_TIME = threading.Lock()  # The style is global, and the server draws in threads.
@@ -50,8 +49,6 @@ class Chart(NamedTuple):
     title: str
     caption: str
     svg: Markup
-    wide_svg: Markup | None = None
-    """The same again, for a chart that has a whole row of a large screen to itself."""
 
 
 @contextmanager
@@ -63,8 +60,8 @@ def canvas(x_label: str, y_label: str) -> Iterator[Axes]:
         yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
-def finished(axes: Axes, title: str, caption: str, *, wide: bool = False) -> Chart:
-    return Chart(title, caption, _svg(axes, _INCHES), _svg(axes, _WIDE_INCHES) if wide else None)
+def finished(axes: Axes, title: str, caption: str) -> Chart:
+    return Chart(title, caption, _svg(axes))
 
 
 def label_logarithmic(axis: Axis, show: Callable[[float], str]) -> None:
@@ -104,10 +101,9 @@ def add_legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> Non
         line.set(markersize=4, alpha=1)
 
 
-def _svg(axes: Axes, inches: tuple[float, float]) -> Markup:
+def _svg(axes: Axes) -> Markup:
     drawing, figure = io.StringIO(), axes.figure
     assert isinstance(figure, Figure)
-    figure.set_size_inches(inches)
     no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(drawing, format="svg", dpi=180, transparent=True, metadata=no_metadata)
     svg = drawing.getvalue()

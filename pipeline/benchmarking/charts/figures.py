@@ -127,7 +127,7 @@ def trend(by_engine: Points, kind: str) -> Chart:
             "run's instances, where the answers agree. The machine's drift is in it too, so "
             "compare two runs for a verdict."
         )
-        return finished(axes, f"Trend over {kind} runs", caption, wide=True)
+        return finished(axes, f"Trend over {kind} runs", caption)
 
 
 def _scatter(axes: Axes, dots: Points, crosses: Points) -> None:

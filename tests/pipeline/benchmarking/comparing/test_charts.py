@@ -12,7 +12,7 @@ from pipeline.benchmarking.charts.layers import layers_chart
 def drawn(monkeypatch):
     """The axes of each chart, as it is finished."""
     found = []
-    monkeypatch.setattr(canvas, "_svg", lambda axes, inches: found.append(axes))
+    monkeypatch.setattr(canvas, "_svg", lambda axes: found.append(axes))
     return found
 
 

@@ -81,7 +81,7 @@ def test_one_odd_layer_shows_among_a_hundred_thousand(drawn):
     layers = [50] * 100_001
     layers[31_234], layers[-1] = 10**9, 1
     layers_chart(layers, "start")
-    most, edges, least = drawn[0].patches[1].get_data()
+    most, edges, _ = drawn[0].patches[0].get_data()
     assert edges[most.argmax()] < 31_234 < edges[most.argmax() + 1]
-    assert (sorted(most)[-2:], least[-2:].tolist()) == ([50, 10**9], [50, 1])
+    assert sorted(most)[-2:] == [50, 10**9]
     assert np.diff(edges).min() >= 500

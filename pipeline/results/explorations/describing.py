@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import count
+from math import ceil
 
 from models.records import Outcome
 from pipeline.output.terminal import abreast, counted
@@ -52,7 +52,7 @@ def format_count(number: int) -> str:
 
 def histogram(layers: Sequence[int]) -> Iterator[str]:
     """A bar for each layer, or for each band of layers if they are many."""
-    band = 1 if len(layers) <= _MOST_LAYERS_APART else _round_band(len(layers))
+    band = 1 if len(layers) <= _MOST_LAYERS_APART else ceil(len(layers) / _MOST_BANDS)
     starts = range(0, len(layers), band)
     sizes = [sum(layers[start : start + band]) for start in starts]
     labels = [_span(start, min(start + band, len(layers)) - 1) for start in starts]
@@ -62,11 +62,6 @@ def histogram(layers: Sequence[int]) -> Iterator[str]:
     for label, written, size in zip(labels, counts, sizes, strict=True):
         whole, part = divmod(max(1, 8 * room * size // max(1, *sizes)), 8)
         yield f"  {label:>{left}}  {written:>{middle}}  {'█' * whole}{_EIGHTHS[part]}".rstrip()
-
-
-def _round_band(layers: int) -> int:
-    round_numbers = (digit * int(10**power) for power in count() for digit in (1, 2, 5))
-    return next(band for band in round_numbers if band * _MOST_BANDS >= layers)
 
 
 def _span(first: int, last: int) -> str:

@@ -79,7 +79,7 @@ def test_one_students_bad_files_stop_nobody_and_a_start_is_solved_once(cli, monk
     assert len(solved) == 1
 
 
-def test_a_message_that_does_not_fit_goes_whole_below_its_row(capsys, monkeypatch):
+def test_a_message_that_does_not_fit_is_not_cut(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "50")
     rows = [
         Marked("a.txt", Mark("illegal", None, 2, "x" * 14), "ada"),
@@ -89,8 +89,7 @@ def test_a_message_that_does_not_fit_goes_whole_below_its_row(capsys, monkeypatc
     assert capsys.readouterr().out.splitlines() == [
         "student  verdict  length  shortest  message",
         "ada      illegal                 2  " + "x" * 14,
-        "bo       legal         3",
-        "  " + "y" * 60,
+        "bo       legal         3            " + "y" * 60,
     ]
     print_marks(Format.JSONL, rows[:1])
     assert (

@@ -67,7 +67,7 @@ def results_page(store: Store, filters: Filters) -> str:
     chosen = [
         f"{name.replace('_', ' ')} {', '.join(value) if isinstance(value, tuple) else value}"
         for name, value in filters._asdict().items()
-        if value not in (None, ())
+        if value != Filters._field_defaults[name]
     ]
     title = f"Results: {'; '.join(chosen)}" if chosen else "Results"
     return _page([(title, results_part(store, filters))])

@@ -102,6 +102,7 @@ def test_a_report_page_has_only_the_charts_that_apply(cli, store):
     add_run(store, each(CLOCKS) + each(JUGS, status="unsolvable", states=0))
     cli("report", "--run", "1", "--puzzle", "water", "--html", "page.html")
     assert titles((cli.folder / "page.html").read_text()) == ["Cactus plot"]
+    assert "<h1>Results: run 1</h1>" in pages.results_page(store, Filters(run=1))
     assert "No results match" in pages.results_page(store, Filters(statuses=("timeout",), run=1))
 
 

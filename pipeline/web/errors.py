@@ -36,7 +36,6 @@ _FAULTS = {
 }
 _OTHER_FAULT = "{name} cannot be {given}"
 _MOST_FAULTS = 3
-_SECTIONS = {"runs": "Runs", "compare": "Runs", "explorations": "Runs", "chess": "Chess"}
 
 
 def explain(request: Request, error: Exception) -> Response:
@@ -44,15 +43,7 @@ def explain(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
     if "text/html" not in request.headers.get("accept", ""):
         return PlainTextResponse(message.encode(errors="backslashreplace"), status)
-    words = {"title": status.phrase, "message": message, "section": _section_of(request)}
-    return render(request, "error.html", status, **words)
-
-
-def _section_of(request: Request) -> str:
-    """The entry of the navigation bar that the address belongs under, or else the first."""
-    entries: list[str] = list(request.app.state.navigation)
-    section = _SECTIONS.get(request.url.path.split("/")[1])
-    return section if section in entries else entries[0]
+    return render(request, "error.html", status, title=status.phrase, message=message)
 
 
 def _status_and_message(error: Exception) -> tuple[HTTPStatus, str]:

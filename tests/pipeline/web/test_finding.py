@@ -114,16 +114,12 @@ def test_a_run_that_reused_everything_says_so_and_leads_to_the_results(store, se
 
 def test_a_mistyped_address_gets_plain_words_and_a_way_back(served, visit):
     page = visit(served)
-    for address, words, back in [
-        ("/?page=0", "page must be at least 1, got '0'", "Results"),
-        ("/instances/one", "id must be a whole number, got 'one'", "Results"),
-        (
-            "/instances/1/layers.csv?origin=x",
-            "origin must be 'goal' or 'start', got 'x'",
-            "Results",
-        ),
-        ("/compare?a=1", "b is missing", "Runs"),
+    for address, words in [
+        ("/?page=0", "page must be at least 1, got '0'"),
+        ("/instances/one", "id must be a whole number, got 'one'"),
+        ("/instances/1/layers.csv?origin=x", "origin must be 'goal' or 'start', got 'x'"),
+        ("/compare?a=1", "b is missing"),
     ]:
         page.goto(served + address)
         expect(page.get_by_text(words, exact=True)).to_be_visible()
-        expect(page.get_by_role("link", name=f"Back to {back}")).to_be_visible()
+        expect(page.get_by_role("link", name="Results", exact=True)).to_be_visible()

@@ -46,7 +46,7 @@ def test_the_latest_runs_are_offered_and_a_pair_that_shares_nothing_has_a_way_ba
     assert [page.get_by_label(side, exact=True).input_value() for side in "AB"] == ["4", "5"]
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_text("no instance in common")).to_be_visible()
-    page.get_by_role("link", name="Back to Runs").click()
+    page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_label("B", exact=True).select_option("3")
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("heading", name="Verdict: incomparable")).to_be_visible()

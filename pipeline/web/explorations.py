@@ -10,8 +10,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from models.filters import LARGEST_NUMBER
-from models.queries.exploration_list import list_explorations
-from models.queries.explorations import StoredExploration, find_explorations
+from models.queries.explorations import StoredExploration, find_explorations, list_explorations
 from models.records import Space
 from pipeline.errors import CommandError
 from pipeline.inputs.plugin_faults import plugin_faults

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from models.database import Store
 from models.filters import Filters
 from models.queries.results import list_results
@@ -11,13 +13,15 @@ from models.queries.timings import shared_times
 from models.records import SETTLED
 from pipeline.benchmarking.charts import figures
 from pipeline.benchmarking.charts.canvas import Chart, few_enough
-from pipeline.benchmarking.charts.lengths import of_lengths
 from pipeline.benchmarking.comparing.comparison import Comparison
 from pipeline.benchmarking.comparing.samples import Finishes, Sample
 from pipeline.benchmarking.comparing.statistics import SHORTEST_TIME, geometric_mean
+from pipeline.output.terminal import counted
 
 _RUNS_IN_A_TREND = 50
 _INSTANCES_IN_A_TREND = 500
+_FAR_OUT = 3  # Interquartile ranges, as in a box plot.
+_NEVER_FAR = 40  # Moves.
 
 
 class ResultRow(NamedTuple):
@@ -46,7 +50,7 @@ def of_comparison(comparison: Comparison) -> Iterator[Chart]:
     if comparison.same_kind:
         yield from _of_times(comparison)
     samples = (sample for pair in comparison.undisputed for sample in pair)
-    yield from of_lengths(_lengths(samples).values())
+    yield from _of_lengths(_lengths(samples).values())
 
 
 def _of_times(comparison: Comparison) -> Iterator[Chart]:
@@ -96,7 +100,7 @@ def of_results(results: Iterable[ResultRow]) -> Iterator[Chart]:
     given = times.keys() | {(id, engine) for id, engine in unsettled if engine}
     ids, engines = {id for id, _ in given}, {engine for _, engine in given}
     yield from _of_searches(searches, "instances", rivals=len(given) == len(ids) * len(engines))
-    yield from of_lengths(lengths.values())
+    yield from _of_lengths(lengths.values())
 
 
 def of_history(store: Store, kinds: Mapping[int, str]) -> Iterator[Chart]:
@@ -136,6 +140,26 @@ def _of_searches(searches: Iterable[_Search], noun: str, *, rivals: bool) -> Ite
         yield figures.cactus(dict(sorted(times.items())), noun, rivals=rivals)
     if costs:
         yield figures.time_against_states(dict(sorted(costs.items())))
+
+
+def _of_lengths(answers: Iterable[tuple[str, int]]) -> Iterator[Chart]:
+    by_puzzle = defaultdict(list)
+    for puzzle, length in answers:
+        by_puzzle[puzzle].append(length)
+    if not by_puzzle:
+        return
+    series = {name: np.array(some) for name, some in few_enough(by_puzzle).items()}
+    every = np.concatenate(list(series.values()))
+    # A few very long answers would squeeze all the rest into one bar, so they get their own chart.
+    low, high = np.percentile(every, (25, 75), method="nearest")
+    fence = high + max(_FAR_OUT * (high - low), _NEVER_FAR)
+    far = every[every > fence]
+    remark = f"The next chart has {counted(len(far), 'longer answer')}." if len(far) else ""
+    yield figures.lengths({name: some[some <= fence] for name, some in series.items()}, remark)
+    if len(far):
+        longer = {name: some[some > fence] for name, some in series.items()}
+        remark = f"The very longest has {far.max():,} moves."
+        yield figures.lengths(longer, remark, "The longest answers")
 
 
 def _lengths(samples: Iterable[Sample]) -> dict[int, tuple[str, int]]:

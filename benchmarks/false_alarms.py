@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 from models.database import Access, Store, open_store
 from pipeline.benchmarking.client import Parameters
 from pipeline.benchmarking.comparing.comparison import Comparison
-from pipeline.benchmarking.comparing.samples import Measured, load_run
-from pipeline.benchmarking.comparing.statistics import Verdict
+from pipeline.benchmarking.comparing.samples import MeasuredRun, load_run
+from pipeline.benchmarking.comparing.statistics import RunVerdict
 from pipeline.benchmarking.revisions import Revision, hash_of, running_code
 from pipeline.benchmarking.session import Session
 from pipeline.benchmarking.variants import COMPILED, Variant, assign_cases
@@ -74,7 +74,7 @@ def main() -> None:
     sys.exit(0 if judge(trials) else 1)
 
 
-def measure(store: Store, scratch: Path, count: int) -> list[list[Measured]]:
+def measure(store: Store, scratch: Path, count: int) -> list[list[MeasuredRun]]:
     variants = [
         Variant(name, copy_of_the_code(scratch / name, edit), COMPILED)
         for name, edit in (("first", ""), ("twin", ""), ("slowed", SLOWDOWN))
@@ -98,7 +98,7 @@ def copy_of_the_code(root: Path, edit: str) -> Revision:
     return Revision(root.name, root, hash_of(root))
 
 
-def judge(trials: Sequence[Sequence[Measured]]) -> bool:
+def judge(trials: Sequence[Sequence[MeasuredRun]]) -> bool:
     firsts, twins, slowed = zip(*trials, strict=True)
     far_twins = twins[len(twins) // 2 :] + twins[: len(twins) // 2]
     together, apart, changed = (
@@ -118,9 +118,9 @@ def judge(trials: Sequence[Sequence[Measured]]) -> bool:
     loads = [first.run.conditions.load or 0 for first in firsts]
     print(f"{firsts[0].run.conditions.cpu}, load {min(loads):.1f} to {max(loads):.1f}")
     false_alarms = max(
-        sum(each.verdict is not Verdict.NO_CHANGE for each in some) for some in (together, apart)
+        sum(each.verdict is not RunVerdict.NO_CHANGE for each in some) for some in (together, apart)
     )
-    caught = sum(each.verdict is Verdict.SLOWER for each in changed)
+    caught = sum(each.verdict is RunVerdict.SLOWER for each in changed)
     return false_alarms / len(trials) <= MOST_FALSE_ALARMS and caught / len(trials) >= LEAST_CAUGHT
 
 
@@ -130,7 +130,12 @@ def tally(name: str, comparisons: Sequence[Comparison]) -> tuple[object, ...]:
     ratios = [estimate.ratio for estimate in estimates]
     margin = median(estimate.high / estimate.ratio - 1 for estimate in estimates)
     return (
-        *(name, len(verdicts), verdicts.count(Verdict.SLOWER), verdicts.count(Verdict.FASTER)),
+        *(
+            name,
+            len(verdicts),
+            verdicts.count(RunVerdict.SLOWER),
+            verdicts.count(RunVerdict.FASTER),
+        ),
         *(f"{min(ratios):.2f} to {max(ratios):.2f}", f"±{margin:.1%}"),
     )
 

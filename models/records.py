@@ -37,7 +37,7 @@ def storable(text: str) -> str:
 _HOST = storable(socket.gethostname())
 
 
-class Standing(IntEnum):
+class AttemptStanding(IntEnum):
     """An attempt's claim to be its instance's result. See `models.queries.ranking`."""
 
     BENCHMARK = 0

@@ -141,7 +141,7 @@ attempts = Table(
     Column("id", _Id, primary_key=True, autoincrement=False),
     Column("instance_id", _Id, ForeignKey("instances.id"), nullable=False),
     Column("run_id", _Id, ForeignKey("runs.id"), nullable=False),
-    Column("standing", SmallInteger, nullable=False),  # See models.records.Standing.
+    Column("standing", SmallInteger, nullable=False),  # See models.records.AttemptStanding.
     Column("status", Text, nullable=False),
     Column("length", BigInteger),
     Column("solution_number", Integer),

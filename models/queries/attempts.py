@@ -8,12 +8,14 @@ from sqlalchemy import Connection, Row, literal_column, select
 from models.database.bulk import insert_columns, insert_rows, new_ids, select_among
 from models.errors import StoreError
 from models.queries.ranking import rerank
-from models.records import SETTLED, Outcome, Standing, unpack_moves
+from models.records import SETTLED, AttemptStanding, Outcome, unpack_moves
 from models.tables import attempts, runs, solutions
 from models.views import RESULT_OF
 from solver import Status
 
-_STANDINGS = {s.value: int(Standing.SETTLED if s.settled else Standing.OPEN) for s in Status}
+_STANDINGS = {
+    s.value: int(AttemptStanding.SETTLED if s.settled else AttemptStanding.OPEN) for s in Status
+}
 
 
 class Earlier(NamedTuple):
@@ -35,7 +37,9 @@ def record_outcomes(
     columns = dict(zip(Outcome._fields, zip(*outcomes, strict=True), strict=True))
     del columns["space"]
     numbers = _store_solutions(connection, columns["instance_id"], columns.pop("moves"))
-    standings = dict.fromkeys(_STANDINGS, int(Standing.BENCHMARK)) if benchmark else _STANDINGS
+    standings = (
+        dict.fromkeys(_STANDINGS, int(AttemptStanding.BENCHMARK)) if benchmark else _STANDINGS
+    )
     insert_columns(
         connection,
         attempts,

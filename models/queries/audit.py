@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, literal_column, select
 from models.database.bulk import stream
 from models.queries.instances import digest
 from models.queries.ranking import RULES_CHANGED_SINCE
-from models.records import SETTLED, Standing
+from models.records import SETTLED, AttemptStanding
 from models.tables import attempts, counters, instances, metadata, solutions
 from models.views import RESULT_OF
 from solver import Status
@@ -29,7 +29,7 @@ class StoredPath(NamedTuple):
     """As `pack_moves` left them."""
 
 
-class Answer(NamedTuple):
+class DisputedAnswer(NamedTuple):
     instance_id: int
     solution_number: int | None
     """None for unsolvable."""
@@ -38,7 +38,7 @@ class Answer(NamedTuple):
     """The first to give it."""
 
 
-class Settled(NamedTuple):
+class StoredAnswer(NamedTuple):
     """An instance's result, if that is `solved` or `unsolvable`."""
 
     attempt_id: int
@@ -59,7 +59,7 @@ def settled_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]:
     return stream(connection, query.where(attempts.c.status.in_(SETTLED)))
 
 
-def settled_by_id(connection: Connection, attempt_ids: Sequence[int]) -> list[Settled]:
+def settled_by_id(connection: Connection, attempt_ids: Sequence[int]) -> list[StoredAnswer]:
     """In the order given, without any that has been forgotten."""
     query = (
         select(attempts.c.id, instances.c.id, instances.c.text)
@@ -69,13 +69,13 @@ def settled_by_id(connection: Connection, attempt_ids: Sequence[int]) -> list[Se
         .where(attempts.c.id.in_(attempt_ids))
     )
     found = {
-        facts[0]: Settled._make((*facts, compressed or plain))
+        facts[0]: StoredAnswer._make((*facts, compressed or plain))
         for *facts, plain, compressed in connection.execute(query)
     }
     return [found[id] for id in attempt_ids if id in found]
 
 
-def claims(connection: Connection) -> Iterator[StoredPath]:
+def stored_paths(connection: Connection) -> Iterator[StoredPath]:
     columns = "instance_id", "solution_number", "length", "plugin_hash"
     said = select(*(attempts.c[name] for name in columns)).distinct().subquery()
     query = (
@@ -96,7 +96,7 @@ def count_solutions(connection: Connection) -> int:
     return connection.execute(select(func.count()).select_from(solutions)).scalar_one()
 
 
-def disputes(connection: Connection) -> Iterator[list[Answer]]:
+def disputes(connection: Connection) -> Iterator[list[DisputedAnswer]]:
     """For each instance that was settled in several ways under one set of rules, those ways."""
     settled = attempts.c.status.in_(SETTLED)
     subject = attempts.c.instance_id, attempts.c.plugin_hash
@@ -106,7 +106,7 @@ def disputes(connection: Connection) -> Iterator[list[Answer]]:
     ways = select(*answer, func.min(attempts.c.run_id).label("run_id")).group_by(*answer)
     for id, plugin_hash in stream(connection, disputed.order_by(attempts.c.instance_id)):
         these = ways.where(settled).filter_by(instance_id=id, plugin_hash=plugin_hash)
-        yield [*map(Answer._make, connection.execute(these.order_by("run_id")))]
+        yield [*map(DisputedAnswer._make, connection.execute(these.order_by("run_id")))]
 
 
 def inconsistencies(connection: Connection) -> Iterator[tuple[int | None, str]]:
@@ -134,13 +134,13 @@ def _lagging_counters(connection: Connection) -> Iterator[tuple[None, str]]:
 def _malformed_attempts(connection: Connection) -> Iterator[tuple[int, str]]:
     status, standing = attempts.c.status, attempts.c.standing
     solved, has_path = status == str(Status.SOLVED), attempts.c.solution_number.is_not(None)
-    lowered = (standing == int(Standing.OPEN)) & RULES_CHANGED_SINCE
-    misranked = (status.in_(SETTLED) != (standing == int(Standing.SETTLED))) & ~lowered
+    lowered = (standing == int(AttemptStanding.OPEN)) & RULES_CHANGED_SINCE
+    misranked = (status.in_(SETTLED) != (standing == int(AttemptStanding.SETTLED))) & ~lowered
     for fault, condition in (
         ("has an unknown status", status.not_in([str(known) for known in Status])),
         ("is solved but has no solution", solved & ~has_path),
         ("has a solution but is not solved", ~solved & has_path),
-        ("has the wrong standing", misranked & (standing != int(Standing.BENCHMARK))),
+        ("has the wrong standing", misranked & (standing != int(AttemptStanding.BENCHMARK))),
     ):
         query = select(attempts.c.instance_id, attempts.c.run_id).where(condition)
         for id, run_id in stream(connection, query):

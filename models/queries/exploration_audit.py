@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select, text
 
 from models.database.bulk import AnyRow, stream
 from models.errors import StoreError
-from models.queries.audit import Settled
+from models.queries.audit import StoredAnswer
 from models.queries.explorations import unpack_exploration
 from models.records import SETTLED
 from models.tables import attempts, explorations
@@ -48,7 +48,7 @@ def farthest_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]
     return stream(connection, text(query))
 
 
-def farthest_by_id(connection: Connection, exploration_ids: Sequence[int]) -> list[Settled]:
+def farthest_by_id(connection: Connection, exploration_ids: Sequence[int]) -> list[StoredAnswer]:
     """Each one's first farthest position, as an answer that has a length and no path."""
     answers = []
     for row in connection.execute(
@@ -58,5 +58,5 @@ def farthest_by_id(connection: Connection, exploration_ids: Sequence[int]) -> li
             space = unpack_exploration(row).outcome.space
             if space and space.farthest_instances:
                 claim = space.farthest_instances[0], str(Status.SOLVED), space.depth, "explore"
-                answers.append(Settled(row.id, row.instance_id, *claim, row.plugin_hash, None))
+                answers.append(StoredAnswer(row.id, row.instance_id, *claim, row.plugin_hash, None))
     return answers

@@ -14,7 +14,7 @@ from itertools import groupby
 from sqlalchemy import Connection, exists
 
 from models.database.bulk import execute_many, select_among
-from models.records import SETTLED, Standing
+from models.records import SETTLED, AttemptStanding
 from models.tables import attempts
 
 _later = attempts.alias("later")
@@ -22,7 +22,7 @@ _later = attempts.alias("later")
 RULES_CHANGED_SINCE = exists().where(
     _later.c.instance_id == attempts.c.instance_id,
     _later.c.id > attempts.c.id,
-    _later.c.standing > int(Standing.BENCHMARK),
+    _later.c.standing > int(AttemptStanding.BENCHMARK),
     _later.c.plugin_hash.is_distinct_from(attempts.c.plugin_hash),
 )
 """True of any attempt that `rerank` may have lowered."""
@@ -44,6 +44,6 @@ def _misranked(connection: Connection, instance_ids: Sequence[int]) -> Iterator[
     for _, (latest, *earlier) in groupby(rows, lambda row: row.instance_id):
         for one in latest, *earlier:
             in_doubt = latest.status not in SETTLED and one.plugin_hash != latest.plugin_hash
-            standing = int(Standing.OPEN if in_doubt else Standing.SETTLED)
+            standing = int(AttemptStanding.OPEN if in_doubt else AttemptStanding.SETTLED)
             if one.status in SETTLED and one.standing != standing:
                 yield standing, one.id

@@ -26,7 +26,7 @@ from models.database.bulk import AnyRow, stream
 from models.filters import FIELDS, NEWEST_FIRST, Filters, Order
 from models.globs import search_pattern, source_pattern
 from models.queries.hosts import is_listed, is_ours
-from models.records import MEASURES, Standing, storable
+from models.records import MEASURES, AttemptStanding, storable
 from models.tables import attempts, instances, sources
 from models.views import RESULT_OF
 
@@ -77,7 +77,7 @@ def count_waiting(connection: Connection) -> int:
     """Sources that have been read but not yet attempted, and so have no row."""
     attempted = exists().where(
         attempts.c.instance_id == sources.c.instance_id,
-        attempts.c.standing > int(Standing.BENCHMARK),
+        attempts.c.standing > int(AttemptStanding.BENCHMARK),
     )
     query = select(func.count()).where(sources.c.instance_id.is_not(None), ~attempted)
     return connection.execute(query.where(is_listed(connection))).scalar_one()

@@ -10,7 +10,7 @@ from models.database.bulk import execute_many, insert_rows, select_among
 from models.paths import stored_path
 from models.queries.hosts import is_ours, our_host
 from models.queries.instances import identify
-from models.records import LAST_LINE, SourceRow, Standing, source_label
+from models.records import LAST_LINE, AttemptStanding, SourceRow, source_label
 from models.tables import instances, sources
 from models.views import RESULT_OF
 
@@ -35,7 +35,7 @@ def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, Set
         SELECT s.path, s.host, s.fingerprint, a.status, a.plugin_hash, r.solver_hash
         FROM sources AS s JOIN attempts AS a ON a.id = {RESULT_OF.format("s.instance_id")}
         JOIN runs AS r ON r.id = a.run_id
-        WHERE s.path IN (?) AND s.line = 0 AND a.standing = {Standing.SETTLED:d}
+        WHERE s.path IN (?) AND s.line = 0 AND a.standing = {AttemptStanding.SETTLED:d}
     """
     rows, ours = select_among(connection, query, paths), ("", our_host(connection))
     return {row[0]: SettledFile._make(row[2:]) for row in rows if row[1] in ours}

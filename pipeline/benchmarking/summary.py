@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pipeline.benchmarking.comparing.comparison import disagreement
-from pipeline.benchmarking.comparing.samples import Measured, Sample
+from pipeline.benchmarking.comparing.samples import CaseSample, MeasuredRun
 from pipeline.benchmarking.comparing.sections import MOST_ROWS
 from pipeline.benchmarking.comparing.statistics import geometric_mean
 from pipeline.output.tabular import Column, Format, Row, write_rows
@@ -24,7 +24,7 @@ _COLUMNS = (
 _FIELDS = ("run", *(column.field for column in _COLUMNS), "setup_seconds")
 
 
-def print_summary(measured: Measured, format: Format) -> None:
+def print_summary(measured: MeasuredRun, format: Format) -> None:
     if format is Format.TABLE:
         print(printable(f"Stored {measured.name}. Times are CPU times, and means are geometric."))
     write_rows(format, _FIELDS, _rows(measured), _COLUMNS)
@@ -33,12 +33,12 @@ def print_summary(measured: Measured, format: Format) -> None:
         print(f"Set-up, timed apart: building {tables} took {format_seconds(seconds)}.")
 
 
-def faults(measured: Measured) -> Iterator[str]:
+def faults(measured: MeasuredRun) -> Iterator[str]:
     """Answers that differ between engines or rounds, and searches that did not finish."""
     return _first_few(_faults(measured))
 
 
-def crashes(runs: Iterable[Measured]) -> Iterator[str]:
+def crashes(runs: Iterable[MeasuredRun]) -> Iterator[str]:
     """Unlike a limit that was reached, a crash is a fault whatever the other side did."""
     return _first_few(
         f"{sample.instance} on {sample.engine}: {Status.CRASHED}: {cause}"
@@ -54,7 +54,7 @@ def _first_few(found: Iterator[str]) -> Iterator[str]:
         yield f"And {more:,} more."
 
 
-def _faults(measured: Measured) -> Iterator[str]:
+def _faults(measured: MeasuredRun) -> Iterator[str]:
     for samples in measured.samples.values():
         if found := disagreement(samples, samples):
             yield f"The answers to {found.instance} disagree: {found.a}"
@@ -63,8 +63,8 @@ def _faults(measured: Measured) -> Iterator[str]:
             yield f"{sample.instance} on {sample.engine}: {sample.outcome}: {sample.failures[0][1]}"
 
 
-def _rows(measured: Measured) -> Iterator[Row]:
-    groups: dict[tuple[str, str], list[Sample]] = defaultdict(list)
+def _rows(measured: MeasuredRun) -> Iterator[Row]:
+    groups: dict[tuple[str, str], list[CaseSample]] = defaultdict(list)
     for sample in measured.all_samples():
         groups[sample.engine, sample.puzzle].append(sample)
     for (engine, puzzle), samples in sorted(groups.items()):

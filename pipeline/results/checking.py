@@ -65,7 +65,7 @@ class Audit:
     def _replays(self, connection: Connection) -> Iterator[Finding]:
         total = audit.count_solutions(connection)
         unknown: Counter[str] = Counter()
-        for claim in audit.claims(connection):
+        for claim in audit.stored_paths(connection):
             name = str(claim.instance).partition(" ")[0]
             if claim.plugin_hash and name not in self._rulebook.catalog:
                 unknown[name] += 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from models.database import Connection, Store
 from models.errors import StoreError
-from models.queries.audit import Settled, settled_by_id, settled_results
+from models.queries.audit import StoredAnswer, settled_by_id, settled_results
 from models.queries.exploration_audit import farthest_by_id, farthest_results
 from models.records import SETTLED, Outcome, unpack_moves
 from pipeline.inputs.plugins import Rulebook
@@ -36,7 +36,7 @@ class Subject(NamedTuple):
 
     noun: str
     listed: Callable[[Connection], Iterable[tuple[int, str, bytes]]]
-    by_id: Callable[[Connection, Sequence[int]], list[Settled]]
+    by_id: Callable[[Connection, Sequence[int]], list[StoredAnswer]]
 
 
 ANSWERS = Subject("answer", settled_results, settled_by_id)
@@ -71,7 +71,7 @@ class Confirmation:
         self.interrupted = False
         self._store, self._rulebook, self._workers = store, rulebook, workers
         self._job = Job(Engine.AUTO, limits, rulebook.files, rulebook.plugin_hashes)
-        self._waiting: dict[int, Settled] = {}
+        self._waiting: dict[int, StoredAnswer] = {}
 
     @property
     def done(self) -> int:
@@ -109,7 +109,7 @@ class Confirmation:
                     self._waiting[stored.instance_id] = stored
                     yield task_for(stored.instance_id, stored.instance, stored.engine)
 
-    def _missing_rules(self, stored: Settled) -> str | None:
+    def _missing_rules(self, stored: StoredAnswer) -> str | None:
         instance = str(stored.instance)
         name = instance.partition(" ")[0]
         if name not in self._rulebook.catalog:
@@ -118,7 +118,7 @@ class Confirmation:
             return f"found under other rules for {name}"
         return None
 
-    def _judge(self, stored: Settled, second: Outcome) -> None:
+    def _judge(self, stored: StoredAnswer, second: Outcome) -> None:
         if second.status not in SETTLED:
             cause = f"{second.status}: {headline(second.message or '')}"
             self.unreached[_CAUSES.get(second.status, cause)] += 1
@@ -131,7 +131,7 @@ class Confirmation:
             self.confirmed += 1
 
 
-def _difference(stored: Settled, second: Outcome) -> str | None:
+def _difference(stored: StoredAnswer, second: Outcome) -> str | None:
     found = _in_words(second)
     if found == _in_words(stored):
         if stored.moves is None or _same_path(stored.moves, second.moves or ""):
@@ -141,7 +141,7 @@ def _difference(stored: Settled, second: Outcome) -> str | None:
     return f"{stored.engine} stored {_in_words(stored)}, but {second.engine}{rules} finds {found}"
 
 
-def _in_words(answer: Settled | Outcome) -> str:
+def _in_words(answer: StoredAnswer | Outcome) -> str:
     return f"a path of length {answer.length}" if answer.status == Status.SOLVED else "unsolvable"
 
 

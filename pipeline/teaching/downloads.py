@@ -22,7 +22,7 @@ _METADATA = "submission_metadata.yml"
 
 
 @dataclass(eq=False)
-class Work:
+class StudentWork:
     """What one student handed in."""
 
     name: str
@@ -34,15 +34,15 @@ class Work:
     downloaded: bool = True
 
 
-def works_in(folder: Entry) -> tuple[list[Work], list[Entry]]:
+def works_in(folder: Entry) -> tuple[list[StudentWork], list[Entry]]:
     """The work at the top of a folder, and the entries there that are nobody's."""
     entries = children(folder)
     submitters = _submitters(entries)
     canvas = _is_from_canvas(entries)
-    works: dict[object, Work] = {}
+    works: dict[object, StudentWork] = {}
     strays = []
 
-    def add(key: object, work: Work, name: str) -> None:
+    def add(key: object, work: StudentWork, name: str) -> None:
         entry = work.place
         inside = [(child.name, child) for child in children(entry)]
         works.setdefault(key, work).entries += inside if is_folder(entry) else [(name, entry)]
@@ -50,14 +50,14 @@ def works_in(folder: Entry) -> tuple[list[Work], list[Entry]]:
     for entry in entries:
         if submitters.get(entry.name):
             for name, *ids in submitters[entry.name]:
-                add((entry, name, *ids), Work(name, tuple(ids), entry), entry.name)
+                add((entry, name, *ids), StudentWork(name, tuple(ids), entry), entry.name)
         elif match := _MOODLE.fullmatch(entry.name):
-            add(match.group(1, 2), Work(match[1], (match[2] or "",), entry), match[3])
+            add(match.group(1, 2), StudentWork(match[1], (match[2] or "",), entry), match[3])
         elif canvas and (match := _CANVAS.fullmatch(entry.name)):
             name = _CANVAS_COPY.sub("", match[3] or match[4])
-            add(match[2], Work(match[1], (match[2],), entry), name)
+            add(match[2], StudentWork(match[1], (match[2],), entry), name)
         elif is_folder(entry) and entry.name not in submitters:
-            add(entry, Work(entry.name, (), entry, downloaded=False), "")
+            add(entry, StudentWork(entry.name, (), entry, downloaded=False), "")
         elif entry.name != _METADATA:
             strays.append(entry)
     return list(works.values()), strays

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pipeline.errors import CommandError
 from pipeline.output.filenames import INSTANCE_FILE, SOLUTION_FILE
 from pipeline.output.terminal import counted, say
-from pipeline.teaching.downloads import Work, works_in
+from pipeline.teaching.downloads import StudentWork, works_in
 from pipeline.teaching.folders import Entry, children, files_under, is_folder
 from pipeline.teaching.names import Register, folder_key, tagged
 
@@ -78,7 +78,7 @@ def _unwrapped(top: Entry, handouts: Mapping[str, Entry]) -> Entry:
     return top
 
 
-def _labels(works: Sequence[Work]) -> dict[Work, str]:
+def _labels(works: Sequence[StudentWork]) -> dict[StudentWork, str]:
     """What a row calls work that has no handout to be named after."""
     names = {}
     for work in works:
@@ -92,7 +92,7 @@ def _labels(works: Sequence[Work]) -> dict[Work, str]:
 
 
 def _matched(
-    works: Sequence[Work], handouts: Mapping[str, Entry], handed_in: Entry, handed_out: Entry
+    works: Sequence[StudentWork], handouts: Mapping[str, Entry], handed_in: Entry, handed_out: Entry
 ) -> Iterator[Submission]:
     register, labels = Register(handouts), _labels(works)
     owners = _owners(works, handouts, register)
@@ -117,8 +117,8 @@ def _matched(
 
 
 def _owners(
-    works: Sequence[Work], handouts: Mapping[str, Entry], register: Register
-) -> dict[Work, str]:
+    works: Sequence[StudentWork], handouts: Mapping[str, Entry], register: Register
+) -> dict[StudentWork, str]:
     """A folder of a student's name is theirs. Other work must fit them alone, and have no rival."""
     by_key = {folder_key(name): name for name in reversed(list(handouts))}
     owners = {}
@@ -144,7 +144,7 @@ def _start(handout: Entry) -> Choice:
     return _not_listed(handout, INSTANCE_FILE)
 
 
-def _choose(work: Work, wanted: str) -> Choice:
+def _choose(work: StudentWork, wanted: str) -> Choice:
     """The file of this name, or else the only one that is nearly so, at any depth."""
     exact = _named(work.entries, wanted)
     if len(exact) == 1:
@@ -179,7 +179,7 @@ def _not_listed(folder: Entry, name: str) -> Choice:
     return Choice(f"{folder}/{name}")
 
 
-def _within(work: Work, file: Entry) -> str:
+def _within(work: StudentWork, file: Entry) -> str:
     top = work.place if is_folder(work.place) else os.path.dirname(str(work.place))
     # Not `relpath`, which on Windows takes a zip's folder `con` for a device on another drive.
     return str(PurePath(str(file)).relative_to(str(top)))

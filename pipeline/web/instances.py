@@ -40,7 +40,7 @@ PAGE_STEPS = 100
 _STEPS_A_CHUNK = 5000
 
 
-class Stored(NamedTuple):
+class StoredInstance(NamedTuple):
     id: int
     line: str
     run: int | None
@@ -56,15 +56,15 @@ def _stored(
     id: Id,
     archive: ThisArchive,
     run: Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)] = None,
-) -> Stored:
+) -> StoredInstance:
     with archive.store.reading() as connection:
         line = text_of(connection, id)
         if line is None:
             raise HTTPException(HTTPStatus.NOT_FOUND, str(no_such_instance(archive.store, id)))
-        return Stored(id, line, run, result_of(connection, id, run))
+        return StoredInstance(id, line, run, result_of(connection, id, run))
 
 
-_ThisInstance = Annotated[Stored, Depends(_stored)]
+_ThisInstance = Annotated[StoredInstance, Depends(_stored)]
 
 
 @router.get("")
@@ -95,7 +95,7 @@ def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Res
     )
 
 
-def _replay_settings(instance: Stored, puzzle: AnyPuzzle) -> dict[str, Any]:
+def _replay_settings(instance: StoredInstance, puzzle: AnyPuzzle) -> dict[str, Any]:
     with plugin_faults(type(puzzle)):
         scene = scene_of(puzzle)
         backdrop = scene.backdrop()
@@ -136,11 +136,11 @@ def steps(
 
 
 @lru_cache(maxsize=4)
-def _steps_of(archive: Archive, instance: Stored) -> Steps[Any]:
+def _steps_of(archive: Archive, instance: StoredInstance) -> Steps[Any]:
     return Steps(archive.rulebook.parse_stored(instance.line), _moves(archive.store, instance))
 
 
-def _moves(store: Store, instance: Stored) -> Iterator[str]:
+def _moves(store: Store, instance: StoredInstance) -> Iterator[str]:
     if not instance.solved:
         return iter(())
     with store.reading() as connection:

@@ -30,7 +30,7 @@ def runs(request: Request, archive: ThisArchive) -> Response:
         "runs.html",
         runs=described[::-1],
         searched=searched[::-1],
-        trend=pages.Part(charts=list(gallery.of_history(archive.store, kinds))),
+        trend=pages.PageBody(charts=list(gallery.of_history(archive.store, kinds))),
     )
 
 
@@ -41,9 +41,9 @@ def run(request: Request, name: str, archive: ThisArchive) -> Response:
     found = run_named(archive.store, name)
     if found.conditions.kind == "explore":
         return RedirectResponse(f"/explorations?run={found.id}")
-    part = pages.results_part(archive.store, Filters(run=found.id))
+    body = pages.results_body(archive.store, Filters(run=found.id))
     links = {"Its results": f"/?run={found.id}"}
-    return render(request, "charts.html", title=f"Run {found.id}", links=links, part=part)
+    return render(request, "charts.html", title=f"Run {found.id}", links=links, body=body)
 
 
 @router.get("/compare")
@@ -56,8 +56,8 @@ def compare(request: Request, a: str, b: str, archive: ThisArchive) -> Response:
         *(load_run(archive.store, run_named(archive.store, name).id) for name in (a, b))
     )
     links = {"Swap A and B": f"/compare?a={comparison.b.run.id}&b={comparison.a.run.id}"}
-    title, part = pages.comparison_title(comparison), pages.comparison_part(comparison)
-    return render(request, "charts.html", title=title, links=links, part=part)
+    title, body = pages.comparison_title(comparison), pages.comparison_body(comparison)
+    return render(request, "charts.html", title=title, links=links, body=body)
 
 
 def run_named(store: Store, name: str) -> Run:

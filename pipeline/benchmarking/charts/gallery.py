@@ -14,7 +14,7 @@ from models.records import SETTLED
 from pipeline.benchmarking.charts import figures
 from pipeline.benchmarking.charts.canvas import Chart, few_enough
 from pipeline.benchmarking.comparing.comparison import Comparison
-from pipeline.benchmarking.comparing.samples import Finishes, Sample
+from pipeline.benchmarking.comparing.samples import CaseSample, Finishes
 from pipeline.benchmarking.comparing.statistics import SHORTEST_TIME, geometric_mean
 from pipeline.output.terminal import counted
 
@@ -162,7 +162,7 @@ def _of_lengths(answers: Iterable[tuple[str, int]]) -> Iterator[Chart]:
         yield figures.lengths(longer, remark, "The longest answers")
 
 
-def _lengths(samples: Iterable[Sample]) -> dict[int, tuple[str, int]]:
+def _lengths(samples: Iterable[CaseSample]) -> dict[int, tuple[str, int]]:
     return {
         sample.id: (sample.puzzle, answer.length)
         for sample in samples

@@ -1,4 +1,4 @@
-"""Sections and charts as HTML: a part for the server's pages, or a file that needs nothing else."""
+"""Sections and charts as HTML: a body for the server's pages, or a file that needs nothing else."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ _MOST_FAILURES = 200
 _STYLE_SHEETS = ("base.css", "charts.css")
 
 
-class Part(NamedTuple):
+class PageBody(NamedTuple):
     """What a page shows, from top to bottom."""
 
     lead: Sequence[Section] = ()
@@ -36,23 +36,23 @@ class Part(NamedTuple):
     rest: Sequence[Section] = ()
 
     def html(self, *, served: bool) -> Markup:
-        return Markup(_TEMPLATES.get_template("part.html").render(self._asdict(), served=served))
+        return Markup(_TEMPLATES.get_template("body.html").render(self._asdict(), served=served))
 
 
-def comparison_part(comparison: Comparison) -> Part:
+def comparison_body(comparison: Comparison) -> PageBody:
     sections = list(document(comparison))
     urgent = [section for section in sections if section.tone]
     details = [section for section in sections if not section.tone]
-    return Part(lead=urgent, charts=list(gallery.of_comparison(comparison)), rest=details)
+    return PageBody(lead=urgent, charts=list(gallery.of_comparison(comparison)), rest=details)
 
 
-def results_part(store: Store, filters: Filters) -> Part:
+def results_body(store: Store, filters: Filters) -> PageBody:
     results = gallery.load_results(store, filters)
     if not results:
-        return Part(lead=[Section("No results", notes=why_empty(store, filters))])
+        return PageBody(lead=[Section("No results", notes=why_empty(store, filters))])
     failures = list(_failures(store, filters, Counter(result.status for result in results)))
     charts = list(gallery.of_results(results))
-    return Part(lead=[_summary(results)], charts=charts, rest=failures)
+    return PageBody(lead=[_summary(results)], charts=charts, rest=failures)
 
 
 def comparison_title(comparison: Comparison) -> str:
@@ -60,7 +60,7 @@ def comparison_title(comparison: Comparison) -> str:
 
 
 def comparisons_page(comparisons: Sequence[Comparison]) -> str:
-    return _page([(comparison_title(each), comparison_part(each)) for each in comparisons])
+    return _page([(comparison_title(each), comparison_body(each)) for each in comparisons])
 
 
 def results_page(store: Store, filters: Filters) -> str:
@@ -70,13 +70,13 @@ def results_page(store: Store, filters: Filters) -> str:
         if value != Filters._field_defaults[name]
     ]
     title = f"Results: {'; '.join(chosen)}" if chosen else "Results"
-    return _page([(title, results_part(store, filters))])
+    return _page([(title, results_body(store, filters))])
 
 
-def _page(parts: Sequence[tuple[str, Part]]) -> str:
+def _page(bodies: Sequence[tuple[str, PageBody]]) -> str:
     static = files("pipeline.web") / "static"
     style = Markup("\n".join((static / name).read_text("utf-8") for name in _STYLE_SHEETS))
-    return _TEMPLATES.get_template("page.html").render(parts=parts, style=style)
+    return _TEMPLATES.get_template("page.html").render(bodies=bodies, style=style)
 
 
 def _failures(store: Store, filters: Filters, counts: Counter[str]) -> Iterator[Section]:

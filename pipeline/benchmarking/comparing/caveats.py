@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from models.queries.runs import Conditions, RunStatus
 from pipeline.benchmarking.comparing.comparison import Comparison, Group, only_paths_differ
-from pipeline.benchmarking.comparing.statistics import DRIFT, Verdict
+from pipeline.benchmarking.comparing.statistics import DRIFT, RunVerdict
 from pipeline.output.terminal import counted
 from solver.limits import format_bytes
 
@@ -70,4 +70,4 @@ def notes(comparison: Comparison) -> Iterator[str]:
 
 def _unclear(group: Group) -> bool:
     ratio, verdict = group.estimate.ratio, group.estimate.verdict
-    return verdict is Verdict.NO_CHANGE and max(ratio, 1 / ratio) > _NOTABLE_RATIO
+    return verdict is RunVerdict.NO_CHANGE and max(ratio, 1 / ratio) > _NOTABLE_RATIO

@@ -6,8 +6,13 @@ from itertools import product
 from math import sqrt
 from typing import NamedTuple
 
-from pipeline.benchmarking.comparing.samples import Answer, Finishes, Measured, Sample
-from pipeline.benchmarking.comparing.statistics import Estimate, Verdict, estimate, geometric_mean
+from pipeline.benchmarking.comparing.samples import Answer, CaseSample, Finishes, MeasuredRun
+from pipeline.benchmarking.comparing.statistics import (
+    Estimate,
+    RunVerdict,
+    estimate,
+    geometric_mean,
+)
 from pipeline.errors import CommandError
 from solver import Status
 
@@ -18,8 +23,8 @@ _Times = Sequence[Sequence[float]]
 
 
 class Pair(NamedTuple):
-    a: Sample
-    b: Sample
+    a: CaseSample
+    b: CaseSample
 
     @property
     def engine(self) -> str:
@@ -62,7 +67,7 @@ class Cost(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, a: Measured, b: Measured) -> None:
+    def __init__(self, a: MeasuredRun, b: MeasuredRun) -> None:
         self.a, self.b = a, b
         self.shared = [id for id in a.samples if id in b.samples]
         if not self.shared:
@@ -97,23 +102,25 @@ class Comparison:
         return [self.overall, *self.parts] if self.overall else self.parts
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> RunVerdict:
         """The first evidence of a change decides. Regressions are heard before improvements."""
         if self.disagreements:
-            return Verdict.DISAGREE
+            return RunVerdict.DISAGREE
         crashed = any(
             status == Status.CRASHED for pair in self.lost for status, _ in pair.b.failures
         )
         if crashed or not self.same_kind:
-            return Verdict.INCOMPARABLE
+            return RunVerdict.INCOMPARABLE
         if any(_outlasts(pair.b, self.b, pair.a) for pair in self.lost):
-            return Verdict.SLOWER
-        if self.overall and self.overall.estimate.verdict is not Verdict.NO_CHANGE:
+            return RunVerdict.SLOWER
+        if self.overall and self.overall.estimate.verdict is not RunVerdict.NO_CHANGE:
             return self.overall.estimate.verdict
         found = {part.estimate.verdict for part in self.parts}
         if any(_outlasts(pair.a, self.a, pair.b) for pair in self.gained):
-            found.add(Verdict.FASTER)
-        return next((v for v in (Verdict.SLOWER, Verdict.FASTER) if v in found), Verdict.NO_CHANGE)
+            found.add(RunVerdict.FASTER)
+        return next(
+            (v for v in (RunVerdict.SLOWER, RunVerdict.FASTER) if v in found), RunVerdict.NO_CHANGE
+        )
 
     @property
     def states(self) -> Cost:
@@ -131,7 +138,8 @@ class Comparison:
         return [
             group
             for group in self.groups
-            if group.estimate.verdict is Verdict.SLOWER and group.estimate.ratio > 1 + percent / 100
+            if group.estimate.verdict is RunVerdict.SLOWER
+            and group.estimate.ratio > 1 + percent / 100
         ]
 
     def _list_for(self, pair: Pair) -> list[Pair]:
@@ -162,7 +170,7 @@ class Comparison:
         return Group(kind, name, len(a), geometric_mean(a), geometric_mean(b), found)
 
 
-def disagreement(a: Sequence[Sample], b: Sequence[Sample]) -> Disagreement | None:
+def disagreement(a: Sequence[CaseSample], b: Sequence[CaseSample]) -> Disagreement | None:
     """Every engine in every round must give an instance one answer, and that must be legal."""
     answers = list(dict.fromkeys(answer for sample in (*a, *b) for answer in sample.answers))
     if len(answers) < 2 and not (answers and answers[0].status == Status.CRASHED):
@@ -170,18 +178,18 @@ def disagreement(a: Sequence[Sample], b: Sequence[Sample]) -> Disagreement | Non
     return Disagreement(a[0].id, a[0].instance, _answers(a, answers), _answers(b, answers))
 
 
-def only_paths_differ(instances: Iterable[Sequence[Sample]]) -> bool:
+def only_paths_differ(instances: Iterable[Sequence[CaseSample]]) -> bool:
     """Whether there are disagreements, and all are between legal paths of one length."""
     disputed = [samples for samples in instances if disagreement(samples, samples)]
     return bool(disputed) and all(map(_solved_in_one_length, disputed))
 
 
-def _solved_in_one_length(samples: Sequence[Sample]) -> bool:
+def _solved_in_one_length(samples: Sequence[CaseSample]) -> bool:
     (status, _), *others = {(each.status, each.length) for one in samples for each in one.answers}
     return status == Status.SOLVED and not others
 
 
-def _answers(samples: Sequence[Sample], known: list[Answer]) -> str:
+def _answers(samples: Sequence[CaseSample], known: list[Answer]) -> str:
     engines: dict[str, list[str]] = defaultdict(list)
     for sample in samples:
         for answer in sample.answers:
@@ -192,13 +200,13 @@ def _answers(samples: Sequence[Sample], known: list[Answer]) -> str:
     return "; ".join(f"{', '.join(names)}: {answer}" for answer, names in engines.items())
 
 
-def _outlasts(late: Sample, its_run: Measured, other: Sample) -> bool:
+def _outlasts(late: CaseSample, its_run: MeasuredRun, other: CaseSample) -> bool:
     """A timeout is not a time but a floor under one, which may still be far above the other's."""
     always_late = late.finishes is Finishes.NEVER and late.status == Status.TIMEOUT
     return always_late and (its_run.run.conditions.timeout or 0) > _FAR_ABOVE * other.time
 
 
-def _pairs(a: Sequence[Sample], b: Sequence[Sample]) -> list[Pair]:
+def _pairs(a: Sequence[CaseSample], b: Sequence[CaseSample]) -> list[Pair]:
     """Each engine with itself, or where the runs have none in common, with each of the others."""
     every = [Pair(*samples) for samples in product(a, b)]
     return [pair for pair in every if pair.a.engine == pair.b.engine] or every
@@ -220,7 +228,7 @@ def _whole_rounds(times: _Times) -> _Times:
     return [row if len(row) == rounds else row[:rounds] for row in times]
 
 
-def _nothing_shared(a: Measured, b: Measured) -> str:
+def _nothing_shared(a: MeasuredRun, b: MeasuredRun) -> str:
     cause = f"{a.name} and {b.name} searched no instance in common"
     if "solve" in (a.run.conditions.kind, b.run.conditions.kind):
         return f"{cause}; `solve` skips what is settled, unless it is given --force"

@@ -6,7 +6,7 @@ from typing import Any
 
 from pipeline.benchmarking.comparing import caveats
 from pipeline.benchmarking.comparing.comparison import Comparison, Group, Pair
-from pipeline.benchmarking.comparing.samples import Measured, Sample
+from pipeline.benchmarking.comparing.samples import CaseSample, MeasuredRun
 from pipeline.benchmarking.comparing.sections import Section, print_markdown, print_plain
 from pipeline.benchmarking.comparing.statistics import CONFIDENCE
 from pipeline.benchmarking.comparing.wording import conclusion, evidence
@@ -81,7 +81,7 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _run(side: Measured) -> dict[str, Any]:
+def _run(side: MeasuredRun) -> dict[str, Any]:
     return {"id": side.run.id, **side.run.conditions._asdict()}
 
 
@@ -103,7 +103,7 @@ def _pair_row(comparison: Comparison, pair: Pair) -> tuple[Any, ...]:
     )
 
 
-def _side(sample: Sample) -> tuple[Any, ...]:
+def _side(sample: CaseSample) -> tuple[Any, ...]:
     if sample.failures:
         return sample.engine, sample.status, None, None, None, sample.failures[0][1]
     return sample.engine, sample.status, sample.time, sample.states, sample.peak_memory, None

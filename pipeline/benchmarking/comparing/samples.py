@@ -37,7 +37,7 @@ class Finishes(IntEnum):
 
 
 @dataclass(slots=True)
-class Sample:
+class CaseSample:
     """Every attempt that one engine made at one instance."""
 
     id: int
@@ -77,9 +77,9 @@ class Sample:
         return f"{self.status} in {len(self.failures)} of {len(self.failures) + len(self.times)}"
 
 
-class Measured(NamedTuple):
+class MeasuredRun(NamedTuple):
     run: Run
-    samples: dict[int, list[Sample]]
+    samples: dict[int, list[CaseSample]]
     """By instance id: one for each engine that tried it."""
     builds: dict[str, list[float]]
     any_path: bool
@@ -89,13 +89,13 @@ class Measured(NamedTuple):
         label = self.run.conditions.label
         return f"run {self.run.id}" + (f" ({label})" if label else "")
 
-    def all_samples(self) -> Iterator[Sample]:
+    def all_samples(self) -> Iterator[CaseSample]:
         return (sample for some in self.samples.values() for sample in some)
 
 
-def load_run(store: Store, name: str | int, *, any_path: bool = False) -> Measured:
+def load_run(store: Store, name: str | int, *, any_path: bool = False) -> MeasuredRun:
     """With `any_path`, paths of one length are one answer. Only legal ones are stored."""
-    found: dict[tuple[int, str], Sample] = {}
+    found: dict[tuple[int, str], CaseSample] = {}
     with store.reading() as connection:
         run = find_run(connection, str(name))
         if run.conditions.kind == "explore":
@@ -107,7 +107,7 @@ def load_run(store: Store, name: str | int, *, any_path: bool = False) -> Measur
         for row in attempts_in(connection, run.id):
             id, engine, text, status, length, path, seconds, states, memory, message = row
             key = id, engine or run.conditions.engine
-            sample = found.get(key) or found.setdefault(key, Sample(id, text, key[1]))
+            sample = found.get(key) or found.setdefault(key, CaseSample(id, text, key[1]))
             if status in SETTLED:
                 sample.times.append(max(seconds or 0, SHORTEST_TIME))
                 sample.states, sample.peak_memory = states or 0, memory or 0
@@ -116,7 +116,7 @@ def load_run(store: Store, name: str | int, *, any_path: bool = False) -> Measur
             if status in SETTLED or _FAILS_REPLAY in (message or ""):
                 answer = Answer(status, length, None if any_path else path)
                 sample.answers += () if answer in sample.answers else (answer,)
-    samples: dict[int, list[Sample]] = {}
+    samples: dict[int, list[CaseSample]] = {}
     for key in sorted(found):
         samples.setdefault(key[0], []).append(found[key])
-    return Measured(run, samples, builds, any_path)
+    return MeasuredRun(run, samples, builds, any_path)

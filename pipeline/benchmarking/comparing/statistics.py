@@ -35,7 +35,7 @@ _NEWTON_STEPS = 30
 _Logs = NDArray[np.float64]
 
 
-class Verdict(StrEnum):
+class RunVerdict(StrEnum):
     FASTER = "faster"
     SLOWER = "slower"
     NO_CHANGE = "no-change"
@@ -51,10 +51,10 @@ class Estimate(NamedTuple):
     high: float
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> RunVerdict:
         if self.low > 1:
-            return Verdict.SLOWER
-        return Verdict.FASTER if self.high < 1 else Verdict.NO_CHANGE
+            return RunVerdict.SLOWER
+        return RunVerdict.FASTER if self.high < 1 else RunVerdict.NO_CHANGE
 
 
 def estimate(a: ArrayLike, b: ArrayLike, *, interleaved: bool, among: int = 1) -> Estimate:

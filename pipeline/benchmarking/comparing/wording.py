@@ -5,14 +5,18 @@ from collections.abc import Iterator, Sequence
 from pipeline.benchmarking.comparing import caveats
 from pipeline.benchmarking.comparing.comparison import Comparison, Group, Pair
 from pipeline.benchmarking.comparing.history import commit_of
-from pipeline.benchmarking.comparing.samples import Measured
+from pipeline.benchmarking.comparing.samples import MeasuredRun
 from pipeline.benchmarking.comparing.sections import MOST_ROWS, Section
-from pipeline.benchmarking.comparing.statistics import CONFIDENCE, Verdict
+from pipeline.benchmarking.comparing.statistics import CONFIDENCE, RunVerdict
 from pipeline.output.tabular import Column
 from pipeline.output.terminal import Link, counted, format_seconds
 from solver.limits import format_bytes
 
-_TONES = {Verdict.FASTER: "good", Verdict.NO_CHANGE: "plain", Verdict.INCOMPARABLE: "plain"}
+_TONES = {
+    RunVerdict.FASTER: "good",
+    RunVerdict.NO_CHANGE: "plain",
+    RunVerdict.INCOMPARABLE: "plain",
+}
 _ID, _INSTANCE = Column("id", right=True), Column("instance", shrink="end")
 _ENGINE, _A, _B = Column("engine"), Column("A", right=True), Column("B", right=True)
 
@@ -45,7 +49,7 @@ def conclusion(comparison: Comparison) -> Section:
     else:
         search = "other search" if comparison.disagreements else "search"
         sentences.append(f"No {search} finished in both runs, so none has a time to compare.")
-    for verdict in (Verdict.SLOWER, Verdict.FASTER):
+    for verdict in (RunVerdict.SLOWER, RunVerdict.FASTER):
         if parts := [part for part in comparison.parts if part.estimate.verdict is verdict]:
             named = ", ".join(f"{part.name} ({_figure(part.estimate.ratio)})" for part in parts)
             sentences.append(f"{verdict.capitalize()}: {named}.")
@@ -154,7 +158,7 @@ def _case(comparison: Comparison, pair: Pair) -> tuple[str, str, str]:
     return _link(pair.b.id, pair.b.id, comparison.b), pair.b.instance, pair.engine
 
 
-def _link(words: object, id: int, side: Measured) -> Link:
+def _link(words: object, id: int, side: MeasuredRun) -> Link:
     return Link(words, f"/instances/{id}?run={side.run.id}")
 
 

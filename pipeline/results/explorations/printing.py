@@ -11,7 +11,7 @@ from pipeline.output.terminal import cause_line, counted, nearby, printable, say
 from pipeline.results.explorations.describing import format_count, outcome_lines
 from solver import Status
 
-Result = tuple[Source, Outcome | None]
+ExploredSource = tuple[Source, Outcome | None]
 
 _TABLE_ROWS = 200
 _CAUSES_SHOWN = 20
@@ -21,7 +21,7 @@ _REMEDIES = {
 }
 
 
-class Row(NamedTuple):
+class ExplorationRow(NamedTuple):
     id: int | None
     instance: str | None
     source: str
@@ -38,20 +38,20 @@ class Row(NamedTuple):
     depth: int | None = None
 
 
-_FIELDS = Row._fields[: Row._fields.index("length")]
+_FIELDS = ExplorationRow._fields[: ExplorationRow._fields.index("length")]
 
 
-def row_of(source: Source, outcome: Outcome | None) -> Row:
+def row_of(source: Source, outcome: Outcome | None) -> ExplorationRow:
     label = source_label(source.path, source.line)
     if outcome is None:
-        return Row(None, None, label, str(Status.INVALID), message=source.message)
-    row = Row(outcome.instance_id, source.instance, label, outcome.status)
+        return ExplorationRow(None, None, label, str(Status.INVALID), message=source.message)
+    row = ExplorationRow(outcome.instance_id, source.instance, label, outcome.status)
     space = outcome.space
-    found = {name: getattr(space, name) for name in Row._fields if hasattr(space, name)}
+    found = {name: getattr(space, name) for name in ExplorationRow._fields if hasattr(space, name)}
     return row._replace(seconds=outcome.seconds, message=outcome.message, **found)
 
 
-def print_results(results: Sequence[Result], origin: str, format: Format) -> None:
+def print_results(results: Sequence[ExploredSource], origin: str, format: Format) -> None:
     rows = [row_of(*result) for result in results]
     _, first = results[0]
     if format is not Format.TABLE:
@@ -65,7 +65,7 @@ def print_results(results: Sequence[Result], origin: str, format: Format) -> Non
         say(f"For {status}, explore again with {_REMEDIES[status]}.")
 
 
-def _print_data(rows: Sequence[Row], format: Format) -> None:
+def _print_data(rows: Sequence[ExplorationRow], format: Format) -> None:
     sys.set_int_max_str_digits(0)  # A count of solutions may have any number of digits.
     flat = format not in (Format.JSON, Format.JSONL)
     values = (row[: len(_FIELDS)] for row in rows)
@@ -76,7 +76,7 @@ def _cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
 
 
-def _print_ranking(rows: Sequence[Row], origin: str) -> None:
+def _print_ranking(rows: Sequence[ExplorationRow], origin: str) -> None:
     ranked = sorted(rows, key=_difficulty, reverse=True)[:_TABLE_ROWS]
     counts = ("states", "dead", "solutions") if origin == "goal" else ("states",)
     columns = [
@@ -88,19 +88,19 @@ def _print_ranking(rows: Sequence[Row], origin: str) -> None:
         *(Column(name, format_count, right=True) for name in counts),
         Column("source", nearby, shrink="start"),
     ]
-    write_rows(Format.TABLE, Row._fields, ranked, columns)
+    write_rows(Format.TABLE, ExplorationRow._fields, ranked, columns)
     if len(rows) > _TABLE_ROWS:
         say(f"These are the hardest {_TABLE_ROWS} of {len(rows):,}. --format csv gives them all.")
     _print_causes([row for row in rows if row.status != EXPLORED])
 
 
-def _difficulty(row: Row) -> tuple[int, ...]:
+def _difficulty(row: ExplorationRow) -> tuple[int, ...]:
     """The longest ways to go; then the fewest solutions, the most dead ends, the most positions."""
     counts = -(row.solutions or 0), row.dead or 0, row.states or 0
     return row.status == EXPLORED, row.length or 0, len(row.layers or ()), *counts
 
 
-def _print_causes(failures: Sequence[Row]) -> None:
+def _print_causes(failures: Sequence[ExplorationRow]) -> None:
     if failures:
         print()
     for row in failures[:_CAUSES_SHOWN]:

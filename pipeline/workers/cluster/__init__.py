@@ -35,10 +35,10 @@ def open_cluster(
             # A big exploration can have only the threads of one Dask worker.
             shape = (1, workers or 1) if job.question else (workers or 1, 1)
             loopback = stack.enter_context(closing(LoopbackCluster(*shape)))
-        from pipeline.workers.cluster.connection import Connection
+        from pipeline.workers.cluster.connection import SchedulerConnection
         from pipeline.workers.cluster.pool import ClusterPool
 
         address, security = loopback.access() if loopback else (address, None)
-        connection = stack.enter_context(closing(Connection(address, wait_seconds)))
+        connection = stack.enter_context(closing(SchedulerConnection(address, wait_seconds)))
         connection.connect(security)
         yield stack.enter_context(closing(ClusterPool(connection, job, workers)))

@@ -50,7 +50,7 @@ class WorkerLost(Exception):
     """The call's answer will never come."""
 
 
-class Connection:
+class SchedulerConnection:
     def __init__(self, address: str, wait_seconds: float) -> None:
         match = _ADDRESS.fullmatch(address)
         if not (match and 0 < int(match["port"]) < 2**16):

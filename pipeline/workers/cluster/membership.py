@@ -14,7 +14,12 @@ from uuid import uuid4
 from pipeline.errors import CommandError
 from pipeline.output.terminal import say
 from pipeline.workers.cluster import dask_tasks
-from pipeline.workers.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
+from pipeline.workers.cluster.connection import (
+    SchedulerConnection,
+    Worker,
+    WorkerFailed,
+    WorkerLost,
+)
 from pipeline.workers.cluster.messages import Readiness, RunSpec
 from pipeline.workers.executor import Job, TablePlan
 from solver.sources import solver_hash
@@ -23,7 +28,7 @@ _BRIEF_SECONDS = 1  # A call that has just ended may seem to wait for a moment.
 
 
 class Membership:
-    def __init__(self, connection: Connection, job: Job, plan: TablePlan) -> None:
+    def __init__(self, connection: SchedulerConnection, job: Job, plan: TablePlan) -> None:
         self.ready: dict[Worker, Readiness] = {}
         self._connection = connection
         self._spec = RunSpec(uuid4().hex, solver_hash(), job, plan, host_threads=1)

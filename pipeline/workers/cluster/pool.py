@@ -14,7 +14,12 @@ from uuid import uuid4
 from models.records import Outcome, storable
 from pipeline.workers.attempt import failure
 from pipeline.workers.cluster import dask_tasks
-from pipeline.workers.cluster.connection import Connection, Worker, WorkerFailed, WorkerLost
+from pipeline.workers.cluster.connection import (
+    SchedulerConnection,
+    Worker,
+    WorkerFailed,
+    WorkerLost,
+)
 from pipeline.workers.cluster.membership import Membership
 from pipeline.workers.cluster.messages import REPORT_SECONDS, Report
 from pipeline.workers.executor import POLL_SECONDS, Executor, Job, Setup, TablePlan, Task
@@ -39,7 +44,9 @@ class ClusterPool(Executor):
     chunk_seconds = REPORT_SECONDS / 2
     report_seconds = REPORT_SECONDS
 
-    def __init__(self, connection: Connection, job: Job, most_at_once: int | None = None) -> None:
+    def __init__(
+        self, connection: SchedulerConnection, job: Job, most_at_once: int | None = None
+    ) -> None:
         self._connection, self._most_at_once = connection, most_at_once
         super().__init__(job, self._capacity(connection.workers()))
         self._chunks: dict[str, _Chunk] = {}

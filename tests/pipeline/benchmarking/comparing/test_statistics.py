@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import stdtrit
 
-from pipeline.benchmarking.comparing.statistics import Verdict, critical_t, estimate
+from pipeline.benchmarking.comparing.statistics import RunVerdict, critical_t, estimate
 
 TRIALS = 400
 
@@ -47,16 +47,18 @@ def share(found, verdict):
     ids=str,
 )
 def test_identical_code_is_seldom_called_changed(machine):
-    assert share(estimates(**machine), Verdict.NO_CHANGE) >= 0.975
+    assert share(estimates(**machine), RunVerdict.NO_CHANGE) >= 0.975
 
 
-@pytest.mark.parametrize(("ratio", "verdict"), [(1.2, Verdict.SLOWER), (1 / 1.2, Verdict.FASTER)])
+@pytest.mark.parametrize(
+    ("ratio", "verdict"), [(1.2, RunVerdict.SLOWER), (1 / 1.2, RunVerdict.FASTER)]
+)
 def test_an_interleaved_change_of_a_fifth_is_caught(ratio, verdict):
     assert share(estimates(ratio, moment=0.3), verdict) >= 0.95
 
 
 def test_it_is_still_caught_as_one_of_nine_groups():
-    assert share(estimates(1.2, among=9), Verdict.SLOWER) >= 0.9
+    assert share(estimates(1.2, among=9), RunVerdict.SLOWER) >= 0.9
 
 
 @pytest.mark.parametrize("ratio", [0.1, 1.2, 3.0])
@@ -67,9 +69,9 @@ def test_the_interval_holds_the_true_ratio(ratio):
 
 
 def test_separate_runs_show_a_doubling_and_admit_that_a_fifth_could_be_drift():
-    assert share(estimates(2.0, interleaved=False, run=0.05), Verdict.SLOWER) >= 0.95
+    assert share(estimates(2.0, interleaved=False, run=0.05), RunVerdict.SLOWER) >= 0.95
     modest = estimates(1.2, interleaved=False)
-    assert share(modest, Verdict.NO_CHANGE) == 1
+    assert share(modest, RunVerdict.NO_CHANGE) == 1
 
 
 def test_more_rounds_narrow_the_interval_and_more_groups_widen_it():

@@ -70,7 +70,8 @@ def test_a_commit_in_doubt_is_neither_lost_nor_stored_twice(cli, make_database):
     url, fates = make_database(), dict(enumerate(["commit lost", "answer lost"] * 3, start=2))
     write_batch(cli, *clocks(20))
     with BadLine(url, fates) as line:
-        cli(*SOLVE, "--db", line.url, "-j1")
+        # Workers that were forked from this process would hold the proxy's sockets open.
+        finish(cli.start(*SOLVE, "--db", line.url, "-j1"), 0)
     assert not fates
     with open_store(url) as store:
         assert results(store, "id", "status") == [(id, "solved") for id in range(1, 21)]

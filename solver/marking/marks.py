@@ -72,7 +72,7 @@ def _mark_fault(fault: Fault, notation: Notation[Any], best: Result) -> Mark:
     """Moves that are right by another convention pass only if their states bear that out."""
     if other := notation.by_other_convention():
         with suppress(Fault):
-            if isinstance(found := follow(notation.text, other), Solution) and found.length > 1:
+            if isinstance(found := follow(notation.text, other), Solution) and found.length:
                 cause = f"its moves reach a goal only if they are read {other.other_way}"
                 unsure = Mark(Verdict.UNREADABLE, None, best.length, cause)
                 return _mark_solution(found.length, best) if found.shows_states else unsure

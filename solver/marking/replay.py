@@ -240,7 +240,9 @@ class Replay:
         is_count = item.raw.strip().isdecimal() and (
             is_above or (item.raw == str(self._length) and self._at_goal())
         )
-        raise Fault(Verdict.UNREADABLE if item.worded or is_count else verdict, row.line, cause)
+        is_alone = is_start and not self._script.peek(1)
+        is_unsure = item.worded or is_count or is_alone  # Alone, `3 2 0` may be a list of moves.
+        raise Fault(Verdict.UNREADABLE if is_unsure else verdict, row.line, cause)
 
     def _successors(self) -> States:
         rows, successors = self._script.rows(), self._notation.successors

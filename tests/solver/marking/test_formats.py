@@ -200,6 +200,8 @@ def test_detours_and_moves_without_effect_count(instance, text, length):
         (WATER, "0 0|5 0|2 3|Tiefe Knoten|0 1|1 2", "unreadable", "line 5"),
         (WATER, "0 0|5 0|2 3|Step 3: tip it out", "unreadable", "line 4"),
         (WATER, "Fill B|Pour B into A", "unreadable", "letters from the last jug"),
+        ("water 3 3 5 9", "Fill 3", "unreadable", "with numbers as sizes"),
+        (WATER, "1 2", "unreadable", "line 1: expected the state '0 0'"),
         (CLOCK, "3|backward|backward|backward", "unreadable", "line 1"),
         (CLOCK, "2|1|15|14|Step 4:", "incomplete", "line 5: the file ends within a step"),
         (CLOCK, "2|1|15|14|Final state: 9", "illegal", "line 5"),

@@ -118,7 +118,7 @@ def _with_captions(entry: Entry, readers: Readers) -> Entry:
         reader.check_notes((n for n in others if reader.draft(n).words != draft.words), draft)
 
     if puzzle := entry.puzzle:
-        words = puzzle.arguments().split()
+        words = str(puzzle.arguments()).split()  # A plugin may well return a number.
         options = {name: str(getattr(puzzle, name)) for name in puzzle.options}
         try:
             readers.ask(type(puzzle), check)

@@ -102,6 +102,14 @@ def test_what_the_rules_do_not_depend_on_may_go(kind, words):
     assert str(read(kind, f"count {words}")) == "count 1"
 
 
+def test_arguments_may_be_a_bare_number():
+    class Bare(Count):
+        def arguments(self):
+            return self.first
+
+    assert str(read(Bare, "count 7")) == "count 7"
+
+
 def test_a_lost_start_is_named():
     class Rounded(Count):
         def arguments(self):

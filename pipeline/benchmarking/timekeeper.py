@@ -19,6 +19,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from io import TextIOWrapper
+from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any, cast
@@ -31,9 +32,10 @@ from pipeline.workers.attempt import Attempter
 from pipeline.workers.executor import Job, TablePlan
 from pipeline.workers.local import LocalPool
 from pipeline.workers.program import take_standard_streams
+from pipeline.workers.sandbox import Died, Overdue, Sandbox
 from solver import Engine, InvalidInstance, Limits, kernels, parse
 from solver.disk import cache_folder
-from solver.puzzle import AnyPuzzle
+from solver.puzzle import AnyPuzzle, Catalog
 from solver.search import objection
 from solver.search.budget import LimitReached
 from solver.search.distance_tables import Table, build_tables, save_table
@@ -46,6 +48,7 @@ Message = dict[str, Any]
 PROTOCOL = 1
 FIELDS = ("status", "length", "engine", *MEASURES, "message", "plugin_hash")
 _LEAST_SECONDS_FOR_A_TABLE = 60
+_LEAST_SECONDS_TO_SUIT = 5
 _SECONDS_A_PULSE = 0.25
 
 
@@ -83,6 +86,8 @@ class Timekeeper:
         self._rulebook = load_rulebook(map(Path, request["plugins"]))
         self._limits = Limits(request["timeout"], request["memory"])
         self._least_seconds = request["least_seconds"]
+        sandbox = Sandbox(self._rulebook.files, self._pulse)
+        self._sandbox = self._closing.enter_context(closing(sandbox))
         return {
             "protocol": PROTOCOL,
             "solver_hash": solver_hash(),
@@ -92,19 +97,19 @@ class Timekeeper:
 
     def suit(self, request: Message) -> Message:
         """Those of the engines that would themselves run, and the key of the tables they need."""
-        with suppress(InvalidInstance):  # Another revision may know puzzles that this one does not.
-            puzzle = self._parse(request)
-            known = [Engine(name) for name in request["engines"] if name in list(Engine)]
-            engines = [engine for engine in known if _suits(engine, puzzle)]
-            has_tables = any(map(needs_table, engines))
-            table = trusted(puzzle).goal_key(puzzle.start()) if has_tables else None
-            return {"engines": engines, "table": table}
-        return {"engines": [], "table": None}
+        known = [Engine(name) for name in request["engines"] if name in list(Engine)]
+        seconds = max(_LEAST_SECONDS_TO_SUIT, self._limits.seconds or inf)
+        try:
+            return self._sandbox.call(seconds, _suited, request["instance"], known)
+        except InvalidInstance:  # Another revision may know puzzles that this one does not.
+            return {"engines": [], "table": None}
+        except (Overdue, Died):  # Timing it will go the same way, and record that.
+            return {"engines": known, "table": None}
 
     def build(self, request: Message) -> Message:
         """Time fresh sweeps. Every table must be built before the first search that uses one."""
         engine = Engine(request["engine"])
-        recipes = algorithm(engine).recipes(self._parse(request))
+        recipes = algorithm(engine).recipes(parse(request["instance"], self._rulebook.catalog))
         seconds = max(_LEAST_SECONDS_FOR_A_TABLE, self._limits.seconds or 0)
 
         def sweep() -> list[Table]:
@@ -138,14 +143,19 @@ class Timekeeper:
             self._pools[engine] = pool
         return self._pools[engine]
 
-    def _parse(self, request: Message) -> AnyPuzzle:
-        return parse(request["instance"], self._rulebook.catalog)
-
     def _pulse(self, *progress: int) -> None:
         """If the caller has died this fails, and so no search outlives it."""
         if monotonic() - self._pulsed_at > _SECONDS_A_PULSE:
             self._heartbeat()
             self._pulsed_at = monotonic()
+
+
+def _suited(catalog: Catalog, instance: str, asked: list[Engine]) -> Message:
+    puzzle = parse(instance, catalog)
+    engines = [engine for engine in asked if _suits(engine, puzzle)]
+    has_tables = any(map(needs_table, engines))
+    table = trusted(puzzle).goal_key(puzzle.start()) if has_tables else None
+    return {"engines": engines, "table": table}
 
 
 def _suits(engine: Engine, puzzle: AnyPuzzle) -> bool:

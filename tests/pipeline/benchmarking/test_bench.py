@@ -18,6 +18,18 @@ pytestmark = needs_kernels
 CAKE, BOARD, JUGS = "fruitcake ba c - word=abc", "chess RB1/2B/3", "water 4 5 3"
 NO_KERNEL = f"water {2**70} {2**70} 3"
 ENDLESS = "chess P7" + "/1RRRRRRR" * 7
+STUCK_PLUGIN = """
+import time
+from solver import CellPuzzle
+
+class Stuck(CellPuzzle):
+    name = "stuck"
+    parse = classmethod(lambda cls, arguments, options: cls())
+    arguments = lambda self: "1"
+    start = lambda self: (0, 1)
+    goals = lambda self: [(1, 0)]
+    rules = lambda self: time.sleep(600)
+"""
 CHATTY_PLUGIN = """
 from solver.puzzles.clock import Clock
 
@@ -63,6 +75,14 @@ def test_several_engines_make_a_run_each_and_end_in_a_comparison(cli):
     assert (found["interleaved"], found["disagreements"]) == (True, [])
     assert stored(cli, 1, "engine")[0] == {("python",): 4}
     assert stored(cli, 2, "engine")[0] == {("bfs",): 4}
+
+
+def test_rules_that_never_come_are_a_timeout(cli):
+    cli.write("set.txt", "stuck 1\n")
+    cli.write("rules.py", STUCK_PLUGIN)
+    options = "--engine", "bfs", "--timeout", "0.1", "--repeat", "1", "--plugin", "rules.py"
+    cli("bench", "set.txt", *options, code=1)
+    assert stored(cli, 1, "status")[0] == {("timeout",): 1}
 
 
 def test_timeouts_and_bad_lines_are_bad_news_and_the_rest_is_timed(cli):

@@ -49,7 +49,7 @@ def test_importing_the_package_imports_nothing_else(cli):
 
 def test_no_module_can_replace_a_public_name():
     modules = {module.name for module in pkgutil.iter_modules(pipeline.__path__)}
-    assert "batch" in modules
+    assert "run" in modules
     assert modules.isdisjoint(pipeline.__all__)
 
 

@@ -68,7 +68,7 @@ class Game(Generic[State]):
 
     def _search(self, state: State, limits: Limits, watcher: Watcher | None) -> Result:
         result = search(self.puzzle, state, Engine.AUTO, limits, {}, watcher)
-        return checked(self.puzzle, state, result)
+        return checked(self.puzzle, state, result, {})
 
 
 def _after(spent: float, limits: Limits) -> Limits:

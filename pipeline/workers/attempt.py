@@ -58,7 +58,7 @@ class Attempter:
         return outcome_of(task[0], result, plugin_hash)
 
     def check(self, puzzle: AnyPuzzle, result: Result) -> Result:
-        return checked(puzzle, puzzle.start(), result)
+        return checked(puzzle, puzzle.start(), result, self.tables)
 
     def search(self, puzzle: AnyPuzzle) -> Result:
         job, gauge = self.job, self.gauge

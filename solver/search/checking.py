@@ -1,12 +1,16 @@
 """Checking an answer: by replay and, where it rests on an author's claims, by what is cheap.
 
 No cheap check proves a claim. But most false ones show on the path that was found, or in a *glance*
-by the bare rules, which settles the small instances that an author tries first.
+by the bare rules. That settles the small instances that an author tries first, and all that a table
+of distances covers.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import accumulate
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate, takewhile
+from typing import TYPE_CHECKING, Any
 
 from solver.errors import FalseClaim, IllegalMove
 from solver.limits import Limits
@@ -17,6 +21,10 @@ from solver.search.paths import check_path
 from solver.search.searching import proof_against, search
 from solver.shortcuts import trusted, without
 
+if TYPE_CHECKING:
+    from solver.search.distance_tables import Table
+
+_MOST_CLEARED = 100_000
 _GLANCE = Limits(seconds=0.25, memory=2**16)
 _BELIEVED_BY = {
     "equal_lengths": Engine.DFS,
@@ -25,11 +33,13 @@ _BELIEVED_BY = {
 }
 
 
-def checked(puzzle: Puzzle[State], start: State, result: Result) -> Result:
+def checked(
+    puzzle: Puzzle[State], start: State, result: Result, tables: Mapping[str, Table]
+) -> Result:
     """The result, unless the Python rules show it or a shortcut to be wrong: then a crash."""
     try:
         if puzzle._claims and result.status.settled:
-            _check_claims(trusted(puzzle), start, result)
+            _check_claims(puzzle, start, result, tables)
         elif result.status is Status.SOLVED:
             check_path(puzzle, start, result.moves)
     except IllegalMove as fault:
@@ -41,7 +51,10 @@ def checked(puzzle: Puzzle[State], start: State, result: Result) -> Result:
     return result._replace(status=Status.CRASHED, moves=(), message=message)
 
 
-def _check_claims(puzzle: AnyPuzzle, start: Any, result: Result) -> None:
+def _check_claims(
+    puzzle: AnyPuzzle, start: Any, result: Result, tables: Mapping[str, Table]
+) -> None:
+    kind, puzzle = type(puzzle), trusted(puzzle)
     believed = list(_believed(puzzle, start, result))
     if result.status is Status.SOLVED:
         try:
@@ -51,11 +64,16 @@ def _check_claims(puzzle: AnyPuzzle, start: Any, result: Result) -> None:
             if believed == ["obvious_path"]:
                 raise _one_is_false(believed, f"it fails replay: {fault}") from None
             raise
-        _check_estimates(puzzle, path)
+        by_table = result.engine is Engine.TABLE
+        _check_estimates(
+            puzzle, path, _cleared(kind, puzzle.goal_key(start)) if by_table else set()
+        )
         if believed or "apply" in puzzle._claims:
             _check_moves(puzzle, path, result.moves, believed)
     if believed:
-        bare = search(without(puzzle), start, Engine.BFS, _GLANCE, {})
+        bare = search(
+            without(puzzle), start, Engine.TABLE if tables else Engine.BFS, _GLANCE, tables
+        )
         if bare.status.settled and bare.length != result.length:
             raise _one_is_false(believed, f"the bare rules give {_in_words(bare)}")
 
@@ -72,12 +90,21 @@ def _believed(puzzle: AnyPuzzle, start: Any, result: Result) -> Iterator[str]:
         yield from claims & {"canonical"}
 
 
-def _check_estimates(puzzle: AnyPuzzle, path: Sequence[Any]) -> None:
-    for left, state in enumerate(reversed(path[:-1]), start=1):
+@lru_cache(maxsize=1)
+def _cleared(kind: type, goal_key: str | None) -> set[int]:
+    """The hashes of states that have passed. A table's paths soon meet, and then go on alike."""
+    return set()
+
+
+def _check_estimates(puzzle: AnyPuzzle, path: Sequence[Any], cleared: set[int]) -> None:
+    fresh = list(takewhile(lambda state: hash(state) not in cleared, path[:-1]))
+    for left, state in enumerate(reversed(fresh), start=len(path) - len(fresh)):
         if reason := puzzle.why_unsolvable(state):
             raise _overestimate("why_unsolvable", reason, state, left)
         if (bound := puzzle.fewest_moves_left(state)) > left:
             raise _overestimate("fewest_moves_left", bound, state, left)
+    if len(cleared) < _MOST_CLEARED:
+        cleared.update(map(hash, fresh))
 
 
 def _check_moves(

@@ -24,4 +24,4 @@ def solve(
 
         with suppress(LimitReached):  # Another engine runs.
             tables.update(prepare_tables(each.recipes(puzzle), limits))
-    return checked(puzzle, state, search(puzzle, state, engine, limits, tables))
+    return checked(puzzle, state, search(puzzle, state, engine, limits, tables), tables)

@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from examples.tiles import Tiles
-from solver import Engine, InvalidInstance, Limits, Puzzle, Rule, Status, explore, solve
+from solver import Engine, InvalidInstance, Limits, Puzzle, Rule, Status, explore, replay, solve
 from tests.solver.test_cells import Listed, swaps
 from tests.solver.test_engines import uncompiled
 from tests.solver.test_heuristic import Grouped
@@ -74,6 +74,21 @@ def test_a_false_shortcut_is_named(members, end):
     result = solve(claiming(**members)(end, (3, 9)))
     assert (result.status, result.moves) == (Status.CRASHED, ())
     assert f"`{next(iter(members))}`" in result.message
+
+
+@needs_kernels
+def test_a_table_exposes_a_false_proof_at_any_distance():
+    far = Tiles((8, 6, 7, 2, 5, 4, 3, 0, 1), 3)
+    path = list(replay(far, solve(far, "table").moves))
+
+    class Doubter(Tiles):
+        def why_unsolvable(self, state):
+            return state == path[2] and "so I say"
+
+    assert solve(Doubter(path[3], 3), "table").length == 28
+    assert "a path of length 29" in solve(Doubter(path[2], 3), "table").message
+    for start in path[1], path[0], path[1]:
+        assert "has length 29" in solve(Doubter(start, 3), "table").message
 
 
 def test_goals_may_be_yielded():

@@ -53,7 +53,7 @@ def test_another_answer_disagrees_however_fast_it_is(store, change, told):
 def test_a_path_that_fails_replay_disagrees(store):
     clock = parse(FIRST)
     wrong = checked(
-        clock, clock.start(), Result(Status.SOLVED, ["forward"], Engine.BFS, 0, 0, 0, 0)
+        clock, clock.start(), Result(Status.SOLVED, ["forward"], Engine.BFS, 0, 0, 0, 0), {}
     )
     found = compared(store, each([FIRST]), each([FIRST], status="crashed", message=wrong.message))
     assert (found.verdict, found.lost) == ("disagree", [])

@@ -43,11 +43,11 @@ def test_the_latest_runs_are_offered_and_a_pair_that_shares_nothing_has_a_way_ba
     add_run(store, each(CLOCKS, 9), kind="solve")
     add_run(store, each(["clock 99 1 3"]))
     page = visit(f"{address}/runs")
-    assert [page.get_by_label(side, exact=True).input_value() for side in "AB"] == ["4", "5"]
+    assert [page.get_by_label(side, exact=True).input_value() for side in "AB"] == ["3", "5"]
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_text("no instance in common")).to_be_visible()
     page.get_by_role("link", name="Runs", exact=True).click()
-    page.get_by_label("B", exact=True).select_option("3")
+    page.get_by_label("B", exact=True).select_option("4")
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("heading", name="Verdict: incomparable")).to_be_visible()
     expect(page.get_by_role("main")).not_to_contain_text(re.compile("faster|slower|less time"))

@@ -34,7 +34,11 @@ def storable(text: str) -> str:
     return text.replace("\0", "\\x00")
 
 
-_HOST = storable(socket.gethostname())
+def this_host() -> str:
+    return storable(socket.gethostname())
+
+
+_HOST = this_host()
 
 
 class AttemptStanding(IntEnum):

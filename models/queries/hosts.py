@@ -5,11 +5,9 @@ source has the host that read it. An SQLite store travels with its files, from m
 or container to container, so its sources have an empty host, which makes them everybody's.
 """
 
-import socket
-
 from sqlalchemy import ColumnElement, Connection, literal_column, true
 
-from models.records import storable
+from models.records import storable, this_host
 from models.tables import sources
 from models.views import IS_LISTED
 
@@ -17,7 +15,7 @@ EVERY_HOST = "*"
 
 
 def our_host(connection: Connection) -> str:
-    return "" if connection.dialect.name == "sqlite" else storable(socket.gethostname())
+    return "" if connection.dialect.name == "sqlite" else this_host()
 
 
 def is_ours(

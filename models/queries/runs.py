@@ -1,6 +1,5 @@
 """Runs: one for each `solve`, `explore` or `bench`, with the conditions that it ran under."""
 
-import socket
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
@@ -11,7 +10,7 @@ from models.database.bulk import new_ids
 from models.errors import StoreError
 from models.queries.attempts import Earlier
 from models.queries.liveness import has_ended, pid_space
-from models.records import storable
+from models.records import storable, this_host
 from models.tables import runs
 from solver import Status
 
@@ -128,7 +127,7 @@ def _run(row: Row[Any]) -> Run:
 
 def _is_dead(row: Row[Any]) -> bool:
     """Where we can look for its process, we do. Elsewhere only its silence tells."""
-    here = row.host == storable(socket.gethostname())
+    here = row.host == this_host()
     ended = has_ended(row.pid, row.pid_space, row.updated_at) if here else None
     return bool(_now() - row.updated_at > _SILENCE) if ended is None else ended
 

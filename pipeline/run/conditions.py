@@ -2,7 +2,6 @@
 
 import os
 import platform
-import socket
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ import psutil
 
 import solver
 from models.queries.runs import Conditions
-from models.records import storable
+from models.records import this_host
 from solver import Engine, Limits
 
 
@@ -32,7 +31,7 @@ def observe(
         python=f"{platform.python_implementation()} {platform.python_version()}",
         cpu=_cpu_model(),
         load=psutil.getloadavg()[0],
-        host=storable(socket.gethostname()),
+        host=this_host(),
         pid=os.getpid(),
     )
 

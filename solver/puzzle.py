@@ -104,7 +104,7 @@ class Puzzle(ABC, Generic[State]):
         has_words = type(self).arguments is not Puzzle.arguments
         if not has_words or self.arguments() != self.format_state(self.start()):
             return None
-        options = {name: str(getattr(self, name)) for name in self.options}
+        options = options_of(self)
         try:
             other = self.parse(self.format_state(state).split(), options)
         except (ValueError, NotImplementedError):
@@ -179,6 +179,11 @@ class Puzzle(ABC, Generic[State]):
         super().__init_subclass__(**keywords)
         cls._outdated = outdated_shortcuts(cls, Puzzle)
         cls._claims = authors_members(cls) - cls._outdated
+
+
+def options_of(puzzle: Puzzle[State]) -> dict[str, str]:
+    """An instance's options, as `parse` takes them."""
+    return {name: str(getattr(puzzle, name)) for name in puzzle.options}
 
 
 def move_player(puzzle: Puzzle[State]) -> Callable[[State, str], State]:

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self
 from solver.marking import looks
 from solver.marking.looks import Cells
 from solver.parts import part
-from solver.puzzle import Kind
+from solver.puzzle import Kind, options_of
 from solver.reading.grids import GridReader
 from solver.reading.rows import Marks, columns_named, is_border, numbers_above
 from solver.reading.text import is_rule, plain
@@ -177,8 +177,7 @@ class Notation(Generic[Kind]):
     def _as_parsed(self, text: str) -> str | None:
         """Where an instance is just a state, whatever its `parse` takes for that state will do."""
         with suppress(Exception):
-            options = {name: str(getattr(self.puzzle, name)) for name in self.puzzle.options}
-            other = self.puzzle.parse(text.split(), options)
+            other = self.puzzle.parse(text.split(), options_of(self.puzzle))
             return other.format_state(other.start())
         return None
 

@@ -7,6 +7,7 @@ from itertools import chain, islice, takewhile
 
 from solver.errors import InvalidInstance
 from solver.limits import MAX_FILE_BYTES, format_bytes
+from solver.puzzle import options_of
 from solver.reading.captions import is_note_label, is_prose
 from solver.reading.entries import Context, Draft, Entry, failure
 from solver.reading.lists import read_line, read_list
@@ -119,7 +120,7 @@ def _with_captions(entry: Entry, readers: Readers) -> Entry:
 
     if puzzle := entry.puzzle:
         words = str(puzzle.arguments()).split()  # A plugin may well return a number.
-        options = {name: str(getattr(puzzle, name)) for name in puzzle.options}
+        options = options_of(puzzle)
         try:
             readers.ask(type(puzzle), check)
         except InvalidInstance as error:

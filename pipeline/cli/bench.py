@@ -1,4 +1,5 @@
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -85,7 +86,7 @@ def bench(
     rulebook = load_rulebook(plugins)
     reading = reading_context(rulebook.catalog, puzzle, settings)
     finder = Finder(paths, rulebook.catalog, include, exclude)
-    verdicts.vet_page(html, inputs=[*(Path(file.path) for file in finder), *(plugins or ())])
+    verdicts.vet_page(html, inputs=chain((Path(file.path) for file in finder), plugins or ()))
     assignment = Assignment(finder, reading.puzzle, dict(reading.options))
     with closing(Reading(assignment, rulebook.files, timeout)) as reader:
         origins, unread = read_instances(reader.sources())

@@ -6,7 +6,7 @@
 """
 
 from solver.cell_puzzle import CellPuzzle, SlowSearchWarning
-from solver.errors import IllegalMove, InvalidInstance
+from solver.errors import IllegalMove, InvalidInstance, RuleError
 from solver.library import explore, parse, solve
 from solver.limits import Limits
 from solver.parts import Parts
@@ -36,6 +36,7 @@ __all__ = [
     "Puzzle",
     "Result",
     "Rule",
+    "RuleError",
     "SlowSearchWarning",
     "Status",
     "Style",

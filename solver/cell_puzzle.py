@@ -75,7 +75,7 @@ class CellPuzzle(Puzzle[State]):
 
     def kernel(self, start: State) -> Cells | None:
         try:
-            return None if kernels.problem() else self.__rule_set.kernel(start)
+            return None if kernels.problem() else self.__rule_set.at(start).kernel(start)
         except OverflowError as limit:
             cause = f"searching in plain Python, which is much slower: {limit}"
             # From the puzzle's name, since no line of the caller's is at fault.
@@ -83,7 +83,7 @@ class CellPuzzle(Puzzle[State]):
             return None
 
     def backward_rules(self, start: State) -> Backwards | None:
-        return self.__rule_set.backwards(start)
+        return self.__rule_set.at(start).backwards(start)
 
     def goal_key(self, start: State) -> str | None:
         kernel = self.kernel(start) if self.__rule_set.goals else None
@@ -95,7 +95,7 @@ class CellPuzzle(Puzzle[State]):
 
     def compiled_bound(self) -> Bound | None:
         has_tables = self.__groups and self.goal_key(self.start())
-        return self.__rule_set.bound(self.__groups) if has_tables else None
+        return self.__rule_set.at(self.start()).bound(self.__groups) if has_tables else None
 
     def draw_state(self, state: State) -> str:
         if not (board := self.board_of(state)):
@@ -113,6 +113,11 @@ class CellPuzzle(Puzzle[State]):
         rows, columns = (sorted({place[axis] for place in places}) for axis in (0, 1))
         across = range(columns[0], columns[-1] + 1)
         return [[labels.get((row, column)) for column in across] for row in rows]
+
+    def __getstate__(self) -> object:
+        """Without what is compiled, so that an instance that has been solved can be copied."""
+        vars(self).pop("_CellPuzzle__rule_set", None)
+        return super().__getstate__()
 
     # These two names are mangled, since a subclass may well use the plain ones for itself.
 

@@ -28,6 +28,10 @@ class FalseClaim(Exception):
     """A search has seen that one of a puzzle's shortcuts is untrue. The message names it."""
 
 
+class RuleError(Exception):
+    """A function in a rule or a goal pattern has failed. The message names the rule."""
+
+
 def quote(text: str, width: int = 40) -> str:
     """A user's text as messages show it: quoted, escaped and short."""
     shown = repr(text if len(text) <= width else text[:width] + "...")

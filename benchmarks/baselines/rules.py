@@ -30,7 +30,7 @@ def count_states(
         return pack((cell, 2**bits - 1) for cell in cells)
 
     table, copies, count = array("Q"), array("Q"), 0
-    for _, needs, sets, copied in rules:
+    for _, needs, sets, copied, _ in rules:
         by_turn: dict[int, int] = defaultdict(int)
         for cell, source in copied.items():
             by_turn[bits * (cell - source) % 64] |= mask_of([source])

@@ -2,6 +2,7 @@
 
 A rule's `program` has a count of edits and one of copies, and then those. An edit is a word, the
 bits to keep and the bits to set. A copy is a source word, a target word, a mask and a rotation.
+Then come a count of recodes and those: a word, a shift, a mask, and for each code the bits to flip.
 """
 
 from array import array
@@ -43,6 +44,7 @@ class Machine:
     counts: cython.int[16]
     """If there is a ranking, how many cells hold each code."""
     is_unconditional: cython.bint
+    has_recodes: cython.bint
     is_undirected: cython.bint
     is_turned: cython.bint
     is_reversible: cython.bint
@@ -65,10 +67,12 @@ class Machine:
         if patterns is None:
             patterns = [{cell: {value} for cell, value in enumerate(goal)} for goal in goals]
         self.winning = Matcher(patterns, packing)
+        self.has_recodes = any(rule.changes for rule in rules)
         programs, starts = self.arrays = array("Q"), array("Q")
         for rule in rules:
             starts.append(len(programs))
             programs.extend(_program(rule, packing.codes, packing.places, packing.bits))
+            programs.extend(_recodes(rule, packing) if self.has_recodes else ())
         if packing.ranked:
             self.ranking = _ranking(packing)
             unused = [0] * (16 - len(packing.counts))
@@ -160,6 +164,8 @@ class Cells(Kernel):
                     children[count] = _run_in_a_word(program, state[0])
                 else:
                     _run(program, state, width, children + count * width)
+                if self.machine.has_recodes:
+                    _recode(program, children + count * width, 1)
                 moves[count] = rule
                 count += 1
         return count
@@ -177,6 +183,8 @@ class Cells(Kernel):
         for rule in range(self.max_moves):
             program: words = self.machine.programs + self.machine.program_starts[rule]
             play_all(program, states, count, children + rule * count)
+            if self.machine.has_recodes:
+                _recode(program, children + rule * count, count)
             for parent in range(count):
                 parents[rule * count + parent] = parent
         return self.max_moves * count
@@ -252,6 +260,25 @@ def _run(program: words, state: words, width: cython.int, child: words) -> cytho
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _recode(program: words, children: words, count: cython.int) -> cython.void:
+    """For one child, or for many of one word each."""
+    recodes: words = program + 2 + 3 * program[0] + 4 * program[1]
+    step: words = recodes + 1
+    _each: word
+    i: cython.int
+    for _each in range(recodes[0]):
+        at: words = children + step[0]
+        shift: word = step[1]
+        mask: word = step[2]
+        for i in range(count):
+            at[i] ^= step[3 + (at[i] >> shift & mask)]
+        step += 4 + mask
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _rotated(bits: word, places: word) -> word:
     return bits << places | bits >> (-places & 63)
 
@@ -289,4 +316,17 @@ def _program(rule: Rule, codes: list[Any], places: list[Any], bits: list[int]) -
         program += edit
     for (source_at, at, turn), mask in copies.items():
         program += source_at, at, mask, turn
+    return program
+
+
+def _recodes(rule: Rule, packing: Any) -> list[int]:
+    program = [len(rule.changes)]
+    for (cell,), recode in rule.changes.items():
+        (at, shift), codes, size = (
+            packing.places[cell],
+            packing.codes[cell],
+            1 << packing.bits[cell],
+        )
+        flips = [(code ^ codes.get(recode(old)[0], code)) << shift for old, code in codes.items()]
+        program += at, shift, size - 1, *flips, *[0] * (size - len(flips))
     return program

@@ -90,6 +90,8 @@ class Packing:
 
 def only_rearranges(rule: Rule) -> bool:
     """Whether what it writes is what it overwrites, in another order."""
+    if rule.changes:
+        return False
     known = {cell: (want,) for cell, want in rule.needs.items() if not isinstance(want, CHOICE)}
     old = [known.get(cell, cell) for cell in (*rule.sets, *rule.copies)]
     new = [(value,) for value in rule.sets.values()]

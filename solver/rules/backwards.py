@@ -1,15 +1,16 @@
-"""Rules run backwards, so that no author need promise that moves can be undone.
+"""Plain rules run backwards, so that no author need promise that moves can be undone.
 
 After a move, each cell's old value is *held* by the cells that copied it, and by the cell itself if
-the move did not write there. A value with one holder is copied back. Any other is *guessed*, with
-one backward rule for each value that it could have been.
+the move did not write there. A value with one holder is copied back, unless a `Recode` there has
+merged it with another. Any other is *guessed*, with one backward rule for each value that it could
+have been.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
-from solver.rules.rule import CHOICE, Rule, choices
+from solver.rules.rule import Recode, Rule, choices, exactly
 
 Values = Sequence[Collection[Any]]
 """What each cell can hold."""
@@ -24,7 +25,7 @@ def run_backwards(rules: Sequence[Rule], values: Values) -> list[tuple[int, Rule
     None if they would be so many that it is better to search forwards.
 
     >>> run_backwards([Rule("slide", {0: "."}, {1: "."}, {0: 1})], [".ab", ".ab"])
-    [(0, Rule(move='slide', needs={1: '.'}, sets={0: '.'}, copies={1: 0}))]
+    [(0, Rule(move='slide', needs={1: '.'}, sets={0: '.'}, copies={1: 0}, changes={}))]
     """
     every = ((at, back) for at, rule in enumerate(rules) for back in _reverses(rule, values))
     most = max(_FEW_RULES, _MOST_FOR_A_RULE * len(rules))
@@ -43,29 +44,41 @@ def undo_themselves(backward: Sequence[Rule], values: Values) -> bool:
 
 def content(rule: Rule) -> tuple[frozenset[Any], ...]:
     """All but its name. Its choices must be frozen sets."""
-    return tuple(frozenset(part.items()) for part in (rule.needs, rule.sets, rule.copies))
+    return tuple(frozenset(part.items()) for part in rule[1:])
 
 
 def _reverses(rule: Rule, values: Values) -> Iterator[Rule]:
-    move, needs, sets, copies = rule
-    cells = sorted({*needs, *sets, *copies, *copies.values()})
+    move, needs, sets, copies, changes = rule
+    tables = {cell: recode.table for (cell,), recode in changes.items()}
+
+    def recoded(cell: int, value: Any) -> Any:
+        return tables[cell].get(value, value) if cell in tables else value
+
+    cells = sorted({*needs, *sets, *copies, *copies.values(), *tables})
     holders = {cell: [] if cell in sets or cell in copies else [cell] for cell in cells}
     for cell, source in copies.items():
         holders[source].append(cell)
     could_be = {cell: values[cell] for cell in cells}
     for cell, want in needs.items():
         could_be[cell] = [value for value in dict.fromkeys(choices(want)) if value in values[cell]]
-    guessed = [cell for cell in cells if len(holders[cell]) != 1 or len(could_be[cell]) < 2]
-    held = {cell: holders[cell][0] for cell in cells if cell not in guessed}
-    copies_back = {cell: holder for cell, holder in held.items() if cell != holder}
-    tests = {
-        holder: frozenset(could_be[cell])
-        for cell, holder in held.items()
-        if len(could_be[cell]) < len(values[holder])
-    }
+    guessed, tests, copies_back, changes_back = [], {}, {}, {}
+    for cell in cells:
+        holder, shown = (holders[cell] or [cell])[0], could_be[cell]
+        if holder in tables:
+            shown = olds = {recoded(holder, value): value for value in could_be[cell]}
+        if len(holders[cell]) != 1 or len(shown) < max(2, len(could_be[cell])):
+            guessed.append(cell)
+            continue
+        if len(shown) < len(values[holder]):
+            tests[holder] = frozenset(shown)
+        if cell != holder:
+            copies_back[cell] = holder
+        if holder in tables:
+            changes_back[cell,] = Recode({value: olds.get(value, value) for value in values[cell]})
     for guess in product(*(could_be[cell] for cell in guessed)):
         old = dict(zip(guessed, guess, strict=True))
         new = {**sets, **{holder: old[cell] for cell in old for holder in holders[cell]}}
+        new = {cell: recoded(cell, value) for cell, value in new.items()}
         changed = {cell: v for cell, v in old.items() if cell not in new or new[cell] != v}
-        exact = {cell: frozenset([v]) if isinstance(v, CHOICE) else v for cell, v in new.items()}
-        yield Rule(move, tests | exact, changed, copies_back)
+        exact = {cell: exactly(value) for cell, value in new.items()}
+        yield Rule(move, tests | exact, changed, copies_back, changes_back)

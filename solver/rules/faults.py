@@ -1,13 +1,18 @@
 """What makes a rule, a goal or a start wrong, in words that point at the fix."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from solver.errors import InvalidInstance
+from solver.rules.functions import computes, tests_in, without_tests
 from solver.rules.rule import Pattern, Row, Rule, choices
 
-_ADVICE = "a choice is one set of values, each of the type that the cells hold"
+_ADVICE = (
+    "a choice is one set of values, each of the type that the cells hold, "
+    "and a test takes a tuple of cells, as in {(0,): test}"
+)
 
 
 def check_row(row: Row, what: str, like: Row = None) -> None:
@@ -36,13 +41,19 @@ def check_rules(rules: Sequence[Rule], patterns: Sequence[Pattern], start: Row) 
     if isinstance(start, str):  # Each of its values has been found to be one character.
         return
     held = {*start, *chain.from_iterable(rule.sets.values() for rule in rules)}
+    is_slip = _is_test if any(rule.changes for rule in rules) else partial(_is_slip, held)
     for number, rule in enumerate(every, start=1):
-        for want in rule.needs.values():
-            if held.isdisjoint(choices(want)) and any(_is_slip(v, held) for v in choices(want)):
+        for cell, want in rule.needs.items():
+            is_absent = type(cell) is not tuple and held.isdisjoint(choices(want))
+            if is_absent and any(map(is_slip, choices(want))):
                 raise refuse(number, f"needs {want!r}, which no cell holds; {_ADVICE}")
 
 
-def _is_slip(value: Any, held: set[Any]) -> bool:
+def _is_test(value: Any) -> bool:
+    return isinstance(value, Iterator) or (callable(value) and not isinstance(value, type))
+
+
+def _is_slip(held: set[Any], value: Any) -> bool:
     """A level may lack a value that its rules ask for, but `(1, 2)` among numbers is a slip."""
     alike = [other for other in held if type(other) is type(value)]
     if isinstance(value, str) and alike:  # Several values of one letter each, run together.
@@ -51,22 +62,28 @@ def _is_slip(value: Any, held: set[Any]) -> bool:
         return False
     if isinstance(value, tuple | range):
         return not held.isdisjoint(value)
-    is_test = isinstance(value, Iterator) or (callable(value) and not isinstance(value, type))
-    return is_test or str(value) in map(str, held)
+    return _is_test(value) or str(value) in map(str, held)
 
 
 def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
-    move, needs, sets, copies = rule
+    move, needs, sets, copies, changes = rule
     if not (isinstance(move, str) and move.isprintable() and move and " " not in move):
         return "has a move that is not one printable word"
     try:
+        calls = [*tests_in(needs), *changes.items()] if computes(rule) else []
+        needs = without_tests(needs) if calls else needs
+        if not all(type(at) is tuple and callable(function) for at, function in calls):
+            return "must map each tuple of cells to a function, as in {(0,): f, (1, 2): g}"
         named = [*needs.keys(), *sets.keys(), *copies.keys(), *copies.values()]
+        named += chain.from_iterable(at for at, _ in calls)
         is_inside = cells.issuperset(named) and type(sum(named)) is int
     except (AttributeError, TypeError):
         return "must map cells to values, as in {0: 'o'}, and to cells for its copies"
     if not is_inside:
         cell = next(cell for cell in named if cell not in cells or not isinstance(cell, int))
         return f"names the cell {cell!r}, but the cells are 0 to {len(cells) - 1}"
+    if calls and not all(0 < len(at) == len(set(at)) for at, _ in calls):
+        return "gives a function no cell, or one cell twice"
     if copies and (both := sets.keys() & copies.keys()):
         return f"both sets and copies to the cell {min(both)}"
     if not _bad_value([*needs.values(), *sets.values()], start):
@@ -83,5 +100,6 @@ def _bad_value(values: Iterable[Any], row: Row) -> str | None:
         return f"a value that cannot be in a cell ({error})"
     for value in values if isinstance(row, str) else ():
         if not (isinstance(value, str) and len(value) == 1):
-            return f"the value {value!r}, but each cell of a str is one character"
+            advice = f"; {_ADVICE}" if callable(value) else ""
+            return f"the value {value!r}, but each cell of a str is one character{advice}"
     return None

@@ -18,6 +18,7 @@ class Filed(NamedTuple):
     other_needs: Pattern
     sets: tuple[tuple[int, Any], ...]
     copies: tuple[tuple[int, int], ...]
+    changes: tuple[tuple[tuple[int, ...], Any], ...]
 
 
 class Index(NamedTuple):
@@ -28,7 +29,10 @@ class Index(NamedTuple):
 
 def fits(state: Row, pattern: Pattern) -> bool:
     for cell, want in pattern.items():
-        if state[cell] not in want if isinstance(want, CHOICE) else state[cell] != want:
+        if type(cell) is tuple:
+            if want(*[state[each] for each in cell]) is None:
+                return False
+        elif state[cell] not in want if isinstance(want, CHOICE) else state[cell] != want:
             return False
     return True
 
@@ -44,7 +48,8 @@ class Player:
         by_cell, unfiled = self._all
         rules = [rule for cell, filed in by_cell for rule in filed.get(state[cell], ())] + unfiled
         allowed = sorted(rule for rule in rules if fits(state, rule.other_needs))
-        return [(rule.move, self._after(state, rule)) for rule in allowed]
+        moves = ((rule.move, self._after(state, rule)) for rule in allowed)
+        return [move for move in moves if move[1] is not None]
 
     def apply(self, state: Row, move: str) -> Row | None:
         """None if the move is not legal."""
@@ -52,19 +57,25 @@ class Player:
         for cell, filed in by_cell:
             if state[cell] in filed:
                 for rule in filed[state[cell]]:
-                    if not rule.other_needs or fits(state, rule.other_needs):
-                        return self._after(state, rule)
+                    is_allowed = not rule.other_needs or fits(state, rule.other_needs)
+                    if is_allowed and (after := self._after(state, rule)) is not None:
+                        return after
         for rule in unfiled:
-            if fits(state, rule.other_needs):
-                return self._after(state, rule)
+            if fits(state, rule.other_needs) and (after := self._after(state, rule)) is not None:
+                return after
         return None
 
-    def _after(self, state: Row, rule: Filed) -> Row:
+    def _after(self, state: Row, rule: Filed) -> Row | None:
         cells = list(state)
         for cell, value in rule.sets:
             cells[cell] = value
         for cell, source in rule.copies:
             cells[cell] = state[source]
+        for changed, function in rule.changes:
+            if (values := function(*[cells[cell] for cell in changed])) is None:
+                return None
+            for cell, value in zip(changed, values, strict=True):
+                cells[cell] = value
         return self._as_row(cells)
 
     @cached_property
@@ -86,10 +97,13 @@ class Player:
     def _index(self, rules: Iterable[Rule]) -> Index:
         by_cell: dict[int, dict[Any, list[Filed]]] = {}
         unfiled: list[Filed] = []
-        for number, (move, needs, sets, copies) in enumerate(rules):
+        for number, (move, needs, sets, copies, changes) in enumerate(rules):
             others, place = dict(needs), unfiled
-            if exact := [cell for cell in needs if not isinstance(needs[cell], CHOICE)]:
+            if exact := [
+                c for c in needs if type(c) is not tuple and not isinstance(needs[c], CHOICE)
+            ]:
                 _, cell = min((self._counts[needs[cell]], cell) for cell in exact)
                 place = by_cell.setdefault(cell, {}).setdefault(others.pop(cell), [])
-            place.append(Filed(number, move, others, (*sets.items(),), (*copies.items(),)))
+            writes = (*sets.items(),), (*copies.items(),), (*changes.items(),)
+            place.append(Filed(number, move, others, *writes))
         return Index(list(by_cell.items()), unfiled)

@@ -5,8 +5,9 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-Pattern = Mapping[int, Any]
-"""From a cell to the value that it must hold, or to a CHOICE of the values that it may hold."""
+Pattern = Mapping[Any, Any]
+"""From a cell to the value that it must hold, or to a CHOICE of the values that it may hold. Also
+from a tuple of cells to a test of their values."""
 Row = Any
 """A state: a `str`, or a tuple of hashable values."""
 
@@ -14,18 +15,40 @@ CHOICE = set, frozenset, range, list
 
 
 class Rule(NamedTuple):
-    """One move in one place. Cells count from 0, and all reads come before all writes.
+    """One move in one place. Cells count from 0.
 
     >>> Rule("swap", needs={0: "o"}, sets={1: "o"}, copies={0: 1}).move
     'swap'
     """
 
     move: str
-    needs: Mapping[int, Any] = {}
+    needs: Mapping[Any, Any] = {}
     sets: Mapping[int, Any] = {}
     """From a cell to its new value."""
     copies: Mapping[int, int] = {}
     """From a cell to the cell whose old value it takes."""
+    changes: Mapping[Any, Any] = {}
+    """From a tuple of cells to a function that gives their new values, or None if the move is
+    illegal. Each sees what `sets`, `copies` and the entries before it wrote."""
+
+
+class Recode:
+    """A change of one cell by a table. A rule is *plain* if it has no other function."""
+
+    def __init__(self, table: Mapping[Any, Any]) -> None:
+        self.table = dict(table)
+
+    def __call__(self, value: Any) -> tuple[Any]:
+        return (self.table.get(value, value),)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Recode) and self.table == other.table
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.table.items()))
+
+    def __repr__(self) -> str:
+        return f"Recode({self.table})"
 
 
 def row_maker(like: Row) -> Callable[[list[Any]], Row]:
@@ -40,22 +63,39 @@ def choices(want: Any) -> Collection[Any]:
     return want if isinstance(want, CHOICE) else (want,)
 
 
+def exactly(value: Any) -> Any:
+    """What a pattern says to allow just this value, which may itself look like a choice."""
+    return frozenset([value]) if isinstance(value, CHOICE) else value
+
+
 def possible_values(size: int, rules: Sequence[Rule], rows: Iterable[Row]) -> list[dict[Any, int]]:
-    """What each cell can come to hold in play from these rows, numbered as they are met.
+    """What each cell can come to hold by plain rules from these rows, numbered as they are met.
 
     Cells that are joined by copies share one table.
     """
-    groups = [[cell] for cell in range(size)]
-    for rule in rules:
-        for cell, source in rule.copies.items():
-            if groups[cell] is not groups[source]:
-                small, large = sorted((groups[cell], groups[source]), key=len)
-                large += small
-                for member in small:
-                    groups[member] = large
     tables: dict[int, dict[Any, int]] = {}
+    groups = joined(size, chain.from_iterable(rule.copies.items() for rule in rules))
     values = [tables.setdefault(group[0], {}) for group in groups]
-    for cell, value in chain(*map(enumerate, rows), *(rule.sets.items() for rule in rules)):
+    recoded = (
+        (cell, value)
+        for rule in rules
+        for (cell,), recode in rule.changes.items()
+        for value in (*recode.table, *recode.table.values())
+    )
+    written = chain(*(rule.sets.items() for rule in rules), recoded)
+    for cell, value in chain(*map(enumerate, rows), written):
         if value not in values[cell]:
             values[cell][value] = len(values[cell])
     return values
+
+
+def joined(size: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """For each cell, all those that the pairs link it to. They share the list."""
+    groups = [[cell] for cell in range(size)]
+    for one, other in pairs:
+        if groups[one] is not groups[other]:
+            small, large = sorted((groups[one], groups[other]), key=len)
+            large += small
+            for member in small:
+                groups[member] = large
+    return groups

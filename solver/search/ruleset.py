@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import deque
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from solver import kernels
 from solver.puzzle import Backwards
 from solver.rules.backwards import run_backwards
 from solver.rules.faults import check_row, check_rules
+from solver.rules.functions import computes, guarded
 from solver.rules.playing import Player, fits
 from solver.rules.rule import Pattern, Row, Rule, possible_values
+from solver.rules.tabulating import Plain, tabulate
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine
@@ -33,16 +36,49 @@ class RuleSet:
             check_row(goal, "the goal", like=start)
         first_goal = [{cell: {value} for cell, value in enumerate(goal)} for goal in goals[:1]]
         check_rules(rules, patterns or first_goal, start)
+        self._given = rules, goals, patterns
+        self.computes = any(map(computes, (*rules, *(Rule("", p) for p in patterns or ()))))
+        if self.computes:
+            rules = tuple(
+                guarded(r, f"rule {n}, {r.move!r}", start) for n, r in enumerate(rules, 1)
+            )
+            patterns = patterns and tuple(
+                guarded(Rule("", p), f"goal pattern {n}", start).needs
+                for n, p in enumerate(patterns, 1)
+            )
         self.source = type(start), len(start), rules, goals, patterns
         self.player = Player(rules, start)
         self._start, self.rules, self.goals, self._patterns = start, rules, goals, patterns
         self._goal_set = frozenset(goals)
         self._machines: deque[Machine] = deque(maxlen=_KEPT)
+        self._others: deque[RuleSet] = deque(maxlen=_KEPT)
         self._bounds: dict[object, Bound | None] = {}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Without what is compiled, so that an instance that has been solved can be copied."""
-        return RuleSet, (self._start, self.rules, self.goals, self._patterns)
+    @cached_property
+    def plain(self) -> tuple[tuple[Rule, ...], tuple[Pattern, ...] | None] | None:
+        """The same moves and goal patterns with no function but `Recode`, if that is cheap.
+
+        They hold for the starts that `at` gives this rule set for.
+        """
+        if not self.computes:
+            return self.rules, self._patterns
+        found = self._tabulated
+        return found and (found.rules, self._patterns and found.patterns)
+
+    def at(self, start: Row) -> RuleSet:
+        """Itself, unless the start has a value that its functions were not tabulated for."""
+        if not self.computes:
+            return self
+        for known in (self, *self._others):
+            if not known._tabulated or all(map(set.__contains__, known._tabulated.values, start)):
+                return known
+        self._others.appendleft(made := RuleSet(start, *self._given))
+        return made
+
+    @cached_property
+    def _tabulated(self) -> Plain | None:
+        goals = [Rule("goal", pattern) for pattern in self._patterns or ()]
+        return tabulate(self.rules, goals, [self._start, *self.goals])
 
     def is_goal(self, state: Row) -> bool:
         if self._patterns is None:
@@ -50,10 +86,10 @@ class RuleSet:
         return any(fits(state, pattern) for pattern in self._patterns)
 
     def backwards(self, start: Row) -> Backwards | None:
-        if not self.goals:
+        if not (self.goals and self.plain):
             return None
-        values = possible_values(len(start), self.rules, [start, *self.goals])
-        if (rules := run_backwards(self.rules, values)) is None:
+        values = possible_values(len(start), self.plain[0], [start, *self.goals])
+        if (rules := run_backwards(self.plain[0], values)) is None:
             return None
         return Backwards(self.goals, Player([rule for _, rule in rules], start).moves)
 
@@ -62,7 +98,10 @@ class RuleSet:
         for machine in tuple(self._machines):
             if kernel := machine.kernel(start):
                 return kernel
-        made = kernels.module("cells").Machine(start, self.rules, self.goals, self._patterns)
+        if not self.plain:
+            raise OverflowError("its functions have too many arguments for a table")
+        rules, patterns = self.plain
+        made = kernels.module("cells").Machine(start, rules, self.goals, patterns)
         if made.is_reusable:
             self._machines.appendleft(made)
         return cast("Cells", made.kernel(start))
@@ -71,9 +110,11 @@ class RuleSet:
         """None if a group can have no table."""
         from solver.search.groups import GroupBound
 
+        if not self.plain or any(rule.changes for rule in self.plain[0]):
+            return None
         if groups not in self._bounds:
             try:
-                self._bounds[groups] = GroupBound(self.rules, self.goals, groups, self.kernel)
+                self._bounds[groups] = GroupBound(self.plain[0], self.goals, groups, self.kernel)
             except OverflowError:
                 self._bounds[groups] = None
         return self._bounds[groups]
@@ -93,5 +134,9 @@ def rule_set(
     for known in tuple(_recent):  # A copy, since another thread may add to it.
         if known.source == source:
             return known
-    _recent.appendleft(made := RuleSet(start, rules, goals, patterns))
+    made = RuleSet(start, rules, goals, patterns)
+    for known in tuple(_recent) if made.computes else ():  # Its functions may be new, yet alike.
+        if known.source == made.source:
+            return known
+    _recent.appendleft(made)
     return made

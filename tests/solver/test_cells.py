@@ -49,13 +49,23 @@ class WithGoals(CellPuzzle):
 
 def holds(state, pattern):
     choices = {c: v if isinstance(v, set | frozenset | range) else {v} for c, v in pattern.items()}
-    return all(state[cell] in choice for cell, choice in choices.items())
+    return all(
+        pattern[at](*[state[c] for c in at]) if isinstance(at, tuple) else state[at] in choice
+        for at, choice in choices.items()
+    )
 
 
 def plain_moves(rules, state):
-    for move, needs, sets, copies in rules:
-        if holds(state, needs):
-            yield move, tuple(sets.get(c, state[copies.get(c, c)]) for c in range(len(state)))
+    for move, needs, sets, copies, changes in rules:
+        if not holds(state, needs):
+            continue
+        after = {c: sets.get(c, state[copies.get(c, c)]) for c in range(len(state))}
+        for cells, function in changes.items():
+            if (values := function(*map(after.get, cells))) is None:
+                break
+            after.update(zip(cells, values, strict=True))
+        else:
+            yield move, tuple(after.values())
 
 
 def plain_search(rules, start, is_goal):

@@ -100,7 +100,7 @@ def pegs(bench: Bench) -> Iterator[Figure]:
 
     def in_c() -> Cost:
         jumps = [
-            Rule(move, as_bits(needs), as_bits(sets)) for move, needs, sets, _ in puzzle.rules()
+            Rule(move, as_bits(needs), as_bits(sets)) for move, needs, sets, *_ in puzzle.rules()
         ]
         start, started = [".o".index(value) for value in puzzle.start()], perf_counter()
         require_equal(rules.count_states(library, start, jumps, bits=1), _ENGLISH_POSITIONS)

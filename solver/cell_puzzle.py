@@ -17,6 +17,7 @@ from solver.sources import hash_source
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells
+    from solver.search.analysis import Analysis
     from solver.search.bounds import Bound
 
 
@@ -84,6 +85,9 @@ class CellPuzzle(Puzzle[State]):
 
     def backward_rules(self, start: State) -> Backwards | None:
         return self.__rule_set.at(start).backwards(start)
+
+    def rule_analysis(self, start: State) -> Analysis | None:
+        return self.__rule_set.at(start).analysis
 
     def goal_key(self, start: State) -> str | None:
         kernel = self.kernel(start) if self.__rule_set.goals else None

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from solver.kernels.kernel import Kernel
+    from solver.search.analysis import Analysis
     from solver.search.bounds import Bound
 
 State = TypeVar("State", bound=Hashable)
@@ -147,6 +148,10 @@ class Puzzle(ABC, Generic[State]):
 
     def backward_rules(self, start: State) -> Backwards | None:
         """The rules run backwards, if they can be worked out and so need no `reversible`."""
+        return None
+
+    def rule_analysis(self, start: State) -> Analysis | None:
+        """What can be worked out from its rules, if they are data."""
         return None
 
     def known_state_count(self) -> int | None:

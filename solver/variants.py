@@ -25,7 +25,8 @@ CLAIMS = (
     "reversible",
     "equal_lengths",
 )
-_SHORTCUTS = (*CLAIMS, "starting_at", "backward_rules", "goal_key", "kernel", "compiled_bound")
+_DERIVED = ("backward_rules", "rule_analysis", "goal_key", "kernel", "compiled_bound")
+_SHORTCUTS = (*CLAIMS, *_DERIVED, "starting_at")
 _TEXT_FORMS = ("parse", "arguments", "format_state", "draw_state", "random")
 _OF_CELLS = ("cell_places", "cell_label", "board_of", "groups")
 _NOT_RULES = {*_SHORTCUTS, *_TEXT_FORMS, *_OF_CELLS}

@@ -17,6 +17,7 @@ from solver.rules.tabulating import Plain, tabulate
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine
+    from solver.search.analysis import Analysis
     from solver.search.bounds import Bound
 
 _KEPT = 8
@@ -64,6 +65,12 @@ class RuleSet:
             return self.rules, self._patterns
         found = self._tabulated
         return found and (found.rules, self._patterns and found.patterns)
+
+    @cached_property
+    def analysis(self) -> Analysis | None:
+        from solver.search.analysis import Analysis
+
+        return self.plain and Analysis(len(self._start), self.plain[0], self.goals, self.plain[1])
 
     def at(self, start: Row) -> RuleSet:
         """Itself, unless the start has a value that its functions were not tabulated for."""

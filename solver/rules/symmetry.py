@@ -1,0 +1,76 @@
+"""Relabellings of cells and values that map plain rules, and their goal, to themselves.
+
+A state and its image are then equally far from a goal. The 15-puzzle has a mirror in its diagonal,
+and the cube has 48 turns and mirrors.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from solver.rules.automorphisms import MOST_WORK, generators
+from solver.rules.rule import Pattern, Row, Rule, choices, row_maker
+
+Node = tuple[str, Any]
+
+
+@dataclass(frozen=True)
+class Relabelling:
+    """What each rule, cell and value becomes. Two are equal if they treat the rules alike."""
+
+    rules: tuple[int, ...]
+    cells: Sequence[int] = field(compare=False)
+    values: Mapping[Any, Any] = field(compare=False)
+
+    def __call__(self, state: Row) -> Row:
+        image = list(state)
+        for cell, value in zip(self.cells, state, strict=True):
+            image[cell] = self.values.get(value, value)
+        return row_maker(state)(image)
+
+    def after(self, first: "Relabelling") -> "Relabelling":
+        return Relabelling(
+            tuple(self.rules[rule] for rule in first.rules),
+            [self.cells[cell] for cell in first.cells],
+            {value: self.values[image] for value, image in first.values.items()} or self.values,
+        )
+
+
+def symmetries(
+    size: int, rules: Sequence[Rule], patterns: Sequence[Pattern]
+) -> Iterator[Relabelling]:
+    """Some that give the others by repetition: see `orbit`. Those that move rules come first."""
+    nodes: list[Node] = [("rule", number) for number in range(len(rules))]
+    nodes += [("cell", cell) for cell in range(size)]
+    numbers = {node: number for number, node in enumerate(nodes)}
+    links = [
+        tuple(numbers.setdefault(node, len(numbers)) for node in ((kind, None), *link))
+        for kind, *link in islice(_links(rules, patterns), MOST_WORK)
+    ]
+    kinds: dict[str, int] = {}
+    nodes, colours = list(numbers), [kinds.setdefault(kind, len(kinds)) for kind, _ in numbers]
+    for renumbering in generators(links, colours):
+        images = [nodes[number][1] for number in renumbering]
+        values = {old[1]: new for old, new in zip(nodes, images, strict=True) if old[0] == "value"}
+        yield Relabelling(tuple(images[: len(rules)]), images[len(rules) :][:size], values)
+
+
+def _links(rules: Sequence[Rule], patterns: Sequence[Pattern]) -> Iterator[tuple[Any, ...]]:
+    """Each thing that a rule or a goal says, as a kind and the nodes that it speaks of."""
+    owners = [(("rule", number), rule) for number, rule in enumerate(rules)]
+    owners += [(("goal", number), Rule("", pattern)) for number, pattern in enumerate(patterns)]
+    for owner, rule in owners:
+        for cell, want in rule.needs.items():
+            if not choices(want):
+                yield "forbids", owner, ("cell", cell)
+            yield from (("needs", owner, ("cell", cell), ("value", v)) for v in choices(want))
+        for cell, value in rule.sets.items():
+            yield "sets", owner, ("cell", cell), ("value", value)
+        for cell, source in rule.copies.items():
+            if cell != source:  # Colours alone cannot tell a swap from a longer cycle.
+                kind = "swaps" if rule.copies.get(source) == cell else "copies"
+                yield kind, owner, ("cell", cell), ("cell", source)
+        for (cell,), recode in rule.changes.items():
+            for old, new in recode.table.items():
+                yield "recodes", owner, ("cell", cell), ("value", old), ("value", new)

@@ -7,7 +7,7 @@
 
 from solver.cell_puzzle import CellPuzzle, SlowSearchWarning
 from solver.errors import IllegalMove, InvalidInstance, RuleError
-from solver.library import explore, parse, solve
+from solver.library import explore, parse, solutions, solve
 from solver.limits import Limits
 from solver.parts import Parts
 from solver.puzzle import Option, Puzzle
@@ -17,6 +17,7 @@ from solver.puzzles.fruitcake import Fruitcake
 from solver.puzzles.water import Water
 from solver.result import Engine, Result, Status
 from solver.rules.rule import Rule
+from solver.search.budget import LimitReached
 from solver.search.exploring import Exploration, ExplorationStatus
 from solver.search.paths import Style, replay, solution_text
 
@@ -30,6 +31,7 @@ __all__ = [
     "Fruitcake",
     "IllegalMove",
     "InvalidInstance",
+    "LimitReached",
     "Limits",
     "Option",
     "Parts",
@@ -45,5 +47,6 @@ __all__ = [
     "parse",
     "replay",
     "solution_text",
+    "solutions",
     "solve",
 ]

@@ -1,11 +1,14 @@
 """The calls that take a one-line form, and so must know the built-in puzzles."""
 
+from collections.abc import Iterator
+
 from solver import oneline, search
 from solver.limits import UNLIMITED, Limits
 from solver.puzzle import AnyPuzzle, Catalog, Puzzle, State
 from solver.puzzles import BUILT_IN
 from solver.result import Engine, Result
 from solver.search.budget import Watcher
+from solver.search.counting import shortest_solutions
 from solver.search.exploring import Exploration, Origin, exact_kernel, explore_with
 
 
@@ -35,6 +38,18 @@ def solve(
     """
     instance: AnyPuzzle = parse(puzzle) if isinstance(puzzle, str) else puzzle
     return search.solve(instance, Engine(engine), limits, start=start)
+
+
+def solutions(puzzle: AnyPuzzle | str, limits: Limits = UNLIMITED) -> Iterator[list[str]]:
+    """Every shortest solution, in move order, each found when it is asked for.
+
+    The limits hold from the first to the last, and raise LimitReached.
+
+    >>> list(solutions("clock 4 1 3"))
+    [['forward', 'forward'], ['backward', 'backward']]
+    """
+    instance: AnyPuzzle = parse(puzzle) if isinstance(puzzle, str) else puzzle
+    yield from shortest_solutions(instance, limits)
 
 
 def explore(

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
 from solver.cell_puzzle import CellPuzzle
-from solver.limits import Limits
 from solver.parts import part
 from solver.puzzle import AnyPuzzle, Kind
 
@@ -27,10 +26,6 @@ class Scene(Generic[Kind]):
     def frame(self, state: Any, move: str | None) -> Any:
         """A state, with the move that gave it."""
         return self.puzzle.draw_state(state)
-
-    def remark(self, limits: Limits) -> str | None:
-        """A line about the instance for `pipeline show`, worked out within the limits."""
-        return None
 
 
 class GridScene(Scene[Kind]):

@@ -34,6 +34,10 @@ def explore(
     write: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write those positions as instance files.")
     ] = None,
+    positions: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write one instance's every position, as CSV."),
+    ] = None,
     workers: Annotated[
         int | None,
         typer.Option(
@@ -78,10 +82,13 @@ def explore(
     from models.records import Question
     from pipeline.inputs.plugins import load_rulebook
     from pipeline.output.progress_bar import ProgressBar
+    from pipeline.output.writing import STANDARD_OUTPUT, refuse_to_harm
+    from pipeline.results.explorations.positions import write_positions
     from pipeline.results.explorations.printing import print_results
     from pipeline.results.explorations.writing import require_folder, write_farthest
     from pipeline.run.exploring import Exploring
     from pipeline.run.launch import launch
+    from pipeline.workers.search_limits import search_limits
 
     request = Request(
         paths=paths,
@@ -103,6 +110,8 @@ def explore(
     )
     if write:
         require_folder(write)
+    if positions:
+        refuse_to_harm(positions, paths)
     rulebook = load_rulebook(plugins)
     work = launch(request, rulebook, ProgressBar())
     assert isinstance(work, Exploring)
@@ -111,7 +120,11 @@ def explore(
     results = list(work.results())
     # First, since a reader such as `head` may end the command in the middle of its output.
     written, notes = write_farthest(write, results, rulebook) if write else (None, [])
-    print_results(results, str(origin), format)
+    if positions:
+        limits = search_limits(memory=memory)._replace(seconds=timeout)
+        notes += write_positions(positions, results, rulebook, origin, limits)
+    if str(positions) != STANDARD_OUTPUT:
+        print_results(results, str(origin), format)
     if format is Format.TABLE and (tally.searched or tally.reused):
         say("", _work_done(tally.searched, tally.reused, perf_counter() - started))
     for note in notes:

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -21,12 +21,14 @@ from pipeline.workers.search_limits import DEFAULT_TIMEOUT, search_limits, warn_
 from solver import InvalidInstance, generation
 from solver.errors import quote
 from solver.generation import CannotGenerate, Wanted
+from solver.generation.grades import dealt
+from solver.generation.sifting import level_of
 from solver.limits import MAX_MOVES
-from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
 
 DEFAULT_COUNT = 10
 _MOST_FILES = 1_000_000
+_Found = TypeVar("_Found")
 
 
 def _option(scope: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
@@ -37,7 +39,7 @@ def _with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Give the command a flag for each setting of a built-in generator. They arrive as keywords."""
     flags = {}
     for kind in BUILT_IN.values():
-        for name, (help, read, metavar) in generation.settings_of(kind).items():
+        for name, (help, read, metavar) in generation.generator_class(kind).settings().items():
             is_typed = read is bool or (isinstance(read, type) and issubclass(read, Enum))
             flag, scope = f"--{name.replace('_', '-')}", kind.name.title()
             option = _option(scope, help, None if is_typed else metavar, flag, case_sensitive=False)
@@ -86,6 +88,15 @@ def generate(
     allow_unsolvable: Annotated[
         bool, _option("Difficulty", "instances with or without one.", None, "--allow-unsolvable")
     ] = False,
+    unique: Annotated[
+        bool, _option("Difficulty", "one shortest solution, but for its order.", None, "--unique")
+    ] = False,
+    hardest: Annotated[
+        bool, _option("Difficulty", "move each start far from its goal.", None, "--hardest")
+    ] = False,
+    graded: Annotated[
+        bool, _option("Difficulty", "sort into four folders, easiest first.", None, "--graded")
+    ] = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     memory: options.Memory = None,
     settings: Annotated[
@@ -99,31 +110,45 @@ def generate(
 ) -> None:
     """Write new instance files, all different, and solvable unless you ask otherwise.
 
-    No file is overwritten, and none is written unless all are found. `--timeout` is the time
-    allowed for finding each one.
+    No file is overwritten. If too few are found, those are written and the exit code is 1.
+    `--timeout` is the time allowed for finding each one.
 
-    Example: `pipeline generate chess deck --count 10 --seed 1 --grade advanced --unique`
+    Example: `pipeline generate water deck --count 40 --seed 1 --unique --graded`
     """
     catalog = load_rulebook(plugins).catalog
     kind = catalog[puzzle_name(puzzle or " ", catalog) or ""]
     typed = _typed(settings or (), flags)
     wanted = _wanted(unsolvable, allow_unsolvable, min_length, max_length)
+    if not wanted.solvable and (unique or hardest or graded):
+        raise CommandError("--unique, --hardest and --graded describe solvable instances only")
+    if graded and names:
+        raise CommandError("--graded and --names each choose the folders; give one of them")
     files = _files(folder, kind.name, count, names)
     seed = random.randrange(10**6) if seed is None else seed
     warn_if_uncompiled()
     with plugin_faults(kind):
         try:
+            wanted = wanted._replace(unique=unique, hardest=hardest)
             generator = generation.generator_for(kind, wanted, typed)
             limits = search_limits(timeout, memory)
             found = generation.generate(generator, len(files), seed, limits)
-            texts = list(map(generator.file_text, _with_progress(found, len(files))))
+            if graded:
+                levels, shortfall = _gather((level_of(generator, x, limits) for x in found), files)
+                placed = zip(files, dealt(levels), strict=False)
+                puzzles = {folder / grade / file.name: each for file, (grade, each) in placed}
+            else:
+                in_order, shortfall = _gather(found, files)
+                puzzles = dict(zip(files, in_order, strict=False))
         except InvalidInstance as error:
             raise CommandError(str(error)) from error
-        except CannotGenerate as error:
-            raise BadNews(f"Nothing written: {error}.") from error
-    written = handouts.write_new(dict(zip(files, texts, strict=True)))
-    kept = f"; {len(files) - written:,} were there already" if written < len(files) else ""
+        texts = {file: generator.file_text(puzzle) for file, puzzle in puzzles.items()}
+    if not texts:
+        raise BadNews(f"Nothing written: {shortfall}.")
+    written = handouts.write_new(texts)
+    kept = f"; {len(texts) - written:,} were there already" if written < len(texts) else ""
     say(f"Wrote {counted(written, 'file')} to {folder} with --seed {seed}{kept}.")
+    if shortfall:
+        raise BadNews(f"That is only {len(texts):,} of the {len(files):,} asked for: {shortfall}.")
 
 
 def _typed(settings: Sequence[str], flags: Mapping[str, object]) -> dict[str, str]:
@@ -153,9 +178,15 @@ def _files(folder: Path, stem: str, count: int | None, names: Path | None) -> li
     return files
 
 
-def _with_progress(found: Iterator[AnyPuzzle], count: int) -> Iterator[AnyPuzzle]:
+def _gather(found: Iterator[_Found], files: list[Path]) -> tuple[list[_Found], str | None]:
+    """What is found for these files and, if that is too little, why."""
+    gathered: list[_Found] = []
     with ProgressBar() as bar:
-        bar.show("Generating", 0, count)
-        for done, puzzle in enumerate(found, start=1):
-            bar.show("Generating", done, count)
-            yield puzzle
+        try:
+            bar.show("Generating", 0, len(files))
+            for each in found:
+                gathered.append(each)
+                bar.show("Generating", len(gathered), len(files))
+        except CannotGenerate as shortfall:
+            return gathered, str(shortfall)
+    return gathered, None

@@ -26,7 +26,7 @@ def show(
 ) -> None:
     """Draw an instance and its solution, and list its files, attempts and explorations.
 
-    For a chess board it also counts the solutions and gives the chance that random play wins.
+    It also counts the shortest solutions, and gives the chance that random play finds one.
 
     Example: `pipeline show 42`
     """

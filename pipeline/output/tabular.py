@@ -113,7 +113,7 @@ def _write_csv(
     writer = csv.writer(out, lineterminator=line_end)
     writer.writerow(fields)
     writer.writerows(
-        [_as_text(cell, misread) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [as_text(cell, misread) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
 
 
@@ -123,7 +123,7 @@ def _write_excel(fields: Sequence[str], rows: Iterable[Row], out: TextIO) -> Non
     _write_csv(fields, exact, out, "\r\n", _ALTERED_BY_EXCEL)
 
 
-def _as_text(text: str, misread: re.Pattern[str]) -> str:
+def as_text(text: str, misread: re.Pattern[str]) -> str:
     """A leading apostrophe makes a spreadsheet read the cell as text."""
     text = printable(text)
     return f"'{text}" if misread.match(text) else text

@@ -14,11 +14,11 @@ from pipeline.output.tabular import Column, table_lines
 from pipeline.output.terminal import abreast, counted, format_seconds, nearby
 from pipeline.results.explorations.describing import outcome_lines
 from pipeline.results.exporting import no_such_instance
+from pipeline.results.odds import odds_line
 from pipeline.results.outdated import warn_of_other_rules
 from solver import Limits, Status, replay
 from solver.limits import format_bytes
 from solver.puzzle import AnyPuzzle
-from solver.scenes import scene_of
 
 _MOVES_SHOWN = 200
 _FILES_SHOWN = 50
@@ -55,9 +55,9 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         yield f"solved in {counted(result.length, 'move')}"
     else:
         yield from f"{result.status}: {result.message}".split("\n")
+    if result is None or Status(result.status).settled:
+        yield odds_line(rulebook, line, limits)
     with plugin_faults(type(puzzle)):
-        if remark := scene_of(puzzle).remark(limits):
-            yield remark
         yield ""
         yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
     if result and solved and result.length > _MOVES_SHOWN:

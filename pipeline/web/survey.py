@@ -5,7 +5,8 @@ from time import perf_counter
 
 from pipeline.web.cards import Card, Deck, require_chess
 from solver import Limits, Result, Status, parse, solve
-from solver.puzzles.chess.grading import Grade, chess_grade
+from solver.generation.grades import Grade
+from solver.puzzles.chess.grading import chess_grade
 
 
 def with_hopeless_marked(deck: Deck, limits: Limits) -> Deck:

@@ -62,7 +62,7 @@ class Runner:
 
     def solve(self, instance: str, engine: Engine = Engine.AUTO) -> Result:
         try:
-            return self._run(instance, self._seconds, solve, engine, self._limits)
+            return self.run(instance, self._seconds, solve, engine, self._limits)
         except PluginTimeout:
             cause = f"no answer within {self._seconds:g} s; the plugin had to be stopped"
             return Result(Status.TIMEOUT, (), Engine.PYTHON, self._seconds, 0.0, 0, 0, cause)
@@ -71,11 +71,12 @@ class Runner:
         from solver.marking import mark
 
         seconds = self._seconds + len(text) * _REPLAY_SECONDS_A_CHARACTER
-        return self._run(instance, seconds, mark, text, best)
+        return self.run(instance, seconds, mark, text, best)
 
-    def _run(
+    def run(
         self, instance: str, seconds: float, function: Callable[..., _Answer], *arguments: object
     ) -> _Answer:
+        """Call a function with the instance and the arguments."""
         name = instance.partition(" ")[0]
         if name in BUILT_IN:
             return function(parse(instance), *arguments)

@@ -6,7 +6,7 @@
 water 1 13 10, water 3 17 5
 """
 
-from solver.generation.choosing import generator_for, settings_of
+from solver.generation.choosing import generator_class, generator_for
 from solver.generation.generator import CannotGenerate, Generator, Wanted, setting
 from solver.generation.sifting import generate
 
@@ -15,7 +15,7 @@ __all__ = [
     "Generator",
     "Wanted",
     "generate",
+    "generator_class",
     "generator_for",
     "setting",
-    "settings_of",
 ]

@@ -12,16 +12,16 @@ from solver.puzzle import AnyPuzzle
 _SWITCH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-def settings_of(kind: type[AnyPuzzle]) -> dict[str, Setting]:
-    generator: type[Generator[Any]] = part(kind, "generator") or RandomGenerator
-    return generator.settings()
+def generator_class(kind: type[AnyPuzzle]) -> type[Generator[Any]]:
+    return part(kind, "generator") or RandomGenerator
 
 
 def generator_for(
     kind: type[AnyPuzzle], wanted: Wanted, typed: Mapping[str, str]
 ) -> Generator[Any]:
     """`typed` has the puzzle's options and the generator's settings. Raises InvalidInstance."""
-    settings = settings_of(kind)
+    generator = generator_class(kind)
+    settings = generator.settings()
     typed = {n if n in kind.options else n.replace("-", "_"): text for n, text in typed.items()}
     if unknown := [name for name in typed if name not in {*settings, *kind.options}]:
         known = ", ".join(dict.fromkeys([*kind.options, *settings])) or "none"
@@ -29,8 +29,7 @@ def generator_for(
         raise InvalidInstance(cause)
     options = option_values(kind, {name: typed[name] for name in typed if name in kind.options})
     chosen = {name: _value(name, settings[name], typed[name]) for name in typed.keys() - options}
-    generator: type[Generator[Any]] | None = part(kind, "generator")
-    if generator is None:
+    if generator is RandomGenerator:
         return RandomGenerator(wanted, kind, options)
     return generator(wanted, **options, **chosen)
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from itertools import repeat
+from fractions import Fraction
+from functools import partial
+from itertools import groupby, repeat
 from math import inf
+from operator import itemgetter
 from random import Random
 from typing import Any, Generic, NamedTuple
 
@@ -14,6 +17,9 @@ from solver.puzzle import AnyPuzzle, Kind
 from solver.result import Result, Status
 from solver.search import solve
 from solver.search.budget import LimitReached
+from solver.search.counting import Solutions, shortest_solutions
+from solver.search.exploring import Origin, positions
+from solver.search.exploring.explorer import sort_key
 
 
 class CannotGenerate(Exception):
@@ -26,6 +32,8 @@ class Wanted(NamedTuple):
     min_length: int | None = None
     """None leaves out only the instances that are too short to be puzzles."""
     max_length: int | None = None
+    unique: bool = False
+    hardest: bool = False
 
     def lengths(self, worthwhile: int = 1) -> range:
         most = MAX_MOVES if self.max_length is None else min(self.max_length, MAX_MOVES)
@@ -113,6 +121,28 @@ class Generator(Generic[Kind]):
 
     def solve(self, candidate: Kind, limits: Limits) -> Result:
         return solve(candidate, limits=limits)
+
+    def far_starts(self, candidate: Kind, limits: Limits) -> Iterator[Iterable[Kind | None]]:
+        """What may take a candidate's place: the instances of each length, the longest first."""
+        if candidate.starting_at(candidate.start()) is None:
+            raise InvalidInstance(
+                f"--hardest must start {candidate.name} anywhere; give it a starting_at method"
+            )
+        for distance, layer in groupby(positions(candidate, Origin.GOAL, limits), itemgetter(1)):
+            if distance is None or distance < self.lengths.start:
+                return
+            if distance in self.lengths:
+                states = sorted((state for state, _ in layer), key=partial(sort_key, candidate))
+                yield map(candidate.starting_at, states)
+
+    @staticmethod
+    def solutions(puzzle: Kind, limits: Limits) -> Solutions:
+        return shortest_solutions(puzzle, limits)
+
+    @staticmethod
+    def grade_of(chance: Fraction) -> str | None:
+        """For a puzzle whose grades are fixed, whatever the deck."""
+        return None
 
     def identity(self, candidate: Kind) -> Hashable:
         """What duplicates have in common."""

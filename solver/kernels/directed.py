@@ -30,6 +30,24 @@ class Directed(Listed):
         self.start_distance = self.distances[0] - 1 if self.distances[0] else None
         self._count_layers()
 
+    def farthest_first(self) -> object:
+        """Each state with its distance, or None. Those at one distance are chained by `nexts`."""
+        block: Block = Block(self.account)
+        nexts: indexes = cython.cast(
+            indexes, block.zeroed(4 * (self.found + self.last_distance + 1))
+        )
+        firsts: indexes = nexts + self.found
+        number: word
+        for number in range(self.found, 0, -1):
+            nexts[number - 1] = firsts[self.distances[number - 1]]
+            firsts[self.distances[number - 1]] = number
+        for distance in range(self.last_distance, -1, -1):
+            number = firsts[distance]
+            while number:
+                state: words = self.states + (number - 1) * self.width
+                yield [state[at] for at in range(self.width)], distance - 1 if distance else None
+                number = nexts[number - 1]
+
     def _follow_links(self) -> None:
         end_block: Block = Block(self.account)
         link_block: Block = Block(self.account)

@@ -4,6 +4,7 @@ Nodes get `colours`, which are refined by the colours of their links until nothi
 Where two are still alike, one is singled out, and each of the others is tried in its place.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -34,6 +35,20 @@ def generators(links: Collection[tuple[int, ...]], colours: Colours) -> Iterator
                     reached = set(orbit(node, found))
                     yield renumbering
             colours = fixed
+
+
+def shape(links: Collection[tuple[int, ...]], colours: Colours) -> int | None:
+    """A hash that two sets of links share if they differ only in their numbering.
+
+    Nodes are singled out until none are alike, so that the colours say all. None if that is slow.
+    """
+    matcher = _Matcher(links)
+    with suppress(OverflowError):
+        colours = matcher.refined(colours)
+        while shared := [colour for colour, count in Counter(colours).items() if count > 1]:
+            colours = matcher.refined(colours, colours.index(min(shared)))
+        return hash(frozenset(colours))
+    return None
 
 
 def orbit(

@@ -4,12 +4,13 @@ A state and its image are then equally far from a goal. The 15-puzzle has a mirr
 and the cube has 48 turns and mirrors.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
+from zlib import crc32
 
-from solver.rules.automorphisms import MOST_WORK, generators
+from solver.rules.automorphisms import MOST_WORK, generators, shape
 from solver.rules.rule import Pattern, Row, Rule, choices, row_maker
 
 Node = tuple[str, Any]
@@ -41,19 +42,32 @@ def symmetries(
     size: int, rules: Sequence[Rule], patterns: Sequence[Pattern]
 ) -> Iterator[Relabelling]:
     """Some that give the others by repetition: see `orbit`. Those that move rules come first."""
-    nodes: list[Node] = [("rule", number) for number in range(len(rules))]
-    nodes += [("cell", cell) for cell in range(size)]
-    numbers = {node: number for number, node in enumerate(nodes)}
-    links = [
-        tuple(numbers.setdefault(node, len(numbers)) for node in ((kind, None), *link))
-        for kind, *link in islice(_links(rules, patterns), MOST_WORK)
-    ]
-    kinds: dict[str, int] = {}
-    nodes, colours = list(numbers), [kinds.setdefault(kind, len(kinds)) for kind, _ in numbers]
+    nodes, links, colours = _numbered(size, len(rules), _links(rules, patterns))
     for renumbering in generators(links, colours):
         images = [nodes[number][1] for number in renumbering]
         values = {old[1]: new for old, new in zip(nodes, images, strict=True) if old[0] == "value"}
         yield Relabelling(tuple(images[: len(rules)]), images[len(rules) :][:size], values)
+
+
+def fingerprint(rules: Sequence[Rule], patterns: Sequence[Pattern], start: Row) -> int | None:
+    """What two levels share if a relabelling turns one's rules, goal and start into the other's."""
+    held = (("holds", ("cell", cell), ("value", value)) for cell, value in enumerate(start))
+    _, links, colours = _numbered(len(start), len(rules), chain(held, _links(rules, patterns)))
+    return shape(links, colours)
+
+
+def _numbered(
+    size: int, rules: int, said: Iterable[tuple[Any, ...]]
+) -> tuple[list[Node], list[tuple[int, ...]], list[int]]:
+    """The nodes, rules and cells first; the links between their numbers; a colour for each."""
+    nodes: list[Node] = [("rule", number) for number in range(rules)]
+    nodes += [("cell", cell) for cell in range(size)]
+    numbers = {node: number for number, node in enumerate(nodes)}
+    links = [
+        tuple(numbers.setdefault(node, len(numbers)) for node in ((kind, None), *link))
+        for kind, *link in islice(said, MOST_WORK)
+    ]
+    return list(numbers), links, [crc32(kind.encode()) for kind, _ in numbers]
 
 
 def _links(rules: Sequence[Rule], patterns: Sequence[Pattern]) -> Iterator[tuple[Any, ...]]:

@@ -61,6 +61,11 @@ class Budget:
         other.started, other._deadline = self.started, self._deadline
         return other
 
+    def left(self) -> Limits:
+        """The limits, less the time that has passed."""
+        seconds = None if self._deadline == inf else max(0.0, self._deadline - perf_counter())
+        return self.limits._replace(seconds=seconds)
+
     def check(self, states: int, depth: int) -> None:
         self.states, self.depth = states, depth
         if self._watcher:
@@ -101,6 +106,10 @@ class Meter:
         self.budget = budget
         self._checked_at = budget.started
         self._first_resident = 0
+
+    def tick(self, sample: object) -> None:
+        """Count down by one, where the cost of a call does not matter."""
+        self.countdown = self.countdown - 1 or self.check(sample)
 
     def check(self, sample: object) -> int:
         """Report progress, or raise at a limit. Returns the next countdown."""

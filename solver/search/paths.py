@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from solver.errors import IllegalMove
 from solver.puzzle import Puzzle, State, move_player
@@ -21,6 +21,15 @@ class Style(StrEnum):
 def replay(puzzle: Puzzle[State], moves: Iterable[str]) -> Iterator[State]:
     """The start and then the state after each move. Raises IllegalMove on reaching one."""
     return accumulate(moves, move_player(puzzle), initial=puzzle.start())
+
+
+def states_near(puzzle: Puzzle[State], most: int) -> list[State]:
+    """So many of the states that are nearest the start."""
+    states, seen = [puzzle.start()], set()
+    for state in islice(states, most):
+        seen.add(state)
+        states += [after for _, after in puzzle.moves(state) if after not in seen]
+    return states[:most]
 
 
 def check_path(puzzle: Puzzle[State], start: State, moves: Iterable[str]) -> None:

@@ -1,9 +1,10 @@
 """Solving one instance: prepare its tables, search, and check the answer."""
 
 from contextlib import suppress
+from typing import Any
 
 from solver.limits import UNLIMITED, Limits
-from solver.puzzle import Puzzle, State
+from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result
 from solver.search.budget import LimitReached
 from solver.search.checking import checked
@@ -18,10 +19,16 @@ def solve(
     *,
     start: State | None = None,
 ) -> Result:
-    state, tables = puzzle.start() if start is None else start, {}
-    for each in needing_tables(engine, puzzle, count=1, workers=1):
+    state, tables = puzzle.start() if start is None else start, tables_for(puzzle, engine, limits)
+    return checked(puzzle, state, search(puzzle, state, engine, limits, tables), tables)
+
+
+def tables_for(puzzle: AnyPuzzle, engine: Engine, limits: Limits, count: int = 1) -> dict[str, Any]:
+    """Those that will repay so many searches, and that can be had within the limits."""
+    tables = {}
+    for each in needing_tables(engine, puzzle, count, workers=1):
         from solver.search.distance_tables import prepare_tables
 
         with suppress(LimitReached):  # Another engine runs.
             tables.update(prepare_tables(each.recipes(puzzle), limits))
-    return checked(puzzle, state, search(puzzle, state, engine, limits, tables), tables)
+    return tables

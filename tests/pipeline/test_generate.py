@@ -100,7 +100,9 @@ def test_a_failed_write_takes_back_the_files_before_it(tmp_path):
 @pytest.mark.parametrize(
     ("line", "error", "message"),
     [
-        ("clock out --hours 3 --count 7", BadNews, "only 6 of the 7"),
+        ("clock out --hours 2 --unique", BadNews, "no such instance"),
+        ("water out --allow-unsolvable --graded", CommandError, "solvable instances only"),
+        ("water out --graded --names roster.txt", CommandError, "give one of them"),
         ("clock out --pieces 3", CommandError, "clock has no option 'pieces'"),
         ("clock out --set tower=B", CommandError, "clock has no option 'tower'"),
         ("water out --min-length 5 --max-length 4", CommandError, "more than --max-length"),

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solver import Chess, Limits, parse
-from solver.puzzles.chess.grading import LEAST_CHANCE, GameTree, Grade, chess_odds, grade_of
-from solver.puzzles.chess.men import starting_men
+from solver.generation.grades import Grade
+from solver.puzzles.chess.generating import ChessGenerator
+from solver.puzzles.chess.grading import LEAST_CHANCE, chess_grade, grade_of
+from solver.search.counting import count_distinct, is_unique, shortest_solutions
 from tests.support import SHARED, needs_shared, read_tsv
 
 
@@ -33,17 +35,19 @@ def test_odds_agree_with_playing_every_game(pieces, rules):
     puzzle = Chess((squares[:4], squares[4:8], squares[8:]), rules)
     games = list(every_game(puzzle, puzzle.start(), {name: name for name in puzzle.post_names}))
     distinct = len({captures for _, captures in games})
-    assert chess_odds(puzzle)[:3] == (sum(chance for chance, _ in games), len(games), distinct)
-    assert min(2, GameTree(Limits()).distinct(starting_men(puzzle), 2)) == min(2, distinct)
+    own, general = ChessGenerator.solutions(puzzle, Limits()), shortest_solutions(puzzle, Limits())
+    assert own.odds() == general.odds() == (sum(chance for chance, _ in games), len(games))
+    assert (count_distinct(own), is_unique(own)) == (distinct, distinct == 1)
+    assert count_distinct(general) <= distinct
 
 
 def test_a_board_without_a_solution_has_no_grade():
-    assert chess_odds(parse("chess PP")) == (0, 0, 0, None)
+    assert chess_grade(parse("chess PP")) is None
 
 
 @pytest.mark.parametrize("limits", [Limits(seconds=0.01), Limits(memory=10_000)])
 def test_odds_past_the_limits_are_unknown(limits):
-    assert chess_odds(parse("chess QQQQQ/QQQQQ/QQQQQ/QQQQQ"), limits) is None
+    assert chess_grade(parse("chess QQQQQ/QQQQQ/QQQQQ/QQQQQ"), limits) is None
 
 
 def test_a_band_includes_its_least_chance():
@@ -59,7 +63,8 @@ def test_bands_lie_between_the_quarters_of_the_published_levels():
     for row in read_tsv(SHARED / "known-answers" / "published.tsv"):
         if " level " in row["source"]:
             level = int(row["source"].split()[-1])
-            quarters[(level - 1) // 15].append(chess_odds(parse(row["instance"])).chance)
+            solutions = ChessGenerator.solutions(parse(row["instance"]), Limits())
+            quarters[(level - 1) // 15].append(solutions.odds().chance)
     assert (quarters[0][0], quarters[-1][-1]) == (Fraction(1, 3), Fraction(1, 4800))
     medians = list(map(median, quarters))
     for grade, easier, harder in zip(Grade, medians, medians[1:], strict=False):

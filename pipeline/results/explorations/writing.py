@@ -6,13 +6,14 @@ sort by distance, and writing a position again changes nothing.
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from models.queries.instances import digest
 from models.records import Outcome, Source
 from pipeline.errors import CommandError
+from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.terminal import counted
 from pipeline.output.writing import write_text
@@ -20,6 +21,7 @@ from pipeline.workers.runner import Runner
 from pipeline.workers.search_limits import search_limits
 from solver import InvalidInstance
 from solver.errors import quote
+from solver.generation.twins import Twins
 from solver.puzzle import AnyPuzzle
 from solver.reading import Context
 from solver.reading.entries import is_plugin
@@ -38,11 +40,12 @@ def write_farthest(
     """Write all the files or, if one is in the way, none. Gives their number, and what to say."""
     files: dict[Path, str] = {}
     rooted: Counter[str] = Counter()
+    twins = Twins()
     for source, outcome in results:
         if outcome and (space := outcome.space):
             if len(space.farthest_instances) < len(space.farthest):
                 rooted[str(source.puzzle)] += 1
-            for line in space.farthest_instances:
+            for line in _without_twins(space.farthest_instances, rulebook, twins):
                 files[folder / f"farthest-{space.depth:03}-{digest(line).hex()[:12]}.txt"] = line
     missing = {path: line for path, line in files.items() if not _is_written(path, line)}
     with Runner(rulebook, Context(rulebook.catalog), search_limits()) as runner:
@@ -55,6 +58,14 @@ def write_farthest(
     warnings = [_cannot_start(rulebook.catalog[name], count) for name, count in rooted.items()]
     there = f" ({len(files) - len(missing):,} there already)" * (len(missing) < len(files))
     return len(files), [*warnings, f"Wrote {counted(len(files), 'instance')} to {folder}{there}."]
+
+
+def _without_twins(lines: list[str], rulebook: Rulebook, twins: Twins) -> Iterator[str]:
+    for line in lines:
+        level = rulebook.parse_stored(line)
+        with plugin_faults(type(level)):
+            if twins.is_new(level):
+                yield line
 
 
 def _cannot_start(kind: type[AnyPuzzle], sources: int) -> str:

@@ -18,10 +18,12 @@ from solver.generation.generator import (
     setting,
     with_options,
 )
+from solver.generation.grades import Grade
 from solver.limits import MAX_BOARD_SIDE, Limits
 from solver.puzzles.chess.board import EMPTY, Square
-from solver.puzzles.chess.grading import GameTree, Grade, band
+from solver.puzzles.chess.grading import GameTree, band, grade_of
 from solver.puzzles.chess.growth import Growth
+from solver.puzzles.chess.men import starting_men
 from solver.puzzles.chess.rules import Chess
 
 BOXED_SET = "KQRRBBNNPP"
@@ -69,23 +71,31 @@ class ChessGenerator(Generator[Chess]):
     )
     """None is the boxed set, or as many of them as the pieces need."""
     grade: Grade | None = setting(None, "by the chance that random play wins.", Grade)
-    unique: bool = setting(False, "one solution, apart from its reorderings.", bool)
     rules: str = "standard"
 
     def __post_init__(self) -> None:
-        if not self.wanted.solvable and (self.grade or self.unique):
-            raise InvalidInstance("--grade and --unique describe solvable boards only")
+        if not self.wanted.solvable and self.grade:
+            raise InvalidInstance("--grade describes solvable boards only")
 
     def streams(self, rng: Random, limits: Limits) -> Iterator[Stream[Chess]]:
         counts = self._piece_counts()
         if not self.wanted.solvable:
             yield endless(partial(self._scatter, rng, counts), most_misses=10_000)
         else:
-            most_misses = 200 if self.grade or self.unique else 2_000
+            most_misses = 200 if self.grade or self.wanted.unique else 2_000
             yield endless(partial(self._grow, rng, counts, limits), most_misses)
 
     def accepts(self, candidate: Chess, limits: Limits) -> bool:
         return True if self.wanted.solvable else super().accepts(candidate, limits)
+
+    def far_starts(self, candidate: Chess, limits: Limits) -> Iterator[list[Chess]]:
+        yield [candidate]  # Every move brings the goal nearer.
+
+    @staticmethod
+    def solutions(puzzle: Chess, limits: Limits) -> GameTree:
+        return GameTree(starting_men(puzzle), limits)
+
+    grade_of = staticmethod(grade_of)
 
     def identity(self, candidate: Chess) -> Hashable:
         return min(mirror_images(candidate.rows))
@@ -126,8 +136,8 @@ class ChessGenerator(Generator[Chess]):
 
     def _grow(self, rng: Random, counts: range, limits: Limits) -> Chess | None:
         count = rng.choice(counts)
-        box, tree = self._box(count), GameTree(limits)
-        growth = Growth(rng, self._squares, box, count, self.rules, self.grade, self.unique, tree)
+        box, unique, tree = self._box(count), self.wanted.unique, GameTree(frozenset(), limits)
+        growth = Growth(rng, self._squares, box, count, self.rules, self.grade, unique, tree)
         if layout := growth.grow():
             return self._board((square, piece.letter) for square, piece in layout.items())
         return None

@@ -17,10 +17,12 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
+from solver.generation.grades import Grade
 from solver.puzzles.chess.board import Square
-from solver.puzzles.chess.grading import GameTree, Grade, band
+from solver.puzzles.chess.grading import GameTree, band
 from solver.puzzles.chess.men import men_of, squares_between
 from solver.puzzles.chess.rules import SOLO_CAPTURES
+from solver.search.counting import is_unique
 
 _SIDE_BY_SIDE = 8
 _TRIES_A_STEP = 250
@@ -98,12 +100,13 @@ class Growth:
     def _strain(self, layout: Layout) -> Fraction | None:
         """How far a board is off its course. None if no growth can mend it."""
         men = men_of(((square, piece.letter) for square, piece in layout.items()), self.rules)
-        if self.unique and self.tree.distinct(men, enough=2) > 1:
+        self.tree.start = men
+        if self.unique and not is_unique(self.tree):
             return None
         if not self.grade:
             return _ON_COURSE
         # On course, the chance falls by one factor with each move. Powers keep that exact.
-        chance = self.tree.wins(men).chance ** (self.pieces - 1)
+        chance = self.tree.odds().chance ** (self.pieces - 1)
         least, too_easy = (edge ** (len(men) - 1) for edge in band(self.grade))
         if chance < least:
             return least / chance

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import permutations, starmap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from solver.puzzle import Puzzle
 from solver.puzzles.chess.board import Square, heading
 from solver.puzzles.chess.rules import SOLO_CAPTURES, Chess
 
@@ -45,11 +46,22 @@ def starting_men(puzzle: Chess) -> Men:
     return men_of(zip(puzzle.posts, puzzle.start().pieces, strict=True), puzzle.rules)
 
 
-def captures(men: Men) -> list[Capture]:
-    """The legal captures, in no particular order. `men ^ capture.change` makes one."""
-    occupied = {each.square for each in men}
-    in_line = filter(None, starmap(_capture, permutations(men, 2)))
-    return [capture for capture in in_line if occupied.isdisjoint(capture.path)]
+@dataclass
+class Captures(Puzzle[Men]):
+    """Its moves are `Capture`s, in no particular order."""
+
+    men: Men
+
+    def start(self) -> Men:
+        return self.men
+
+    def moves(self, state: Men) -> list[tuple[Any, Men]]:
+        occupied = {each.square for each in state}
+        in_line = filter(None, starmap(_capture, permutations(state, 2)))
+        return [(each, state ^ each.change) for each in in_line if occupied.isdisjoint(each.path)]
+
+    def is_goal(self, state: Men) -> bool:
+        return len(state) == 1
 
 
 @lru_cache(maxsize=2**15)

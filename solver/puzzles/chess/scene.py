@@ -3,9 +3,7 @@
 import re
 from typing import Any
 
-from solver.limits import Limits
 from solver.puzzles.chess.board import EMPTY, PIECE_NAMES
-from solver.puzzles.chess.grading import chess_odds
 from solver.puzzles.chess.rules import Chess, Position
 from solver.scenes import Scene
 
@@ -37,15 +35,6 @@ class ChessScene(Scene[Chess]):
             )
             if piece != EMPTY
         }
-
-    def remark(self, limits: Limits) -> str:
-        odds = chess_odds(self.puzzle, limits)
-        if odds is None:
-            return f"Its solutions could not be counted within --timeout {limits.seconds:g}."
-        count = f"{odds.solutions:,} solution{'s' * (odds.solutions != 1)}"
-        chance = f"chance that random play wins {float(odds.chance):.3g}"
-        grade = f" ({odds.grade})" if odds.grade else ""
-        return f"{count} ({odds.distinct:,} distinct); {chance}{grade}"
 
 
 def describe_capture(move: str) -> dict[str, str]:

@@ -47,7 +47,9 @@ class FruitcakeGenerator(Generator[Fruitcake]):
             raise CannotGenerate("every Tower of Fruitcake can be solved")
         if not self.allow_empty and (letters < 3 or self.lengths[-1] < 2):
             raise CannotGenerate("every such position has an empty tower; allow empty towers")
-        if self.lengths[-1] < 2 * letters:
+        if self.wanted.hardest:
+            yield Stream(self._sweep(rng, limits), most_misses=None)
+        elif self.lengths[-1] < 2 * letters:
             yield endless(partial(self._walk, rng), most_misses=10_000)
         elif not self._can_sweep:
             yield endless(partial(self._shuffle, rng), most_misses=10_000)
@@ -69,6 +71,9 @@ class FruitcakeGenerator(Generator[Fruitcake]):
             with suppress(LimitReached):
                 self._tables.update(prepare_tables(goal_table(candidate), limits))
         return search(candidate, candidate.towers, Engine.AUTO, limits, self._tables)
+
+    def far_starts(self, candidate: Fruitcake, limits: Limits) -> Iterator[list[Fruitcake]]:
+        yield [candidate]  # All share one space, which is swept from its far end.
 
     def file_text(self, puzzle: Fruitcake) -> str:
         return with_options([puzzle.draw_state(puzzle.towers)], puzzle)
@@ -101,7 +106,8 @@ class FruitcakeGenerator(Generator[Fruitcake]):
         deepest = self._deepest(limits)
         if self.lengths.start > deepest:
             raise CannotGenerate(f"no position of {self.word} needs more than {deepest} moves")
-        for distance in self.lengths[: deepest + 1 - self.lengths.start]:
+        distances = self.lengths[: deepest + 1 - self.lengths.start]
+        for distance in reversed(distances) if self.wanted.hardest else distances:
             size, more = _FIRST_SAMPLE, True
             while more:
                 sample = sample_at(self._solved, distance, limits, size, rng.getrandbits(64))

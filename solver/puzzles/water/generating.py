@@ -1,8 +1,9 @@
 """New water puzzles. Jugs are written largest first, so that no reordering passes as new."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 from random import Random
 
 from solver.generation.generator import (
@@ -16,6 +17,7 @@ from solver.generation.generator import (
 from solver.integers import require_positive
 from solver.limits import Limits
 from solver.puzzles.water.rules import Water
+from solver.search.exploring import Origin, positions
 
 _USUAL_CAPACITY = 20
 _DOUBLINGS = 12
@@ -48,6 +50,15 @@ class WaterGenerator(Generator[Water]):
         for doublings in range(_DOUBLINGS):
             capacity = max(_USUAL_CAPACITY, least) << doublings
             yield endless(partial(self._draw, rng, capacity), most_misses=200)
+
+    def far_starts(self, candidate: Water, limits: Limits) -> Iterator[list[Water]]:
+        """Jugs start empty, so it is the amount that is moved away."""
+        found = positions(candidate, Origin.START, limits)
+        lengths = {amount: distance for levels, distance in found for amount in levels}
+        amounts = sorted(lengths.keys() - {0}, key=lambda amount: (lengths[amount], amount))
+        for length, equals in groupby(reversed(amounts), lengths.get):
+            if length in self.lengths:
+                yield [replace(candidate, amount=amount) for amount in equals]
 
     def _draw(self, rng: Random, largest: int) -> Water:
         capacities = sorted((rng.randint(1, largest) for _ in range(self.jugs)), reverse=True)

@@ -7,7 +7,7 @@ Otherwise they need a list, which can be swept back.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from solver import kernels
@@ -49,6 +49,14 @@ class Surveyor:
         packed = findings.farthest(space, wanted)
         farthest = [state for each in packed for state in space.kernel.positions(each)]
         return Survey(states, space.layers, length, solutions, farthest, [])
+
+    def positions(self, origin: Origin) -> Iterator[tuple[Any, int | None]]:
+        """From a list, since an array knows distances only modulo 3."""
+        space = self._list_if_few() or self._sweep(self._kernel.start, None)
+        if origin is Origin.GOAL:
+            space.sweep_back()
+        for packed, distance in space.farthest_first():
+            yield from ((state, distance) for state in self._kernel.positions(packed))
 
     def _to_goals(self) -> tuple[int, _Space | None]:
         """The number of states, and the space with its distances unless no goal is in reach."""

@@ -54,7 +54,7 @@ def explore_with(
     if (count := instance.known_state_count()) and count != found.states:
         cause = f"`known_state_count` says {count:,}, but the start reaches {found.states:,}"
         return _stopped(Status.CRASHED, cause, budget)
-    first = sorted(found.farthest[:_SORTED], key=lambda state: _sort_key(instance, state))
+    first = sorted(found.farthest[:_SORTED], key=lambda state: sort_key(instance, state))
     farthest = (first + found.farthest[_SORTED:])[:examples]
     return Exploration(
         ExplorationStatus.EXPLORED,
@@ -75,7 +75,7 @@ def _stopped(status: Status, message: str, budget: Budget) -> Exploration:
     return Exploration(ExplorationStatus(status), seconds=seconds, message=message)
 
 
-def _sort_key(puzzle: AnyPuzzle, state: object) -> str:
+def sort_key(puzzle: AnyPuzzle, state: object) -> str:
     """A set of strings prints in another order in each process."""
     text = str(puzzle.format_state(state))
     return "".join(sorted(text)) if "frozenset" in text else text
@@ -83,12 +83,12 @@ def _sort_key(puzzle: AnyPuzzle, state: object) -> str:
 
 def _instances_at(puzzle: AnyPuzzle, states: list[Any], samples: list[Any]) -> list[str]:
     others = [puzzle.starting_at(state) for state in states]
-    if all(other is not None and _agree(puzzle, other, samples) for other in others):
+    if all(other is not None and agree(puzzle, other, samples) for other in others):
         return list(map(str, others))
     return []
 
 
-def _agree(one: AnyPuzzle, other: AnyPuzzle, states: list[Any]) -> bool:
+def agree(one: AnyPuzzle, other: AnyPuzzle, states: list[Any]) -> bool:
     """The goal or the moves may follow from the start, as in "reverse the row"."""
     with suppress(Exception):  # To the other, this may be no state at all.
         return all(

@@ -3,8 +3,10 @@
 It takes no shortcut. `canonical` would merge positions that count apart.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import Generic
 
 from solver.puzzle import Puzzle, State
 from solver.search.budget import BYTES_A_DICT_ENTRY, Budget, Meter
@@ -14,36 +16,55 @@ _SAMPLES = 10
 
 
 def survey(puzzle: Puzzle[State], origin: Origin, wanted: int, budget: Budget) -> Survey:
-    count = puzzle.known_state_count() or 0
-    if (least_size := count * BYTES_A_DICT_ENTRY) > budget.room():
-        raise TooBig(f"its {count:,} positions", least_size, budget)
-    start, meter = puzzle.start(), Meter(budget)
-    parents: dict[State, list[State]] = {start: []}
-    goals: list[State] = []
-
-    def children(state: State) -> Iterator[State]:
-        if puzzle.is_goal(state):
-            goals.append(state)
-        # A move that is listed twice is one move.
-        for _, child in dict.fromkeys((move, child) for move, child in puzzle.moves(state)):
-            if origin is Origin.GOAL:
-                parents.setdefault(child, []).append(state)
-            yield child
-
-    sizes, last, length, solutions = [], {}, None, None
-    for last in _layers({start: 0}, children, meter):
+    start, sweep = puzzle.start(), _Sweep(puzzle, origin, budget)
+    sizes: list[int] = []
+    last: dict[State, int] = {}
+    length, solutions = None, 0 if origin is Origin.GOAL else None
+    for last in sweep.layers():
+        if origin is Origin.GOAL and start in last:
+            length, solutions = len(sizes), last[start]
         sizes.append(len(last))
-    states = sum(sizes)
-    if origin is Origin.GOAL:
-        sizes, last, solutions = [], {}, 0
-        for last in _layers(dict.fromkeys(goals, 1), parents.__getitem__, meter):
-            if start in last:
-                length, solutions = len(sizes), last[start]
-            sizes.append(len(last))
     farthest = list(islice(last, wanted))
-    return Survey(
-        states, sizes, length, solutions, farthest, [start, *goals[:_SAMPLES], *farthest[:_SAMPLES]]
-    )
+    samples = [start, *sweep.goals[:_SAMPLES], *farthest[:_SAMPLES]]
+    states = len(sweep.parents) if origin is Origin.GOAL else sum(sizes)
+    return Survey(states, sizes, length, solutions, farthest, samples)
+
+
+def positions(
+    puzzle: Puzzle[State], origin: Origin, budget: Budget
+) -> Iterator[tuple[State, int | None]]:
+    sweep = _Sweep(puzzle, origin, budget)
+    for distance, layer in reversed(list(enumerate(sweep.layers()))):
+        for state in layer:
+            sweep.parents.pop(state, None)
+            yield state, distance
+    yield from ((state, None) for state in sweep.parents)
+
+
+class _Sweep(Generic[State]):
+    def __init__(self, puzzle: Puzzle[State], origin: Origin, budget: Budget) -> None:
+        count = puzzle.known_state_count() or 0
+        if (least_size := count * BYTES_A_DICT_ENTRY) > budget.room():
+            raise TooBig(f"its {count:,} positions", least_size, budget)
+        self._puzzle, self._origin, self._meter = puzzle, origin, Meter(budget)
+        self.parents: dict[State, list[State]] = {puzzle.start(): []}
+        self.goals: list[State] = []
+
+    def layers(self) -> Iterator[dict[State, int]]:
+        onward = _layers({self._puzzle.start(): 0}, self._children, self._meter)
+        if self._origin is Origin.START:
+            return onward
+        deque(onward, maxlen=0)
+        return _layers(dict.fromkeys(self.goals, 1), self.parents.__getitem__, self._meter)
+
+    def _children(self, state: State) -> Iterator[State]:
+        if self._puzzle.is_goal(state):
+            self.goals.append(state)
+        # A move that is listed twice is one move.
+        for _, child in dict.fromkeys((move, child) for move, child in self._puzzle.moves(state)):
+            if self._origin is Origin.GOAL:
+                self.parents.setdefault(child, []).append(state)
+            yield child
 
 
 def _layers(

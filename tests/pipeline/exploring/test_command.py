@@ -83,17 +83,17 @@ def test_an_edited_plugin_is_explored_again_and_a_huge_count_is_exact(cli):
 
 
 def test_written_positions_are_read_back_and_are_as_far_as_was_said(cli):
-    cli.write("in.txt", "pancakes 2 1 3 4\nwater 4 5 3\n")
+    cli.write("in.txt", "pancakes 2 1 3 4 5\nwater 4 5 3\n")
     command = "explore", "in.txt", *PANCAKES, "--write", "deep/out"
     done = cli(*command, "--format", "json")
     assert "1 source of water, which cannot start anywhere" in done.stderr
     assert "starting_at" not in done.stderr
     cli("solve", "deep/out", *PANCAKES)
     assert sorted(query(cli, "SELECT instance, length FROM results")) == [
-        (f"pancakes {stack}", 4) for stack in json.loads(done.stdout)[0]["farthest"]
+        (f"pancakes {stack}", 5) for stack in json.loads(done.stdout)[0]["farthest"]
     ]
 
-    edited, deleted, _ = (cli.folder / "deep/out").iterdir()
+    edited, deleted, *_ = (cli.folder / "deep/out").iterdir()
     edited.write_text("precious")
     deleted.unlink()
     assert "holds something else" in cli(*command, code=2).stderr

@@ -6,14 +6,16 @@ import pytest
 
 from solver import Limits, Water, kernels, solve
 from solver.generation import CannotGenerate, Wanted, generate
+from solver.generation.grades import Grade
 from solver.limits import UNLIMITED
 from solver.puzzles import BUILT_IN
 from solver.puzzles.chess.generating import ChessGenerator, mirror_images
-from solver.puzzles.chess.grading import Grade, chess_odds
+from solver.puzzles.chess.grading import chess_grade
 from solver.puzzles.clock.generating import ClockGenerator
 from solver.puzzles.fruitcake.generating import FruitcakeGenerator
 from solver.puzzles.water.generating import WaterGenerator
 from solver.reading import Context, read_one
+from solver.search.counting import count_distinct
 
 needs_kernels = pytest.mark.skipif(bool(kernels.problem()), reason="sweeps need the kernels")
 ANY = Wanted()
@@ -21,6 +23,13 @@ ANY = Wanted()
 
 def made(generator, count=8, seed=1, limits=UNLIMITED):
     return list(generate(generator, count, seed, limits))
+
+
+def every(generator):
+    found = []
+    with pytest.raises(CannotGenerate, match="no other instance"):
+        found.extend(generate(generator, 10**6, seed=1))
+    return found
 
 
 @pytest.mark.parametrize(
@@ -60,14 +69,15 @@ def test_towers_are_never_empty_unless_allowed():
     assert not all(all(p.towers) for p in made(FruitcakeGenerator(ANY, allow_empty=True), 200))
 
 
-def test_every_near_position_is_found():
-    assert len(made(FruitcakeGenerator(Wanted(True, 4, 4), allow_empty=True), count=33)) == 33
+def test_one_of_every_pair_of_near_twins_is_found():
+    found = every(FruitcakeGenerator(Wanted(True, 4, 4), allow_empty=True))
+    assert len({(p.towers[0], frozenset(p.towers[1:])) for p in found}) == len(found) == 17
 
 
 @needs_kernels
-def test_the_two_hardest_fruitcakes_are_found_and_none_is_harder():
-    hardest = made(FruitcakeGenerator(Wanted(min_length=26), allow_empty=True), count=2)
-    assert sorted(map(str, hardest)) == ["fruitcake - - fkecaitru", "fruitcake - fkecaitru -"]
+def test_the_hardest_fruitcake_is_found_and_none_is_harder():
+    (hardest,) = every(FruitcakeGenerator(Wanted(min_length=26), allow_empty=True))
+    assert str(hardest) in ("fruitcake - - fkecaitru", "fruitcake - fkecaitru -")
     with pytest.raises(CannotGenerate, match="needs more than 26 moves"):
         made(FruitcakeGenerator(Wanted(min_length=27)))
 
@@ -83,20 +93,18 @@ def test_the_kernels_change_no_instance(monkeypatch):
 
 @pytest.mark.parametrize("grade", Grade)
 def test_graded_boards_have_their_grade_and_keep_to_their_set(grade):
-    for board in made(
-        ChessGenerator(ANY, 6, from_set="KRRBBNPP", grade=grade, unique=True), count=2
-    ):
-        assert chess_odds(board)[2:] == (1, grade)
+    generator = ChessGenerator(Wanted(unique=True), 6, from_set="KRRBBNPP", grade=grade)
+    for board in made(generator, count=2):
+        assert count_distinct(generator.solutions(board, UNLIMITED)) == 1
+        assert chess_grade(board) == grade
         assert len(board.posts) == 6
         assert Counter(board.start().pieces) <= Counter("KRRBBNPP")
 
 
 def test_mirror_images_are_duplicates():
     # The rook takes the pawn along either row, upwards or downwards, or the pawn takes the rook.
-    with pytest.raises(CannotGenerate, match="only 1 of"):
-        made(ChessGenerator(ANY, size=(2, 2), from_set="RR"))
-    with pytest.raises(CannotGenerate, match="only 5 of"):
-        made(ChessGenerator(ANY, size=(2, 2), from_set="RP"))
+    assert len(every(ChessGenerator(ANY, size=(2, 2), from_set="RR"))) == 1
+    assert len(every(ChessGenerator(ANY, size=(2, 2), from_set="RP"))) == 5
     assert mirror_images(("P.", "..")) == [("P.", ".."), (".P", "..")]
 
 

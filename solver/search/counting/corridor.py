@@ -1,0 +1,92 @@
+"""Where an instance's shortest solutions can run, once a search has found their length."""
+
+from collections.abc import Hashable, Iterable
+from functools import cache
+from typing import Any
+
+from solver.errors import FalseClaim
+from solver.limits import Limits
+from solver.puzzle import AnyPuzzle, Backwards, Moves
+from solver.result import Engine, Result, Status
+from solver.search import checked, search
+from solver.search.budget import Budget, LimitReached, Meter
+from solver.search.counting.solutions import Corridor, Solutions
+from solver.search.solving import tables_for
+from solver.shortcuts import trusted
+
+_SEARCHES = 300
+"""About as many as there are moves from the states on an instance's solutions."""
+
+
+def shortest_solutions(puzzle: AnyPuzzle, limits: Limits) -> Solutions:
+    """The limits hold for this and for all that is then asked. Raises LimitReached."""
+    budget, start = Budget(limits), puzzle.start()
+    tables = tables_for(puzzle, Engine.AUTO, limits, _SEARCHES)
+
+    def searched(state: Any) -> Result:
+        return search(puzzle, state, Engine.AUTO, budget.left(), tables)
+
+    length = _length(checked(puzzle, start, searched(start), tables), budget)
+    rules, meter = trusted(puzzle), Meter(budget)
+    if length is None:
+        return Solutions(rules, meter, lambda state, step: False)
+    if tables:  # They make a search from each state quicker than any sweep in Python.
+        distance = cache(lambda state: _length(searched(state), budget))
+        return Solutions(rules, meter, lambda state, step: distance(state) == length - step)
+    return Solutions(rules, meter, None if rules.equal_lengths else _swept(rules, length, meter))
+
+
+def _length(result: Result, budget: Budget) -> int | None:
+    if result.status is Status.CRASHED:
+        raise FalseClaim(result.message)
+    if result.status is Status.TIMEOUT:
+        budget.states = result.states
+        raise budget.exceeded(result.status)
+    if not result.status.settled:
+        raise LimitReached(result.status, str(result.message))
+    return result.length
+
+
+def _swept(puzzle: AnyPuzzle, length: int, meter: Meter) -> Corridor:
+    """Layers from the start and, if there is a way back, from the goals, until all steps have one.
+
+    The two sides stop a move apart, so no state lies in both.
+    """
+    steps: dict[Hashable, int] = {}
+
+    def layer(states: Iterable[Any], step: int) -> list[Any]:
+        new = []
+        for state in states:
+            meter.tick(state)
+            if (key := puzzle.canonical(state)) not in steps and may_be_at(state, step):
+                steps[key] = step
+                new.append(state)
+                meter.states += 1
+        return new
+
+    def may_be_at(state: Any, step: int) -> bool:
+        if step == length:
+            return puzzle.is_goal(state)
+        return puzzle.fewest_moves_left(state) <= length - step
+
+    back, first, last = _way_back(puzzle), 0, length + 1
+    ahead, behind = layer([puzzle.start()], first), []
+    if back and length:
+        behind = layer(back.goals, last := length)
+    while last - first > 1:
+        meter.depth += 1
+        if back and len(behind) < len(ahead):
+            behind = layer(_neighbours(behind, back.moves), last := last - 1)
+        else:
+            ahead = layer(_neighbours(ahead, puzzle.moves), first := first + 1)
+    return lambda state, step: steps.get(puzzle.canonical(state)) == step
+
+
+def _way_back(puzzle: AnyPuzzle) -> Backwards | None:
+    if puzzle.reversible and puzzle.goals():
+        return Backwards(puzzle.goals(), puzzle.moves)
+    return puzzle.backward_rules(puzzle.start())
+
+
+def _neighbours(states: list[Any], moves: Moves) -> Iterable[Any]:
+    return (other for state in states for _, other in moves(state))

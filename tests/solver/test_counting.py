@@ -143,6 +143,7 @@ def test_reading_tables_agrees_with_sweeping(monkeypatch):
         patch.setattr(corridor, "_swept", None)
         read = list(solver.solutions(puzzle))
     monkeypatch.setattr(corridor, "tables_for", lambda *_: {})
+    monkeypatch.setattr(corridor, "_meets_quickly", lambda _: False)
     assert list(solver.solutions(puzzle)) == read
     assert len(read) == solver.explore(puzzle).solutions == 40
 

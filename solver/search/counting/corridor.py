@@ -14,8 +14,8 @@ from solver.search.counting.solutions import Corridor, Solutions
 from solver.search.solving import tables_for
 from solver.shortcuts import trusted
 
-_SEARCHES = 300
-"""About as many as there are moves from the states on an instance's solutions."""
+_SEARCHES = 1000
+"""About as many as it takes to try each move from each state of an instance's solutions."""
 
 
 def shortest_solutions(puzzle: AnyPuzzle, limits: Limits) -> Solutions:
@@ -30,10 +30,16 @@ def shortest_solutions(puzzle: AnyPuzzle, limits: Limits) -> Solutions:
     rules, meter = trusted(puzzle), Meter(budget)
     if length is None:
         return Solutions(rules, meter, lambda state, step: False)
-    if tables:  # They make a search from each state quicker than any sweep in Python.
+    if tables or _meets_quickly(rules):  # Then even these searches beat one sweep in Python.
         distance = cache(lambda state: _length(searched(state), budget))
         return Solutions(rules, meter, lambda state, step: distance(state) == length - step)
     return Solutions(rules, meter, None if rules.equal_lengths else _swept(rules, length, meter))
+
+
+def _meets_quickly(puzzle: AnyPuzzle) -> bool:
+    """Where moves can be undone, a wrong one lengthens the compiled search by only two."""
+    kernel = puzzle.kernel(puzzle.start())
+    return bool(puzzle.fans_out and kernel and kernel.backwards() is kernel)
 
 
 def _length(result: Result, budget: Budget) -> int | None:

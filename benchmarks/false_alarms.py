@@ -17,6 +17,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from models.database import Access, Store, open_store
+from models.records import Source
 from pipeline.benchmarking.client import Parameters
 from pipeline.benchmarking.comparing.comparison import Comparison
 from pipeline.benchmarking.comparing.samples import MeasuredRun, load_run
@@ -84,7 +85,8 @@ def measure(store: Store, scratch: Path, count: int) -> list[list[MeasuredRun]]:
     trials = []
     for number in range(1, count + 1):
         say(f"Trial {number} of {count}")
-        session = Session(store, variants, dict.fromkeys(INSTANCES, __file__), parameters)
+        sources = [Source(__file__, 0, None, instance) for instance in INSTANCES]
+        session = Session(store, variants, sources, parameters)
         trials.append([load_run(store, id) for id in session.run(ROUNDS)])
     return trials
 

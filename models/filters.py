@@ -18,7 +18,7 @@ class Filters(NamedTuple):
     puzzle: str | None = None
     statuses: tuple[str, ...] = ()
     run: int | None = None
-    """List this run's attempts, in place of each source's result."""
+    """List this run's record, in place of each source's result."""
     source: str | None = None
     """A glob for the end of a source's path, or for a folder above it."""
     min_length: int | None = None
@@ -29,6 +29,10 @@ class Filters(NamedTuple):
     """Lists at least the paths that start with this, and may list others."""
     ours: bool = False
     """Only the sources that this machine has read."""
+    explored: bool = False
+    """List explorations, in place of attempts."""
+    since: tuple[int, int] | None = None
+    """Only the rows that came after this run, or after this attempt or exploration."""
 
 
 class Order(NamedTuple):
@@ -39,4 +43,4 @@ class Order(NamedTuple):
 
 
 NEWEST_FIRST = Order("attempt", descending=True)
-"""The latest run's rows, from the last that it made, and then those of the run before."""
+"""The rows that the latest run brought, from its last search, and then those of the run before."""

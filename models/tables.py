@@ -106,9 +106,10 @@ sources = Table(
     Column("instance_id", _Id, ForeignKey("instances.id"), index=True),
     # Of a whole file's bytes and how they were read. While it matches, parsing is skipped.
     Column("fingerprint", LargeBinary),
-    # The rest is for a source that could not be read, and so has no instance.
+    # These two are for a source that could not be read, and so has no instance.
     Column("puzzle", _OrderedText),
     Column("message", _OrderedText),
+    # The first run to find this instance here, or the last to find none.
     Column("run_id", _Id, ForeignKey("runs.id", ondelete="SET NULL")),
     Column("host", Text, primary_key=True, server_default=""),  # See models.queries.hosts.
     sqlite_with_rowid=False,
@@ -124,6 +125,20 @@ CREATE TABLE long_sources (
 CREATE INDEX ix_long_sources_path ON long_sources USING spgist (path);
 CREATE INDEX ix_long_sources_instance_id ON long_sources (instance_id)
 """
+
+# The sources of each run, as it found them. Unlike `sources`, no later run changes these.
+readings = Table(
+    "readings",
+    metadata,
+    Column("run_id", _Id, ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
+    Column("path", _OrderedText, nullable=False),
+    Column("line", Integer, nullable=False),
+    Column("instance_id", _Id, ForeignKey("instances.id", ondelete="CASCADE")),
+    Column("reused_from", _Id),  # The earlier run whose result stood, if one did.
+    Column("puzzle", _OrderedText),
+    Column("message", _OrderedText),
+    Index(None, "instance_id", "run_id"),
+)
 
 solutions = Table(
     "solutions",

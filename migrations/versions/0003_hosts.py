@@ -1,10 +1,13 @@
-"""A host for each source, and repairs to what earlier releases left."""
+"""A host for each source, the sources of each run, and repairs to what earlier releases left."""
 
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0003"
 down_revision = "0002"
+
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+OrderedText = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 # SQLite cannot change a key, and cannot rename a table into the place that a view refers to.
 REBUILD_SOURCES = (
@@ -35,6 +38,15 @@ UPDATE sources SET host = runs.host FROM runs WHERE runs.id = sources.run_id;
 UPDATE sources SET host = runs.host
 FROM runs, (SELECT instance_id, min(run_id) FROM attempts WHERE standing > 0 GROUP BY 1) AS first
 WHERE first.instance_id = sources.instance_id AND runs.id = first.min
+"""
+
+# What a run read was not recorded either, so each keeps the rows that it showed until now.
+FILL_READINGS = """
+INSERT INTO readings (run_id, path, line, instance_id, puzzle, message)
+SELECT run_id, path, line, instance_id, puzzle, message FROM sources WHERE run_id IS NOT NULL
+UNION ALL
+SELECT made.run_id, path, line, instance_id, NULL, NULL
+FROM (SELECT DISTINCT run_id, instance_id FROM attempts) AS made JOIN sources USING (instance_id)
 """
 
 # Version 1.0.0 let an answer stand after an edited plugin had left its instance open.
@@ -79,3 +91,19 @@ def upgrade() -> None:
         op.create_primary_key("pk_sources", "sources", ["path", "line", "host"])
         op.execute(GRANT_TO_SOLVERS)
     op.execute(LOWER_OUTDATED_ANSWERS)
+    add_readings()
+
+
+def add_readings() -> None:
+    op.create_table(
+        "readings",
+        sa.Column("run_id", Id, sa.ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("path", OrderedText, nullable=False),
+        sa.Column("line", sa.Integer, nullable=False),
+        sa.Column("instance_id", Id, sa.ForeignKey("instances.id", ondelete="CASCADE")),
+        sa.Column("reused_from", Id),
+        sa.Column("puzzle", OrderedText),
+        sa.Column("message", OrderedText),
+    )
+    op.execute(FILL_READINGS)
+    op.create_index("ix_readings_instance_id", "readings", ["instance_id", "run_id"])

@@ -21,6 +21,7 @@ _STANDINGS = {
 class Earlier(NamedTuple):
     """An instance's result so far, and the conditions of the run that gave it."""
 
+    run_id: int
     status: str
     plugin_hash: str | None
     engine: str
@@ -82,7 +83,7 @@ def _store_solutions(
 
 def earlier_results(connection: Connection, instance_ids: Sequence[int]) -> dict[int, Earlier]:
     query = f"""
-        SELECT i.id, a.status, a.plugin_hash, r.engine, r.timeout, r.memory, r.solver_hash
+        SELECT i.id, r.id, a.status, a.plugin_hash, r.engine, r.timeout, r.memory, r.solver_hash
         FROM instances AS i
         JOIN attempts AS a ON a.id = {RESULT_OF.format("i.id")}
         JOIN runs AS r ON r.id = a.run_id
@@ -104,8 +105,9 @@ def settled_by_rules(
 
 
 def attempts_of(connection: Connection, instance_id: int) -> Sequence[Row[Any]]:
-    """Every attempt, oldest first, with its run's `kind`, `label` and `started_at`."""
-    query = select(attempts, runs.c.kind, runs.c.label, runs.c.started_at).join(runs)
+    """Oldest first, each with its `run` and that run's `kind`, `label` and `started_at`."""
+    of_its_run = runs.c.id.label("run"), runs.c.kind, runs.c.label, runs.c.started_at
+    query = select(attempts, *of_its_run).join_from(attempts, runs)
     mine = query.where(attempts.c.instance_id == instance_id)
     return connection.execute(mine.order_by(attempts.c.id)).all()
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from models.tables import attempts, runs, sources
+from models.tables import attempts, explorations, runs, sources
 
 
 class Extent(NamedTuple):
@@ -14,6 +14,7 @@ class Extent(NamedTuple):
     sources: int
     runs: int
     last_attempt: int | None
+    last_exploration: int | None
     last_heard: datetime | None
 
 
@@ -22,6 +23,7 @@ def extent_of(connection: Connection) -> Extent:
         select(func.count()).select_from(sources),
         select(func.count()).select_from(runs),
         select(func.max(attempts.c.id)),
+        select(func.max(explorations.c.id)),
         select(func.max(runs.c.updated_at)),
     )
     return Extent(*connection.execute(select(*(part.scalar_subquery() for part in parts))).one())

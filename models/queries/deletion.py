@@ -12,9 +12,9 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, o
 from models.globs import source_pattern
 from models.queries.hosts import is_ours
 from models.queries.ranking import rerank
-from models.queries.results import SOURCE_LABEL
+from models.queries.results import label_of
 from models.records import storable
-from models.tables import attempts, explorations, instances, runs, solutions, sources
+from models.tables import attempts, explorations, instances, readings, runs, solutions, sources
 
 _IDS_A_STATEMENT = 900
 
@@ -39,6 +39,8 @@ class Counts(NamedTuple):
     attempts: int
     solutions: int
     explorations: int = 0
+    readings: int = 0
+    """Those that match. The rest go uncounted, with their runs and instances."""
 
 
 def count_doomed(connection: Connection, target: Target) -> Counts:
@@ -60,13 +62,13 @@ def delete_doomed(connection: Connection, target: Target) -> Counts:
 
 
 def doomed_sources(connection: Connection, target: Target, limit: int) -> Sequence[str]:
-    query = select(SOURCE_LABEL).where(_chosen(connection, target))
+    query = select(label_of(sources)).where(_chosen(connection, target))
     return connection.scalars(query.order_by(sources.c.path, sources.c.line).limit(limit)).all()
 
 
 def spared_hosts(connection: Connection, target: Target) -> Sequence[str]:
     """The other machines that have sources which match."""
-    spared = _matching(SOURCE_LABEL, target.globs) & ~is_ours(connection, host=target.host)
+    spared = _matching(label_of(sources), target.globs) & ~is_ours(connection, host=target.host)
     query = select(sources.c.host).distinct().where(spared, sources.c.host != "")
     return sorted(connection.scalars(query))
 
@@ -95,6 +97,8 @@ def _source_steps(connection: Connection, target: Target) -> Iterator[_Step]:
     ours = exists().where(held) | (_matching(instances.c.origin, target.globs) & ~theirs)
     orphans = _instance_ids(connection, ours & ~exists().where(held, ~matching))
     yield sources, matching
+    on_record = _matching(label_of(readings), target.globs)
+    yield readings, on_record & readings.c.run_id.not_in(their_runs)
     for ids in orphans:
         yield attempts, attempts.c.instance_id.in_(ids)
         yield solutions, solutions.c.instance_id.in_(ids)
@@ -126,7 +130,7 @@ def _run_steps(connection: Connection, run_ids: Sequence[int]) -> Iterator[_Step
     for ids in touched:
         yield solutions, solutions.c.instance_id.in_(ids) & ~found_by_another
         yield instances, instances.c.id.in_(ids) & ~needed
-    yield sources, sources.c.run_id.in_(run_ids)  # Those that these runs could not read.
+    yield sources, sources.c.run_id.in_(run_ids) & sources.c.instance_id.is_(None)
     yield runs, runs.c.id.in_(run_ids)
 
 
@@ -138,7 +142,7 @@ def _instance_ids(connection: Connection, which: ColumnElement[bool]) -> Iterato
 
 
 def _chosen(connection: Connection, target: Target) -> ColumnElement[bool]:
-    return _matching(SOURCE_LABEL, target.globs) & is_ours(connection, host=target.host)
+    return _matching(label_of(sources), target.globs) & is_ours(connection, host=target.host)
 
 
 def _matching(label: ColumnElement[str], globs: Sequence[str]) -> ColumnElement[bool]:

@@ -9,17 +9,16 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from models.database.bulk import AnyRow, insert_rows, new_ids, select_among
 from models.errors import StoreError
 from models.records import EXPLORED, Outcome, Question, Space
-from models.tables import explorations, instances
+from models.tables import explorations
 from models.views import IS_RESULT
 
 _OF_OUTCOME = ("instance_id", "status", "seconds", "message", "host", "plugin_hash")
 _COLUMNS = ("id", "run_id", *Question._fields, *_OF_OUTCOME, "depth", *Space._fields)
-_LISTED = ("run_id", "origin", *_OF_OUTCOME, "depth", "states", "dead", "solutions")
 
 
 class StoredExploration(NamedTuple):
@@ -50,21 +49,6 @@ def find_explorations(
     """
     rows = select_among(connection, query, instance_ids)
     return (unpack_exploration(row) for row in rows if origin in (None, row.origin))
-
-
-def list_explorations(
-    connection: Connection, limit: int, offset: int, **equal: object
-) -> tuple[Sequence[AnyRow], int]:
-    """A page of those whose columns have these values, deepest first, and how many there are.
-
-    It leaves out the long columns, which only an instance's own page needs.
-    """
-    chosen = [explorations.c[name] == value for name, value in equal.items() if value is not None]
-    total = connection.execute(select(func.count(explorations.c.id)).where(*chosen)).scalar_one()
-    query = select(*(explorations.c[name] for name in _LISTED), instances.c.text)
-    query = query.join_from(explorations, instances).where(*chosen)
-    query = query.order_by(explorations.c.depth.desc().nulls_last(), explorations.c.id)
-    return connection.execute(query.limit(limit).offset(offset)).all(), total
 
 
 def unpack_exploration(row: AnyRow) -> StoredExploration:

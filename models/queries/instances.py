@@ -1,11 +1,12 @@
 """Instances: each one-line form is stored once, under an id that never changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from sqlalchemy import Connection, select
 
 from models.database.bulk import insert_columns, new_ids, select_among
+from models.records import SourceRow, source_label
 from models.tables import instances
 
 
@@ -13,11 +14,15 @@ def digest(text: str) -> bytes:
     return blake2b(text.encode(), digest_size=16).digest()
 
 
-def identify(connection: Connection, origins: Mapping[str, str]) -> tuple[dict[str, int], range]:
-    """The id of each one-line form, given with where it was read, and the ids that are new.
+def identify(connection: Connection, found: Iterable[SourceRow]) -> tuple[dict[str, int], range]:
+    """The id of each one-line form that these sources hold, and the ids that are new.
 
     Those not yet stored are stored, in the order given.
     """
+    origins: dict[str, str] = {}
+    for path, line, _, text, _, _ in found:
+        if text and text not in origins:
+            origins[text] = source_label(path, line)
     digests = {text: digest(text) for text in origins}
     known = "SELECT text, id FROM instances WHERE digest IN (?)"
     rows = select_among(connection, known, sorted(digests.values()))  # In the index's order.

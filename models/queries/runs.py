@@ -65,6 +65,11 @@ class Run(NamedTuple):
     setup_seconds: float
     conditions: Conditions
 
+    @property
+    def name(self) -> str:
+        label = self.conditions.label
+        return f"run {self.id}" + (f" ({label})" if label else "")
+
 
 def start_run(connection: Connection, conditions: Conditions) -> int:
     """Add a run, and tidy up after earlier ones: any that will never end is marked abandoned."""

@@ -1,17 +1,19 @@
-"""Sources: which file, or line of a file, holds which instance. A machine changes only its own."""
+"""Sources: which file, or line of a file, holds which instance. A machine changes only its own.
+
+`sources` says that of today's files, and `readings` keeps it for each run.
+"""
 
 import os
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Table, exists, func, select
 
 from models.database.bulk import execute_many, insert_rows, select_among
 from models.paths import stored_path
 from models.queries.hosts import is_ours, our_host
-from models.queries.instances import identify
 from models.records import LAST_LINE, AttemptStanding, SourceRow, source_label
-from models.tables import instances, sources
+from models.tables import instances, readings, sources
 from models.views import RESULT_OF
 
 Span = tuple[str, int, int]
@@ -42,42 +44,65 @@ def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, Set
 
 
 def replace_sources(
-    connection: Connection, spans: Sequence[Span], found: Sequence[SourceRow], run_id: int
-) -> tuple[dict[str, int], range]:
-    """Make `found` all that is in these spans. Returns what `identify` does for its instances."""
-    origins: dict[str, str] = {}
-    for path, line, _, text, _, _ in found:
-        if text and text not in origins:
-            origins[text] = source_label(path, line)
-    ids, fresh = identify(connection, origins)
-    if spans:
-        _clear(connection, spans)
-    host = our_host(connection)
-    insert_rows(
-        connection,
-        sources,
-        ("path", "line", "instance_id", "fingerprint"),
-        [(path, line, ids[text], mark) for path, line, _, text, mark, _ in found if text],
-        host=host,
-    )
-    insert_rows(
-        connection,
-        sources,
-        ("path", "line", "puzzle", "message", "run_id"),
-        [(path, line, name, why, run_id) for path, line, name, text, _, why in found if not text],
-        host=host,
-    )
-    return ids, fresh
+    connection: Connection,
+    run_id: int,
+    spans: Sequence[Span],
+    found: Sequence[SourceRow],
+    ids: Mapping[str, int],
+) -> set[tuple[str, int, int]]:
+    """Make `found` all that is in these spans. Gives each path, line and id that was there."""
+    first_runs = _clear(connection, spans)
+    rows = [
+        (path, line, ids[text], mark, first_runs.get((path, line, ids[text]), run_id))
+        for path, line, _, text, mark, _ in found
+        if text
+    ]
+    names, host = ("path", "line", "instance_id", "fingerprint", "run_id"), our_host(connection)
+    insert_rows(connection, sources, names, rows, host=host)
+    _insert_unread(connection, sources, found, run_id=run_id, host=host)
+    return set(first_runs)
 
 
-def _clear(connection: Connection, spans: Sequence[Span]) -> None:
+def record_readings(
+    connection: Connection,
+    run_id: int,
+    found: Sequence[SourceRow],
+    ids: Mapping[str, int],
+    reused: Mapping[int, int],
+) -> None:
+    """Put sources on a run's record. `reused` has, by instance, the run whose result stands."""
+    rows = [
+        (at, line, ids[text], reused.get(ids[text])) for at, line, _, text, _, _ in found if text
+    ]
+    names = "path", "line", "instance_id", "reused_from"
+    insert_rows(connection, readings, names, rows, run_id=run_id)
+    _insert_unread(connection, readings, found, run_id=run_id)
+
+
+def _insert_unread(
+    connection: Connection, table: Table, found: Sequence[SourceRow], **shared: object
+) -> None:
+    rows = [(path, line, name, why) for path, line, name, text, _, why in found if not text]
+    insert_rows(connection, table, ("path", "line", "puzzle", "message"), rows, **shared)
+
+
+def _clear(connection: Connection, spans: Sequence[Span]) -> dict[Any, int | None]:
+    """Delete their rows. Gives, by path, line and instance, the run that had first read each."""
+    paths, firsts, lasts = zip(*spans, strict=True)
     # Files come in sorted order, so one look spares a new folder a deletion for each.
-    paths = [path for path, _, _ in spans]
     nearby = (sources.c.path >= min(paths)) & (sources.c.path <= max(paths))
     # Beyond ASCII, a server's encoding may order them otherwise than Python does.
     unsure = connection.dialect.name != "sqlite" and not all(map(str.isascii, paths))
-    if unsure or connection.scalar(select(sources.c.line).where(nearby).limit(1)) is not None:
-        _delete(connection, spans)
+    if not unsure and connection.scalar(select(sources.c.line).where(nearby).limit(1)) is None:
+        return {}
+    query = f"""
+        SELECT path, line, instance_id, run_id, host FROM sources
+        WHERE path IN (?) AND line BETWEEN {min(firsts):d} AND {max(lasts):d}
+    """
+    rows, ours = select_among(connection, query, paths), ("", our_host(connection))
+    first_runs = {row[:3]: row[3] for row in rows if row[4] in ours}
+    _delete(connection, spans)
+    return first_runs
 
 
 def _delete(connection: Connection, spans: Sequence[Span]) -> None:

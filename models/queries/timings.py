@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, literal, select
 
 from models.database.bulk import stream
 from models.records import EXPLORED, SETTLED, UNSETTLED
-from models.tables import attempts, explorations, instances, runs, sources
+from models.tables import attempts, explorations, instances, readings, runs
 
 _RUN_AND_STATUS = explorations.c.run_id, explorations.c.status
 _EXPLORATIONS = select(*_RUN_AND_STATUS, func.count()).group_by(*_RUN_AND_STATUS)
@@ -49,13 +49,13 @@ def counts_by_run(connection: Connection) -> dict[int, Counter[str]]:
 
 
 def failures_by_run(connection: Connection) -> dict[int, Counter[str]]:
-    """By status, each run's unsettled attempts, and the unreadable sources that it read last."""
+    """By status, each run's unsettled attempts, and the sources that it could not read."""
     keys = attempts.c.run_id, attempts.c.status
     unsettled = select(*keys, func.count()).where(attempts.c.status.in_(UNSETTLED)).group_by(*keys)
-    unread = select(sources.c.run_id, literal("invalid"), func.count()).filter_by(instance_id=None)
+    unread = select(readings.c.run_id, literal("invalid"), func.count()).filter_by(instance_id=None)
     unexplored = _EXPLORATIONS.where(explorations.c.status != EXPLORED)
     failures: dict[int, Counter[str]] = defaultdict(Counter)
-    for query in unsettled, unread.group_by(sources.c.run_id), unexplored:
+    for query in unsettled, unread.group_by(readings.c.run_id), unexplored:
         for run_id, status, count in connection.execute(query):
             failures[run_id][status] += count
     return failures

@@ -4,7 +4,7 @@ import json
 import random
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from statistics import fmean
@@ -16,7 +16,8 @@ from models.database import Store
 from models.queries.attempts import record_outcomes
 from models.queries.instances import identify
 from models.queries.runs import Conditions
-from models.records import Outcome
+from models.queries.source_rows import record_readings
+from models.records import Outcome, Source
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.variants import Case, Variant
 from pipeline.errors import CommandError
@@ -38,11 +39,11 @@ class Session:
         self,
         store: Store,
         variants: Sequence[Variant],
-        origins: Mapping[str, str],
+        sources: Sequence[Source],
         parameters: Parameters,
     ) -> None:
-        """The variants have their cases already. `origins` says where each instance was read."""
-        self._store, self._variants, self._origins = store, variants, origins
+        """The variants have their cases already."""
+        self._store, self._variants, self._sources = store, variants, sources
         self._cases = list(dict.fromkeys(case for each in variants for case in each.cases))
         self._tables = sorted({table for each in variants for table in each.tables})
         share = _LOOP_SECONDS_A_ROUND / len(self._cases)
@@ -67,11 +68,12 @@ class Session:
 
     def _start_runs(self, journals: ExitStack) -> None:
         timed = {case.instance for case in self._cases}
-        origins = {text: place for text, place in self._origins.items() if text in timed}
-        self._ids, _ = self._store.write(identify, origins)
+        sources = [each for each in self._sources if not each.instance or each.instance in timed]
+        self._ids, _ = self._store.write(identify, sources)
         for variant, conditions in zip(self._variants, self._conditions(), strict=True):
             record = partial(record_outcomes, benchmark=True)
             journal = journals.enter_context(Journal(self._store, conditions, record))
+            self._store.write(record_readings, journal.run_id, sources, self._ids, {})
             self._runs.append(_VariantRun(variant, journal))
 
     def _conditions(self) -> Iterator[Conditions]:

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from models.records import Source, source_label
+from models.records import Source
 from pipeline.benchmarking.client import Parameters, TimekeeperClient
 from pipeline.benchmarking.revisions import Revision, committed_code, find_commit, running_code
 from pipeline.errors import CommandError
@@ -117,18 +117,17 @@ def _drop_uncompiled(variants: Sequence[Variant]) -> None:
         variant.cases = {c: tables for c, tables in some if tables or c.instance not in bounded}
 
 
-def read_instances(sources: Iterable[Source]) -> tuple[dict[str, str], int]:
-    """Each instance with the place where it first appears, and how many sources held none."""
-    origins: dict[str, str] = {}
-    unread = 0
+def worth_recording(sources: Iterable[Source]) -> list[Source]:
+    """The first source of each instance, and all those that hold none."""
+    firsts: dict[str | Source, Source] = {}
     for source in sources:
-        if source.instance:
-            origins.setdefault(source.instance, source_label(source.path, source.line))
-        elif (unread := unread + 1) <= _FAULTS_SHOWN:
-            say(f"warning: {nearby(source.message or '')}")
-    if not origins:
+        firsts.setdefault(source.instance or source, source)
+    unread = [source for source in firsts.values() if not source.instance]
+    for source in unread[:_FAULTS_SHOWN]:
+        say(f"warning: {nearby(source.message or '')}")
+    if len(unread) == len(firsts):
         raise CommandError("no instances to time; --include GLOB reads files of any name")
-    return origins, unread
+    return list(firsts.values())
 
 
 def _need_kernels(engines: Iterable[Engine]) -> bool:

@@ -73,7 +73,7 @@ def bench(
     from pipeline.benchmarking.comparing.comparison import Comparison, only_paths_differ
     from pipeline.benchmarking.comparing.samples import load_run
     from pipeline.benchmarking.session import Session
-    from pipeline.benchmarking.variants import assign_cases, choose_variants, read_instances
+    from pipeline.benchmarking.variants import assign_cases, choose_variants, worth_recording
     from pipeline.inputs.files import Finder
     from pipeline.inputs.plugins import load_rulebook
     from pipeline.run.parcels import Assignment
@@ -89,14 +89,16 @@ def bench(
     verdicts.vet_page(html, inputs=chain((Path(file.path) for file in finder), plugins or ()))
     assignment = Assignment(finder, reading.puzzle, dict(reading.options))
     with closing(Reading(assignment, rulebook.files, timeout)) as reader:
-        origins, unread = read_instances(reader.sources())
+        sources = worth_recording(reader.sources())
+    instances = [source.instance for source in sources if source.instance]
+    unread = len(sources) - len(instances)
     parameters = Parameters(search_limits(timeout, memory), plugins or ())
     variants = choose_variants(engines or (), against, label)
-    assign_cases(variants, origins, parameters)
+    assign_cases(variants, instances, parameters)
 
     with open_store(db, Access.CREATE) as store:
         verdicts.vet_page(html, store)
-        run_ids = Session(store, variants, origins, parameters).run(repeat)
+        run_ids = Session(store, variants, sources, parameters).run(repeat)
         first, *others = (load_run(store, id, any_path=any_path) for id in run_ids)
         if html and not others:
             verdicts.write_results_page(html, store, Filters(run=first.run.id))

@@ -18,8 +18,8 @@ def compare(
     """Say whether run B is still right, and whether it is faster than run A.
 
     The verdict is `faster`, `slower`, `no-change` or `disagree`. The last always exits with 1.
-    It is `incomparable` if B crashed where A did not, or for a `solve` and a `bench`.
-    A label means the latest run that has it.
+    It is `incomparable` if B crashed where A did not, if no search finished in both, or for a
+    `solve` and a `bench`. A label means the latest run that has it.
 
     Example: `pipeline compare before after --fail-if-slower 10`
     """

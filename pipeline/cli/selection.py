@@ -15,7 +15,7 @@ StatusFilter = Annotated[
     typer.Option("--status", case_sensitive=False, help="Only this status. May be repeated."),
 ]
 RunFilter = Annotated[
-    str | None, typer.Option("--run", metavar="ID|LABEL", help="The attempts of this run.")
+    str | None, typer.Option("--run", metavar="ID|LABEL", help="The record of this run.")
 ]
 SourceFilter = Annotated[
     str | None,

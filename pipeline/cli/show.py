@@ -4,10 +4,8 @@ import typer
 
 from models.filters import LARGEST_NUMBER
 from pipeline.cli import options
-from pipeline.errors import CommandError
 from pipeline.output.terminal import printable
 from pipeline.workers.search_limits import search_limits
-from solver import IllegalMove
 
 _COUNTING_SECONDS = 5.0
 
@@ -36,8 +34,5 @@ def show(
 
     rulebook = load_rulebook(plugins)
     with open_store(db) as store:
-        try:
-            for line in instance_lines(store, rulebook, id, search_limits(timeout, memory)):
-                print(printable(line))
-        except IllegalMove as fault:
-            raise CommandError(f"the stored solution fails replay: {fault}") from fault
+        for line in instance_lines(store, rulebook, id, search_limits(timeout, memory)):
+            print(printable(line))

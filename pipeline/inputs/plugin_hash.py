@@ -81,7 +81,9 @@ def watching(module: str, installed: Iterable[str] = ()) -> Iterator[set[str]]:
 def _is_unchanged(plugin: PluginHash, stamp: str) -> bool:
     with suppress(ValueError, TypeError):  # The row may be damaged.
         paths = json.loads(stamp.split(" ", 2)[-1])
-        now = {path: _file_hash(path) for path in paths}
+        # What this process has read is what it follows, whatever the files hold by now.
+        ours = _read[_SHARED] | _read[plugin.module]
+        now = {path: ours.get(path) or _file_hash(path) for path in paths}
         return plugin.loaded <= now.keys() and plugin._stamp_of(now) == stamp
     return False
 

@@ -28,7 +28,7 @@ class Format(StrEnum):
 
 
 class Column(NamedTuple):
-    """How the terminal table shows a field. The other formats print every field as it is."""
+    """How a terminal or a page shows a field. The other formats print every field as it is."""
 
     field: str
     show: Callable[[Any], str] = str
@@ -36,6 +36,13 @@ class Column(NamedTuple):
     right: bool = False
     shrink: str | None = None
     """Which end to cut, `start` or `end`, if the table is too wide. None keeps the cell whole."""
+
+    @property
+    def title(self) -> str:
+        return self.heading or self.field
+
+    def text(self, value: object) -> str:
+        return "" if value is None else printable(self.show(value))
 
 
 def write_rows(
@@ -61,14 +68,8 @@ def table_lines(
     from rich.cells import cell_len
 
     places = [fields.index(column.field) for column in columns]
-    table = [[column.heading or column.field for column in columns]]
-    table += (
-        [
-            "" if row[place] is None else printable(column.show(row[place]))
-            for column, place in zip(columns, places, strict=True)
-        ]
-        for row in rows
-    )
+    table = [[column.title for column in columns]]
+    table += ([*map(Column.text, columns, map(row.__getitem__, places))] for row in rows)
     widths = [max(map(cell_len, cells)) for cells in zip(*table, strict=True)]
     if sys.stdout.isatty():  # A pipe gets it all, so that `grep` can find a path.
         widths = _fit(widths, columns)

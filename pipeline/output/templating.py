@@ -6,8 +6,16 @@ from collections.abc import Callable, Mapping
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from pipeline.output.terminal import counted, format_seconds, headline, nearby, printable
-from solver.limits import format_bytes
+from pipeline.output.columns import columns
+from pipeline.output.tabular import Column
+from pipeline.output.terminal import (
+    counted,
+    format_count,
+    format_seconds,
+    headline,
+    nearby,
+    printable,
+)
 
 _Filter = Callable[..., str]
 
@@ -23,6 +31,7 @@ def templates_of(*packages: str) -> Environment:
         finalize=lambda value: "" if value is None else value,
     )
     templates.filters.update({name: _unless_none(show) for name, show in _FILTERS.items()})
+    templates.globals.update(columns=columns, Column=Column)
     return templates
 
 
@@ -35,11 +44,10 @@ def _with_code(text: str) -> Markup:
 
 
 _FILTERS: Mapping[str, _Filter] = {
-    "bytes": format_bytes,
     "counted": counted,
     "headline": headline,
     "nearby": nearby,
-    "number": "{:,}".format,
+    "number": format_count,
     "printable": printable,
     "seconds": format_seconds,
     "with_code": _with_code,

@@ -8,6 +8,7 @@ from typing import Self
 from unicodedata import category
 
 _GAP = 3
+_MOST_DIGITS = 24
 
 JOINERS = "\u200c\u200d"
 """Invisible, but part of the spelling in Persian, the scripts of India and emoji."""
@@ -52,7 +53,19 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     >>> counted(1, "file"), counted(1200, "file")
     ('1 file', '1,200 files')
     """
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{format_count(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def format_count(number: int | str) -> str:
+    """Every digit, unless there are too many to read.
+
+    >>> format_count("39916800"), format_count(2**20000)
+    ('39,916,800', 'about 3.98e+6020')
+    """
+    from decimal import Decimal  # `int` and `str` refuse very many digits.
+
+    exact = Decimal(number)
+    return f"{exact:,}" if exact.adjusted() < _MOST_DIGITS else f"about {exact:.2e}"
 
 
 def format_seconds(seconds: float) -> str:

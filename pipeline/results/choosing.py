@@ -1,5 +1,7 @@
 """What a user asks for, on the command line or in a page, as filters and an order."""
 
+from collections.abc import Sequence
+
 from models.database import Store
 from models.filters import FIELDS, Filters, Order
 from models.queries.results import stored_puzzles
@@ -31,8 +33,8 @@ def filters_of(
     return Filters(name, tuple(statuses or ()), run_id, source, min_length, max_length)
 
 
-def order_of(sort: str, reverse: bool) -> Order:
+def order_of(sort: str, reverse: bool, fields: Sequence[str] = FIELDS) -> Order:
     field = sort.removeprefix("-").lower().replace("-", "_")
-    if field not in FIELDS:
-        raise BadValue(f"cannot sort by {quote(sort)}; the fields are {', '.join(FIELDS)}")
+    if field not in fields:
+        raise BadValue(f"cannot sort by {quote(sort)}; the fields are {', '.join(fields)}")
     return Order(field, sort.startswith("-") != reverse)

@@ -18,15 +18,17 @@ def why_empty(store: Store, filters: Filters) -> list[str]:
     with store.reading() as connection:
         runs = list_runs(connection)
         chosen = next((run for run in runs if run.id == filters.run), None)
-        if has_results(connection, Filters(run=filters.run)):
+        if has_results(connection, Filters(run=filters.run, explored=filters.explored)):
             cause = "No results match."
+        elif filters.explored:
+            cause = "No explorations. `pipeline explore` makes them."
         elif chosen:
             cause = _of_a_run(chosen)
         elif waiting := count_waiting(connection):
             cause = f"No result yet: {counted(waiting, 'source')} read, and none searched."
         else:
             cause = "This store has no results of `pipeline solve`."
-    return [cause, *(() if chosen else _other_kinds(runs))]
+    return [cause, *(() if chosen or filters.explored else _other_kinds(runs))]
 
 
 def _of_a_run(run: Run) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -16,14 +16,14 @@ from models.queries.instances import text_of
 from models.queries.results import list_results
 from models.queries.source_rows import files_of, is_source
 from pipeline.errors import BadNews, CommandError
-from pipeline.inputs.plugin_faults import PluginFault, plugin_faults
+from pipeline.inputs.plugin_faults import PluginFault
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.filenames import SOLUTION_FILE
 from pipeline.output.terminal import counted, headline, say
 from pipeline.output.writing import holds, refuse_input, refuse_to_harm, write_text
 from pipeline.results.mirroring import Mirrored, mirror
-from pipeline.results.outdated import under_other_rules, warn_of_other_rules
-from solver import IllegalMove, Status, Style, solution_text
+from pipeline.results.outdated import replaying, under_other_rules, warn_of_other_rules
+from solver import Status, Style, solution_text
 from solver.puzzle import AnyPuzzle
 from solver.search.paths import check_path
 
@@ -140,25 +140,16 @@ def attempt_text(
     connection: Connection, rulebook: Rulebook, id: int, instance: str, attempt: Any, style: Style
 ) -> Iterator[str]:
     puzzle = rulebook.parse_stored(instance)
+    moves = partial(moves_of, connection, id, attempt.solution_number)
     if under_other_rules(rulebook, instance, attempt.plugin_hash):
-        with _replaying(id, puzzle):  # Every move may still be legal, and the goal have moved.
-            check_path(puzzle, puzzle.start(), moves_of(connection, id, attempt.solution_number))
-    return _replayed_text(id, puzzle, moves_of(connection, id, attempt.solution_number), style)
+        with replaying(id, puzzle, is_outdated=True):  # The goal may have moved.
+            check_path(puzzle, puzzle.start(), moves())
+    return _replayed_text(id, puzzle, moves(), style)
 
 
 def _replayed_text(id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style) -> Iterator[str]:
-    with _replaying(id, puzzle):
+    with replaying(id, puzzle, is_outdated=False):
         yield from solution_text(puzzle, moves, style)
-
-
-@contextmanager
-def _replaying(id: int, puzzle: AnyPuzzle) -> Iterator[None]:
-    with plugin_faults(type(puzzle)):
-        try:
-            yield
-        except IllegalMove as fault:
-            cause = f"the stored solution of instance {id} fails replay ({fault})"
-            raise CommandError(f"{cause}; solve it with --force") from fault
 
 
 def no_such_instance(store: Store, id: int) -> CommandError:

@@ -83,6 +83,8 @@ def in_words(counts: Counts) -> str:
     >>> in_words(Counts(runs=1, sources=0, instances=0, attempts=1200, solutions=3))
     '1 run, 1,200 attempts and 3 solutions'
     """
+    if any(counts[:-1]):  # Readings only repeat the sources, where there are any.
+        counts = counts._replace(readings=0)
     parts = [counted(rows, table[:-1]) for table, rows in counts._asdict().items() if rows]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "nothing"
 
@@ -95,9 +97,8 @@ def _refuse_running(runs: Iterable[Run]) -> None:
 
 
 def _describe(run: Run) -> str:
-    label = f" ({run.conditions.label})" if run.conditions.label else ""
     started = f"{_start(run).astimezone():%Y-%m-%d %H:%M %Z}"
-    return f"run {run.id}{label}: {run.conditions.kind}, started {started}, {run.status}"
+    return f"{run.name}: {run.conditions.kind}, started {started}, {run.status}"
 
 
 def _start(run: Run) -> datetime:

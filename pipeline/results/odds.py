@@ -7,7 +7,7 @@ from math import inf
 
 from pipeline.inputs.plugin_faults import PluginFault
 from pipeline.inputs.plugins import Rulebook
-from pipeline.results.explorations.describing import format_count
+from pipeline.output.terminal import format_count
 from pipeline.workers.runner import Runner
 from solver import LimitReached, Limits, reading
 from solver.generation import generator_class

@@ -13,12 +13,11 @@ from models.filters import FIELDS, Filters, Order
 from models.queries.results import count_waiting, list_results
 from models.queries.runs import RunStatus, list_runs
 from models.records import SETTLED
-from pipeline.output.tabular import Column, Format, Row, write_rows
+from pipeline.output.columns import columns, count, time
+from pipeline.output.tabular import Format, Row, write_rows
 from pipeline.output.terminal import (
     cause_line,
     counted,
-    format_seconds,
-    nearby,
     say,
 )
 from pipeline.results.empty_report import why_empty
@@ -27,26 +26,16 @@ from solver import Status
 TABLE_ROWS = 200
 """How many rows the terminal table shows unless told otherwise."""
 
-_COLUMNS = (
-    Column("id", right=True),
-    Column("instance", shrink="end"),
-    Column("status"),
-    Column("length", "{:,}".format, right=True),
-    Column("seconds", format_seconds, "time", right=True),
-    Column("source", nearby, shrink="start"),
-)
+_COLUMNS = columns("id", "instance", "status", "length", "seconds", "source")
 SUMMARY_FIELDS = (
     *("puzzle", "count", *(status.replace("-", "_") for status in Status)),
     *("min_length", "median_length", "max_length"),
     *("p50_seconds", "p90_seconds", "p99_seconds", "max_seconds", "total_seconds"),
 )
 _SUMMARY_TABLES = (
-    [Column(field, "{:,}".format, field.replace("_", "-"), True) for field in SUMMARY_FIELDS[1:8]],
-    [Column(field, "{:,}".format, field.replace("_", " "), True) for field in SUMMARY_FIELDS[8:11]],
-    [
-        Column(field, format_seconds, field.replace("_seconds", " time"), True)
-        for field in SUMMARY_FIELDS[11:]
-    ],
+    [count(field, field.replace("_", "-")) for field in SUMMARY_FIELDS[1:8]],
+    [count(field, field.replace("_", " ")) for field in SUMMARY_FIELDS[8:11]],
+    [time(field, field.replace("_seconds", " time")) for field in SUMMARY_FIELDS[11:]],
 )
 
 
@@ -97,10 +86,9 @@ def print_summary(store: Store, filters: Filters, format: Format) -> None:
     elif not rows:
         say(*why_empty(store, filters))
     else:
-        for columns in _SUMMARY_TABLES:
-            puzzle = Column("puzzle", shrink="end")
-            write_rows(format, SUMMARY_FIELDS, rows, [puzzle, *columns])
-            if columns is not _SUMMARY_TABLES[-1]:
+        for shown in _SUMMARY_TABLES:
+            write_rows(format, SUMMARY_FIELDS, rows, columns("puzzle", *shown))
+            if shown is not _SUMMARY_TABLES[-1]:
                 print()
 
 

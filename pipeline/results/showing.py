@@ -8,29 +8,21 @@ from models.queries.attempts import attempts_of, moves_of, result_of
 from models.queries.explorations import find_explorations
 from models.queries.instances import text_of
 from models.queries.source_rows import labels_of
-from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import Rulebook
-from pipeline.output.tabular import Column, table_lines
-from pipeline.output.terminal import abreast, counted, format_seconds, nearby
+from pipeline.output.columns import columns
+from pipeline.output.tabular import table_lines
+from pipeline.output.terminal import abreast, counted, nearby
 from pipeline.results.explorations.describing import outcome_lines
 from pipeline.results.exporting import no_such_instance
 from pipeline.results.odds import odds_line
-from pipeline.results.outdated import warn_of_other_rules
+from pipeline.results.outdated import replaying, under_other_rules, warn_of_other_rules
 from solver import Limits, Status, replay
-from solver.limits import format_bytes
 from solver.puzzle import AnyPuzzle
 
 _MOVES_SHOWN = 200
 _FILES_SHOWN = 50
-_ATTEMPT_COLUMNS = (
-    Column("run_id", heading="run", right=True),
-    Column("status"),
-    Column("engine"),
-    Column("length", "{:,}".format, right=True),
-    Column("seconds", format_seconds, "time", right=True),
-    Column("states", "{:,}".format, right=True),
-    Column("peak_memory", format_bytes, "memory", right=True),
-    Column("host", shrink="end"),
+ATTEMPT_COLUMNS = columns(
+    "run", "status", "engine", "length", "seconds", "states", "peak_memory", "host"
 )
 
 
@@ -57,7 +49,8 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         yield from f"{result.status}: {result.message}".split("\n")
     if result is None or Status(result.status).settled:
         yield odds_line(rulebook, line, limits)
-    with plugin_faults(type(puzzle)):
+    is_outdated = bool(result and under_other_rules(rulebook, line, result.plugin_hash))
+    with replaying(id, puzzle, is_outdated):
         yield ""
         yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
     if result and solved and result.length > _MOVES_SHOWN:
@@ -75,7 +68,7 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
     if attempts:
         yield ""
         yield "Attempts:"
-        yield from table_lines(attempts[0]._fields, attempts, _ATTEMPT_COLUMNS)
+        yield from table_lines(attempts[0]._fields, attempts, ATTEMPT_COLUMNS)
         for attempt in attempts:
             if attempt.message and not (result and attempt.id == result.id):
                 yield from f"run {attempt.run_id}: {attempt.message}".split("\n")

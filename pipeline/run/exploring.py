@@ -1,4 +1,4 @@
-"""The work of `explore`. Sources are not stored, since each would be a row of `report`.
+"""The work of `explore`. Its sources go only on its run's record, and so not into `report`.
 
 An instance's size is not known until it has been explored. So many instances first get a core each,
 and that core's share of the memory. Those that prove to be big are put off, and then get all the
@@ -12,7 +12,8 @@ from models.database import Connection
 from models.queries.explorations import StoredExploration, find_explorations, record_explorations
 from models.queries.instances import identify
 from models.queries.runs import Conditions, list_runs
-from models.records import Outcome, Source, source_label
+from models.queries.source_rows import record_readings
+from models.records import Outcome, Source
 from pipeline.inputs.plugin_hash import is_current
 from pipeline.run.parcels import Parcel
 from pipeline.run.work import Work
@@ -41,20 +42,28 @@ class Exploring(Work):
             yield source, self._outcomes[self._ids[source.instance]] if source.instance else None
 
     def take_in(self, parcel: Parcel, run_id: int) -> None:
-        origins: dict[str, str] = {}
-        for source in map(Source._make, parcel.sources):
-            self._sources.append(source)
-            if source.instance and source.instance not in self._ids:
-                origins.setdefault(source.instance, source_label(source.path, source.line))
-        ids, fresh = self.store.write(identify, origins)
+        ids, standing = self.store.write(self._store, parcel, run_id)
+        new = {id: text for text, id in ids.items() if text not in self._ids}
+        self._sources += map(Source._make, parcel.sources)
         self._ids.update(ids)
-        known = {id: text for text, id in ids.items() if id not in fresh}
-        standing = {} if self.request.force else self.store.read(self._standing, known)
-        self._outcomes.update(standing)
-        self.tally.reused += len(standing)
-        self.backlog.add([(ids[text], text, None) for text in origins if ids[text] not in standing])
+        for id, stored in standing.items():
+            self._outcomes[id] = _with_examples(stored.outcome, self._question.examples)
+        self.tally.reused += len(standing.keys() & new.keys())
+        self.backlog.add([(id, text, None) for id, text in new.items() if id not in standing])
 
-    def _standing(self, connection: Connection, texts: dict[int, str]) -> dict[int, Outcome]:
+    def _store(
+        self, connection: Connection, parcel: Parcel, run_id: int
+    ) -> tuple[dict[str, int], dict[int, StoredExploration]]:
+        ids, fresh = identify(connection, parcel.sources)
+        known = {id: text for text, id in ids.items() if id not in fresh}
+        standing = {} if self.request.force else self._standing(connection, known)
+        reused = {id: stored.run_id for id, stored in standing.items()}
+        record_readings(connection, run_id, parcel.sources, ids, reused)
+        return ids, standing
+
+    def _standing(
+        self, connection: Connection, texts: dict[int, str]
+    ) -> dict[int, StoredExploration]:
         """The stored results of these instances that answer today's question."""
         runs = {run.id: run.conditions for run in list_runs(connection)}
         standing = {}
@@ -63,7 +72,7 @@ class Exploring(Work):
             hashes, name = self.executor.job.plugin_hashes, texts[id].partition(" ")[0]
             has_same_rules = is_current(hashes, name, outcome.plugin_hash)
             if has_same_rules and self._stands(stored, runs[stored.run_id]):
-                standing[id] = _with_examples(outcome, self._question.examples)
+                standing[id] = stored
         return standing
 
     def _stands(self, stored: StoredExploration, its_run: Conditions) -> bool:

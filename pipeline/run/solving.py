@@ -8,6 +8,7 @@ from typing import Any
 from models.database import Connection
 from models.queries import source_rows
 from models.queries.attempts import Earlier, earlier_results, record_outcomes, settled_by_rules
+from models.queries.instances import identify
 from models.records import SETTLED, Outcome, source_label
 from pipeline.inputs.files import Finder
 from pipeline.inputs.plugin_hash import is_current
@@ -52,17 +53,35 @@ class Solving(Work):
         self._count_reused(parcel.unchanged)
         if not parcel.spans:
             return
-        ids, fresh = self.store.write(
-            source_rows.replace_sources, parcel.spans, parcel.sources, run_id
-        )
+        ids, fresh, standing = self.store.write(self._store, parcel, run_id)
         room = bytes(max(0, fresh.stop - len(self._sources)))
         self._sources.extend(room)
         self._answers.extend(room)
-        # An instance that this run has answered already was searched, and is not reused.
-        older = [id for id in ids.values() if id < fresh.start and not self._sources[id]]
-        self._sort(parcel, ids, self.store.read(earlier_results, older))
+        self._sort(parcel, ids, standing)
 
-    def _sort(self, parcel: Parcel, ids: dict[str, int], earlier: dict[int, Earlier]) -> None:
+    def _store(
+        self, connection: Connection, parcel: Parcel, run_id: int
+    ) -> tuple[dict[str, int], range, dict[int, Earlier]]:
+        """A source that is as it was, and whose result stands, is no news for the run's record."""
+        ids, fresh = identify(connection, parcel.sources)
+        known = source_rows.replace_sources(connection, run_id, parcel.spans, parcel.sources, ids)
+        standing = self._standing(connection, {id: t for t, id in ids.items() if id < fresh.start})
+        news = [
+            row
+            for row in parcel.sources
+            if (id := ids.get(row[3] or "")) not in standing or (row[0], row[1], id) not in known
+        ]
+        reused = {id: result.run_id for id, result in standing.items()}
+        source_rows.record_readings(connection, run_id, news, ids, reused)
+        return ids, fresh, standing
+
+    def _standing(self, connection: Connection, texts: dict[int, str]) -> dict[int, Earlier]:
+        # An instance that this run has answered already was searched, and is not reused.
+        older = [id for id in texts if id >= len(self._sources) or not self._sources[id]]
+        results = earlier_results(connection, older).items()
+        return {id: one for id, one in results if self._stands(one, texts[id].partition(" ")[0])}
+
+    def _sort(self, parcel: Parcel, ids: dict[str, int], standing: dict[int, Earlier]) -> None:
         """Each source is invalid, or has a result that stands, or waits for this run's."""
         tally, holders, kept, tasks = self.tally, self._sources, [], []
         for source, goal in zip(parcel.sources, parcel.goals, strict=True):
@@ -70,7 +89,7 @@ class Solving(Work):
             if text is None or name is None:
                 tally.statuses[Status.INVALID] += 1
                 self._note(Status.INVALID, message or "")
-            elif (id := ids[text]) in earlier and self._stands(result := earlier[id], name):
+            elif result := standing.get(id := ids[text]):
                 kept.append((result.status, result.solver_hash))
                 label = source_label(path, line)
                 self._note(result.status, f"{label}: as before, under the same limits")

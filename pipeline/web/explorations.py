@@ -1,59 +1,27 @@
-"""What `explore` found: the list of all of it, and the part of an instance's page."""
+"""What `explore` found, as a part of an instance's page."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from http import HTTPStatus
 from io import StringIO
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Response
 
-from models.filters import LARGEST_NUMBER
-from models.queries.explorations import StoredExploration, find_explorations, list_explorations
+from models.queries.explorations import StoredExploration, find_explorations
 from models.records import Space
 from pipeline.errors import CommandError
 from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.tabular import Format, write_rows
-from pipeline.results.explorations.describing import format_count
-from pipeline.web.pages import render
-from pipeline.web.runs import run_named
 from pipeline.web.site import Id, ThisArchive
-from pipeline.web.view import PAGE_ROWS
 from solver.scenes import scene_of
-from solver.search.exploring import ExplorationStatus, Origin
+from solver.search.exploring import Origin
 
 router = APIRouter()
 
 _MOST_DRAWN = 12
-
-
-@router.get("/explorations")
-def listing(
-    request: Request,
-    archive: ThisArchive,
-    run: str | None = None,
-    status: ExplorationStatus | None = None,
-    page: Annotated[int, Query(ge=1, le=LARGEST_NUMBER // PAGE_ROWS)] = 1,
-) -> Response:
-    run_id = None if run is None else run_named(archive.store, run).id
-    with archive.store.reading() as connection:
-        rows, total = list_explorations(
-            connection, PAGE_ROWS, (page - 1) * PAGE_ROWS, run_id=run_id, status=status
-        )
-    return render(
-        request,
-        "explorations.html",
-        rows=rows,
-        total=total,
-        run=run_id,
-        status=status,
-        page=page,
-        page_rows=PAGE_ROWS,
-        link=lambda page: f"?{request.url.include_query_params(page=page).query}",
-        count=lambda digits: digits and format_count(int(Decimal(digits))),
-    )
 
 
 @router.get("/instances/{id}/layers.csv")
@@ -85,7 +53,6 @@ def shown(stored: StoredExploration, rulebook: Rulebook) -> dict[str, Any]:
         "origin": origin,
         "outcome": stored.outcome,
         "space": space,
-        "count": format_count,
         "digits": Decimal,  # `str` refuses a very long int.
         "chart": layers_chart(space.layers, origin) if space and space.layers else None,
         "drawings": list(_drawings(space, rulebook)) if space else [],

@@ -23,13 +23,14 @@ from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.output.filenames import SOLUTION_FILE
 from pipeline.output.terminal import printable
 from pipeline.results.exporting import attempt_text, no_such_instance
-from pipeline.results.outdated import under_other_rules
+from pipeline.results.outdated import REMEDY, replaying, under_other_rules
+from pipeline.results.showing import ATTEMPT_COLUMNS
 from pipeline.web import explorations
 from pipeline.web.game import is_playable
 from pipeline.web.pages import render
 from pipeline.web.site import Archive, Id, ThisArchive
 from pipeline.web.steps import Steps
-from solver import IllegalMove, InvalidInstance, Status, Style
+from solver import InvalidInstance, Status, Style
 from solver.limits import MAX_MOVES
 from solver.puzzle import AnyPuzzle
 from solver.scenes import scene_of
@@ -38,6 +39,7 @@ router = APIRouter(prefix="/instances/{id}")
 
 PAGE_STEPS = 100
 _STEPS_A_CHUNK = 5000
+_OUTDATED = f"The plugin has changed. Another version of the plugin gave this result: {REMEDY}."
 
 
 class StoredInstance(NamedTuple):
@@ -46,6 +48,7 @@ class StoredInstance(NamedTuple):
     run: int | None
     result: Any
     """The attempt to show, if there is one."""
+    is_outdated: bool
 
     @property
     def solved(self) -> bool:
@@ -61,7 +64,9 @@ def _stored(
         line = text_of(connection, id)
         if line is None:
             raise HTTPException(HTTPStatus.NOT_FOUND, str(no_such_instance(archive.store, id)))
-        return StoredInstance(id, line, run, result_of(connection, id, run))
+        result = result_of(connection, id, run)
+    is_outdated = bool(result and under_other_rules(archive.rulebook, line, result.plugin_hash))
+    return StoredInstance(id, line, run, result, is_outdated)
 
 
 _ThisInstance = Annotated[StoredInstance, Depends(_stored)]
@@ -88,8 +93,8 @@ def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Res
         attempts=attempts,
         explorations=[explorations.shown(stored, archive.rulebook) for stored in explored],
         problem=problem,
-        outdated=instance.result
-        and under_other_rules(archive.rulebook, instance.line, instance.result.plugin_hash),
+        attempt_columns=ATTEMPT_COLUMNS,
+        outdated=_OUTDATED if instance.is_outdated else None,
         playable=is_playable(puzzle),
         replay=None if puzzle is None else _replay_settings(instance, puzzle),
     )
@@ -117,12 +122,8 @@ def steps(
     start: Annotated[int, Query(ge=0, le=MAX_MOVES)] = 0,
 ) -> Response:
     puzzle = archive.rulebook.parse_stored(instance.line)
-    with plugin_faults(type(puzzle)):
-        scene = scene_of(puzzle)
-        try:
-            found = _steps_of(archive, instance).read(start, PAGE_STEPS)
-        except IllegalMove as fault:
-            raise CommandError(f"the stored solution fails replay: {fault}") from fault
+    with replaying(instance.id, puzzle, instance.is_outdated):
+        scene, found = scene_of(puzzle), _steps_of(archive, instance).read(start, PAGE_STEPS)
         return JSONResponse(
             [
                 {
@@ -152,7 +153,7 @@ def solution(instance: _ThisInstance, archive: ThisArchive, style: Style = Style
     if not instance.solved:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"instance {instance.id} has no solution")
     with archive.store.reading() as connection:
-        id, line, _, attempt = instance
+        id, line, _, attempt, _ = instance
         text = attempt_text(connection, archive.rulebook, id, line, attempt, style)
     chunks = iter(lambda: "".join(islice(text, _STEPS_A_CHUNK)), "")
     # The first is made now, while a fault can still be answered with a message.

@@ -1,100 +1,112 @@
-"""The table of results, and the part of it that a page asks for again as a batch runs."""
+"""The tables of results and of explorations, which a page asks for again as a batch runs."""
 
 from http import HTTPStatus
 from math import ceil
-from typing import Any
+from typing import Annotated, Any
 from zlib import crc32
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from models.database import Store
 from models.errors import StoreError
-from models.queries.changes import extent_of
+from models.queries.changes import Extent, extent_of
 from models.queries.results import count_results, list_results, stored_puzzles
 from models.queries.runs import Run, RunStatus, list_runs
 from pipeline.errors import CommandError
 from pipeline.results.empty_report import why_empty
 from pipeline.web.pages import render
-from pipeline.web.site import Archive, ThisArchive
-from pipeline.web.view import PAGE_ROWS, ThisView, View
-from solver import Status
+from pipeline.web.site import ThisArchive
+from pipeline.web.view import PAGE_ROWS, ExplorationView, View
 
 router = APIRouter()
 
 _QUICKLY_COUNTED = 50_000
 """With more sources than this the page comes first, and its script then asks for the count."""
 
+_Explorations = Annotated[ExplorationView, Query()]
 
-@router.get("/")
-def page(request: Request, view: ThisView, archive: ThisArchive) -> Response:
-    values: dict[str, Any] = _progress(archive.store) | {
+
+@router.get(View.address)
+def page(request: Request, view: Annotated[View, Query()], archive: ThisArchive) -> Response:
+    store = archive.store
+    version, runs, extent = _progress(store)
+    last = extent.last_exploration if view.explored else extent.last_attempt
+    latest = runs[-1].id if runs else 0, last or 0
+    # The address may name a puzzle that nothing else does.
+    puzzles = {*archive.rulebook.catalog, *store.read(stored_puzzles), view.puzzle} - {None}
+    form: dict[str, Any] = {
         "view": view,
-        "store_name": archive.store.name,
-        "puzzles": _puzzles(archive, view),
-        "statuses": list(Status),
+        "store_name": store.name,
+        "puzzles": sorted(map(str, puzzles)),
     }
     try:
-        counting = values["sources"] <= _QUICKLY_COUNTED
-        rows = _table(archive.store, view, values["running"], counting=counting)
+        table = _table(store, view, runs, counting=extent.sources <= _QUICKLY_COUNTED)
     except (CommandError, StoreError) as error:
         # Shown with the form, where a misspelt filter can be mended.
-        return render(request, "results.html", HTTPStatus.BAD_REQUEST, error=str(error), **values)
-    return render(request, "results.html", error=None, **values | rows)
+        return render(request, "results.html", HTTPStatus.BAD_REQUEST, error=str(error), **form)
+    return render(
+        request, "results.html", error=None, version=version, latest=latest, **form | table
+    )
 
 
-@router.get("/results/table")
-def table(request: Request, view: ThisView, archive: ThisArchive) -> Response:
+@router.get(View.table_address)
+def table(request: Request, view: Annotated[View, Query()], archive: ThisArchive) -> Response:
     """The table alone, unless the store is as it was when the page last asked."""
-    progress = _progress(archive.store)
-    headers = {"ETag": progress["version"]}
-    if request.headers.get("if-none-match") == headers["ETag"]:
-        return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-    rows = _table(archive.store, view, progress["running"], counting=True)
-    response = render(request, "results-table.html", **progress | rows)
-    response.headers.update(headers)
+    version, runs, _ = _progress(archive.store)
+    response = Response(status_code=HTTPStatus.NOT_MODIFIED)
+    if request.headers.get("if-none-match") != version:
+        values = _table(archive.store, view, runs, counting=True)
+        response = render(request, "results-table.html", **values)
+    response.headers["ETag"] = version
     return response
 
 
-def _puzzles(archive: Archive, view: View) -> list[str]:
-    """The choices for the filter. The address may name a puzzle that nothing else does."""
-    with archive.store.reading() as connection:
-        stored = stored_puzzles(connection)
-    return sorted({*archive.rulebook.catalog, *stored, *filter(None, [view.puzzle])})
+@router.get(ExplorationView.address)
+def explorations(request: Request, view: _Explorations, archive: ThisArchive) -> Response:
+    return page(request, view, archive)
 
 
-def _progress(store: Store) -> dict[str, Any]:
+@router.get(ExplorationView.table_address)
+def explorations_table(request: Request, view: _Explorations, archive: ThisArchive) -> Response:
+    return table(request, view, archive)
+
+
+def _progress(store: Store) -> tuple[str, list[Run], Extent]:
+    """A tag that changes whenever a table may, and what it is made from."""
     with store.reading() as connection:
-        extent = extent_of(connection)
-        running = [run for run in list_runs(connection) if run.status is RunStatus.RUNNING]
-    state = store.name, extent, [run.id for run in running]
-    version = f'"{crc32(ascii(state).encode()):x}"'
-    return {"sources": extent.sources, "running": running, "version": version}
+        extent, runs = extent_of(connection), list_runs(connection)
+    return f'"{crc32(ascii((store.name, extent, runs)).encode()):x}"', runs, extent
 
 
-def _feeds(run: Run, chosen: int | None) -> bool:
-    """Whether a run adds rows to the table. A benchmark's attempts show only under their run."""
-    kind = run.conditions.kind
-    return kind == "solve" if chosen is None else run.id == chosen and kind != "explore"
+def _unfinished(runs: list[Run], view: View, chosen: int | None) -> list[Run]:
+    """Of the runs that add to this table, those that are going, and the last if it was cut off."""
+    kind = "explore" if view.explored else "solve"  # A benchmark shows only under its run.
+    ours = [run for run in runs if run.id == chosen or (not chosen and run.conditions.kind == kind)]
+    unfinished = [run for run in ours if run.status is not RunStatus.FINISHED]
+    return [run for run in unfinished if run.status is RunStatus.RUNNING or run is ours[-1]]
 
 
-def _table(store: Store, view: View, running: list[Run], *, counting: bool) -> dict[str, Any]:
-    filters, order, skipped = view.filters(store), view.order(), (view.page - 1) * PAGE_ROWS
+def _table(store: Store, view: View, runs: list[Run], *, counting: bool) -> dict[str, Any]:
+    filters, skipped = view.filters(store), (view.page - 1) * PAGE_ROWS
+    fields = *view.fields, "message"
+    total = None
     with store.reading() as connection:
-        rows = list(list_results(connection, filters, order, PAGE_ROWS + 1, skipped))
+        rows = list(list_results(connection, filters, view.order(), PAGE_ROWS + 1, skipped, fields))
         more = len(rows) > PAGE_ROWS
         if not more and (rows or not skipped):
-            total: int | None = skipped + len(rows)
-        else:
-            total = count_results(connection, filters) if counting else None
+            total = skipped + len(rows)
+        elif counting:
+            total = count_results(connection, filters)
+        arrived = view.since and count_results(connection, filters._replace(since=view.since))
     return {
         "view": view,
-        "order": order,
         "run": filters.run,
-        "followed": [run.id for run in running if _feeds(run, filters.run)],
+        "followed": _unfinished(runs, view, filters.run),
         "rows": rows[:PAGE_ROWS],
         "skipped": skipped,
         "more": more,
         "total": total,
+        "arrived": arrived,
         "last_page": total and ceil(total / PAGE_ROWS),
         "absence": why_empty(store, filters) if total == 0 else None,
     }

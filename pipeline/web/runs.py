@@ -10,10 +10,20 @@ from models.errors import StoreError
 from models.filters import Filters
 from models.queries.runs import Run, find_run
 from pipeline.benchmarking.comparing.history import describe_runs
+from pipeline.output.columns import columns, count, time
+from pipeline.output.tabular import Column
 from pipeline.web.pages import render
 from pipeline.web.site import ThisArchive
 
 router = APIRouter()
+
+_COLUMNS = columns(
+    *(Column("id", heading="run"), "kind", "status", "label", "engine"),
+    count("instances", "searched"),
+    Column("started_at", lambda at: at[:16].replace("T", " "), "started (UTC)"),
+    *(time("seconds", "took"), "commit", Column("solver_hash", heading="solver")),
+    Column("load", "{:.1f}".format, right=True),
+)
 
 # Each route imports the charts itself, so that the server does not wait for Matplotlib to start.
 
@@ -29,6 +39,7 @@ def runs(request: Request, archive: ThisArchive) -> Response:
         request,
         "runs.html",
         runs=described[::-1],
+        shown=_COLUMNS,
         searched=searched[::-1],
         trend=pages.PageBody(charts=list(gallery.of_history(archive.store, kinds))),
     )
@@ -43,7 +54,7 @@ def run(request: Request, name: str, archive: ThisArchive) -> Response:
         return RedirectResponse(f"/explorations?run={found.id}")
     body = pages.results_body(archive.store, Filters(run=found.id))
     links = {"Its results": f"/?run={found.id}"}
-    return render(request, "charts.html", title=f"Run {found.id}", links=links, body=body)
+    return render(request, "charts.html", title=f"R{found.name[1:]}", links=links, body=body)
 
 
 @router.get("/compare")

@@ -4,9 +4,10 @@ from sqlalchemy import NullPool, create_engine, make_url
 
 from models.filters import Filters, Order
 from models.queries.attempts import record_outcomes
+from models.queries.instances import identify
 from models.queries.results import list_results
 from models.queries.runs import Conditions, start_run
-from models.queries.source_rows import replace_sources
+from models.queries.source_rows import record_readings, replace_sources
 from models.records import LAST_LINE, Outcome, Source, pack_moves
 
 CONDITIONS = Conditions(
@@ -27,7 +28,20 @@ def add_files(store, run, files):
             puzzle = text and text.split()[0]
             found.append(Source(path, line, puzzle, text, b"\0print", None if text else "bad"))
     with store.writing() as connection:
-        return replace_sources(connection, [(path, 0, LAST_LINE) for path in files], found, run)[0]
+        return add_sources(connection, run, found)
+
+
+def add_sources(connection, run, found):
+    ids, _ = identify(connection, found)
+    if found:
+        spans = {(source.path, 0, LAST_LINE) for source in found}
+        replace_sources(connection, run, list(spans), found, ids)
+        record_readings(connection, run, found, ids, {})
+    return ids
+
+
+def add_instances(connection, path, texts):
+    return identify(connection, [Source(path, 0, None, text) for text in texts])[0]
 
 
 def outcome(id, moves=None, status="solved", **fields):

@@ -3,11 +3,10 @@ import pytest
 from models.queries.deletion import Counts, Target, delete_doomed
 from models.queries.exploration_audit import farthest_by_id, farthest_results
 from models.queries.explorations import find_explorations, record_explorations
-from models.queries.instances import identify
 from models.records import Outcome, Question, Space
 from pipeline.inputs.plugins import load_rulebook
 from pipeline.results.checking import Audit
-from tests.models.support import add_outcomes, add_run, outcome, query
+from tests.models.support import add_instances, add_outcomes, add_run, outcome, query
 
 CLOCK = Space(6, [1, 2, 2, 1], 0, 2, ["1"], ["clock 6 1 4"], ["1"], 3)
 FROM_START = CLOCK._replace(dead=None, solutions=None)
@@ -16,7 +15,7 @@ FROM_START = CLOCK._replace(dead=None, solutions=None)
 @pytest.fixture
 def store(store):
     with store.writing() as connection:
-        identify(connection, {"clock 6 1 4": "/six.txt"})
+        add_instances(connection, "/six.txt", ["clock 6 1 4"])
     return store
 
 
@@ -77,7 +76,7 @@ def test_an_instance_is_forgotten_with_its_last_run_or_its_file(store):
     assert forget(globs=["/six.txt"], host="far away") == Counts(0, 0, 1, 0, 0, explorations=1)
 
     with store.writing() as connection:
-        identify(connection, {"clock 6 1 4": "/six.txt"})
+        add_instances(connection, "/six.txt", ["clock 6 1 4"])
         record_explorations(connection, first, [Outcome(2, "timeout")], Question("goal", 1))
     assert forget(run_ids=[first]) == Counts(1, 0, 1, 0, 0, explorations=1)
 

@@ -295,3 +295,13 @@ def test_no_migration_has_changed_since_its_store_was_saved(tmp_path):
         copy = shutil.copyfile(saved, tmp_path / f"saved-{saved.name}")
         assert schema_of(str(tmp_path / saved.name)) == schema_of(str(copy))
     assert (DATA / f"store-{REVISION}.db").exists()
+
+
+def test_an_old_run_keeps_its_rows_once_their_files_are_read_again(old):
+    with open_store(old) as store:
+        paths = results(store, "path")
+        records = [results(store, "source", "status", run=run) for run in (1, 2)]
+        assert {*results(store, "source", "status")} <= {*records[0], *records[1]}
+    with open_store(old, Access.WRITE) as store:
+        add_files(store, add_run(store), dict.fromkeys(paths, "clock 15 2 14"))
+        assert [results(store, "source", "status", run=run) for run in (1, 2)] == records

@@ -47,7 +47,7 @@ def store(cli, two_runs):
 
 
 def rows(cli):
-    return Counts(*(count(cli, table) for table in Counts._fields))
+    return Counts(*(count(cli, table) for table in Counts._fields[:-1]))
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,8 @@ def rows(cli):
 def test_just_what_was_announced_is_deleted(cli, store, planner, choice, doomed, ids_left):
     plan, doomed = planner(store, choice), Counts(*doomed)
     assert rows(cli) == WHOLE
-    assert plan.counts == forgetting.carry_out(store, plan, exactly=True) == doomed
+    assert plan.counts == forgetting.carry_out(store, plan, exactly=True)
+    assert plan.counts._replace(readings=0) == doomed
     assert rows(cli) == tuple(had - gone for had, gone in zip(WHOLE, doomed, strict=True))
     assert [id for (id,) in query(cli, "SELECT id FROM instances ORDER BY id")] == ids_left
 

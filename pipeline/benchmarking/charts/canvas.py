@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from math import sqrt
 from typing import Any, NamedTuple, TypeVar
 
 import matplotlib
@@ -38,6 +39,7 @@ _STYLE: Any = {
     **dict.fromkeys(["xtick.color", "ytick.color"], INK),
 }
 _INCHES = 4.2, 3.2  # About a phone's width, so that its text is not shrunk there.
+_LEAST_SPAN = 6.25  # As a ratio. Twice the widest gap between ticks at 1, 2 and 5.
 _LONGEST_NAME = 32
 _LEGEND_WIDTH = 42  # In characters.
 _ONE_AT_A_TIME = threading.Lock()  # The style is global, and the server draws in threads.
@@ -65,10 +67,12 @@ def finished(axes: Axes, title: str, caption: str) -> Chart:
 
 
 def label_logarithmic(axis: Axis, show: Callable[[float], str]) -> None:
-    """Call it once the data is drawn. An axis that spans little needs ticks between the powers."""
+    """Call it once the data is drawn. An axis that spans little is widened, to hold two ticks."""
     low, high = axis.get_view_interval()
-    steps = (1,) if high > 30 * low else (1, 2, 5) if high > 3 * low else range(1, 10)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=5 if axis is axis.axes.xaxis else 9))
+    spare, across = max(1, sqrt(_LEAST_SPAN * low / high)), axis is axis.axes.xaxis
+    (axis.axes.set_xlim if across else axis.axes.set_ylim)(low / spare, high * spare)
+    steps = (1,) if high > 100 * low else (1, 2, 5)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=6 if across else 9))
     axis.set_major_formatter(FuncFormatter(lambda value, _: show(value)))
     axis.set_minor_formatter(NullFormatter())
 

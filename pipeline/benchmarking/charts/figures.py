@@ -51,7 +51,7 @@ def a_against_b(points: Points, lost: Sequence[float], gained: Sequence[float]) 
     """`lost` are A's times where B has none, and `gained` are B's where A has none."""
     with canvas("CPU time in A", "CPU time in B") as axes:
         every = np.concatenate([*(np.ravel(some) for some in points.values()), lost, gained])
-        low, high = every.min() / 2, every.max() * 2
+        low, high = every.min() / 2.5, every.max() * 2.5
         edges = {"lost": [(a, high) for a in lost], "gained": [(high, b) for b in gained]}
         edges = {f"{name} by B": some for name, some in edges.items() if some}
         axes.plot([low, high], [low, high], color=INK, linewidth=0.8)
@@ -117,8 +117,6 @@ def trend(by_engine: Points, kind: str) -> Chart:
         runs = sorted({run for some in by_engine.values() for run, _ in some})
         axes.xaxis.set_major_locator(FixedLocator(runs, nbins=10))
         axes.set_yscale("log")
-        low, high = axes.get_ylim()
-        axes.set_ylim(min(low, 0.5), max(high, 2))  # Or noise would fill the picture.
         label_logarithmic(axes.yaxis, "{:g}".format)
         add_legend(axes, lines, list(by_engine))
         caption = (

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from models.database import Store
 from models.filters import Filters
 from models.queries.results import list_results
+from models.queries.runs import find_run
 from models.records import UNSETTLED
 from pipeline.benchmarking.charts import gallery
 from pipeline.benchmarking.charts.canvas import Chart
@@ -64,9 +65,10 @@ def comparisons_page(comparisons: Sequence[Comparison]) -> str:
 
 
 def results_page(store: Store, filters: Filters) -> str:
-    chosen = [
+    run = [store.read(find_run, str(filters.run)).name] if filters.run else []
+    chosen = run + [
         f"{name.replace('_', ' ')} {', '.join(value) if isinstance(value, tuple) else value}"
-        for name, value in filters._asdict().items()
+        for name, value in filters._replace(run=None)._asdict().items()
         if value != Filters._field_defaults[name]
     ]
     title = f"Results: {'; '.join(chosen)}" if chosen else "Results"

@@ -115,12 +115,11 @@ class Comparison:
             return RunVerdict.SLOWER
         if self.overall and self.overall.estimate.verdict is not RunVerdict.NO_CHANGE:
             return self.overall.estimate.verdict
-        found = {part.estimate.verdict for part in self.parts}
+        found = {part.estimate.verdict for part in self.parts if self.timed}
         if any(_outlasts(pair.a, self.a, pair.b) for pair in self.gained):
             found.add(RunVerdict.FASTER)
-        return next(
-            (v for v in (RunVerdict.SLOWER, RunVerdict.FASTER) if v in found), RunVerdict.NO_CHANGE
-        )
+        otherwise = RunVerdict.NO_CHANGE if self.timed else RunVerdict.INCOMPARABLE
+        return next((v for v in (RunVerdict.SLOWER, RunVerdict.FASTER) if v in found), otherwise)
 
     @property
     def states(self) -> Cost:

@@ -8,7 +8,7 @@ from pipeline.benchmarking.comparing import caveats
 from pipeline.benchmarking.comparing.comparison import Comparison, Group, Pair
 from pipeline.benchmarking.comparing.samples import CaseSample, MeasuredRun
 from pipeline.benchmarking.comparing.sections import Section, print_markdown, print_plain
-from pipeline.benchmarking.comparing.statistics import CONFIDENCE
+from pipeline.benchmarking.comparing.statistics import CONFIDENCE, RunVerdict
 from pipeline.benchmarking.comparing.wording import conclusion, evidence
 from pipeline.output.tabular import Format, write_rows
 from pipeline.output.terminal import counted, say
@@ -52,6 +52,8 @@ def objections(comparison: Comparison, percent: float | None) -> Iterator[str]:
         return
     if not comparison.same_kind:
         yield "--fail-if-slower needs two runs of one kind, such as two of `bench`"
+    elif comparison.verdict is RunVerdict.INCOMPARABLE and not comparison.lost:
+        yield "no search finished in both runs"
     if lost := {pair.a.id for pair in comparison.lost}:
         yield f"{comparison.b.name} lost {counted(len(lost), 'instance')}"
     if slower := comparison.slower_than(percent):

@@ -86,8 +86,7 @@ class MeasuredRun(NamedTuple):
 
     @property
     def name(self) -> str:
-        label = self.run.conditions.label
-        return f"run {self.run.id}" + (f" ({label})" if label else "")
+        return self.run.name
 
     def all_samples(self) -> Iterator[CaseSample]:
         return (sample for some in self.samples.values() for sample in some)

@@ -27,6 +27,10 @@ class Section(NamedTuple):
     def headings(self) -> list[str]:
         return [column.field for column in self.columns]
 
+    @property
+    def records(self) -> list[dict[str, str]]:
+        return [dict(zip(self.headings, row, strict=True)) for row in self.rows]
+
 
 def print_plain(sections: Iterable[Section]) -> None:
     print("\n\n".join("\n".join(_plain_lines(section)) for section in sections))

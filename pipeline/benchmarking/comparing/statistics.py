@@ -41,7 +41,7 @@ class RunVerdict(StrEnum):
     NO_CHANGE = "no-change"
     DISAGREE = "disagree"
     INCOMPARABLE = "incomparable"
-    """The answers agree, but the runs are of two kinds, which time a search differently."""
+    """No answers differ, but the times cannot decide."""
 
 
 class Estimate(NamedTuple):

@@ -2,15 +2,13 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from math import ceil
 
 from models.records import Outcome
-from pipeline.output.terminal import abreast, counted
+from pipeline.output.terminal import abreast, counted, format_count
 
 _MOST_LAYERS_APART = 64
 _MOST_BANDS = 25
-_MOST_DIGITS = 24
 _WIDEST_BAR = 60
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _FROM = {"goal": "from the nearest goal", "start": "from the start"}
@@ -20,14 +18,14 @@ def outcome_lines(outcome: Outcome, origin: str) -> Iterator[str]:
     if (space := outcome.space) is None:
         yield from f"{outcome.status}: {outcome.message}".split("\n")
         return
-    yield f"{_many(space.states, 'position')} can be reached."
+    yield f"{counted(space.states, 'position')} can be reached."
     if space.depth is None:
         yield "No goal is among them."
         return
     if space.dead is not None and space.solutions is not None:
         which = f"{format_count(space.dead)} of them cannot" if space.dead else "Each of them can"
         yield f"{which} reach a goal."
-        solutions = _many(space.solutions, "shortest solution")
+        solutions = counted(space.solutions, "shortest solution")
         yield f"The start has {solutions}, of {counted(space.length or 0, 'move')}."
     yield ""
     yield f"Positions by their moves {_FROM[origin]}:"
@@ -35,19 +33,10 @@ def outcome_lines(outcome: Outcome, origin: str) -> Iterator[str]:
     if space.farthest:
         yield ""
         some = f"{len(space.farthest):,} of " * (len(space.farthest) < space.layers[-1])
-        farthest = _many(space.layers[-1], "position")
+        farthest = counted(space.layers[-1], "position")
         yield f"Farthest, {counted(space.depth, 'move')} {_FROM[origin]} ({some}{farthest}):"
         yield ""
         yield from list(abreast([drawing.split("\n") for drawing in space.drawings]))[:-1]
-
-
-def format_count(number: int) -> str:
-    """Every digit, unless there are too many to read.
-
-    >>> format_count(39916800), format_count(2**20000)
-    ('39,916,800', 'about 3.98e+6020')
-    """
-    return f"{number:,}" if number < 10**_MOST_DIGITS else f"about {Decimal(number):.2e}"
 
 
 def histogram(layers: Sequence[int]) -> Iterator[str]:
@@ -66,7 +55,3 @@ def histogram(layers: Sequence[int]) -> Iterator[str]:
 
 def _span(first: int, last: int) -> str:
     return f"{first:,}" if first == last else f"{first:,}-{last:,}"
-
-
-def _many(number: int, noun: str) -> str:
-    return f"{format_count(number)} {noun}{'s' * (number != 1)}"

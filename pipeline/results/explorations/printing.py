@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from models.records import EXPLORED, Outcome, Source, source_label
-from pipeline.output.tabular import Column, Format, write_rows
-from pipeline.output.terminal import cause_line, counted, nearby, printable, say
-from pipeline.results.explorations.describing import format_count, outcome_lines
+from pipeline.output.columns import columns
+from pipeline.output.tabular import Format, write_rows
+from pipeline.output.terminal import cause_line, counted, printable, say
+from pipeline.results.explorations.describing import outcome_lines
 from solver import Status
 
 ExploredSource = tuple[Source, Outcome | None]
@@ -78,17 +79,10 @@ def _cell(value: Any) -> Any:
 
 def _print_ranking(rows: Sequence[ExplorationRow], origin: str) -> None:
     ranked = sorted(rows, key=_difficulty, reverse=True)[:_TABLE_ROWS]
-    counts = ("states", "dead", "solutions") if origin == "goal" else ("states",)
-    columns = [
-        Column("id", right=True),
-        Column("instance", shrink="end"),
-        *[Column("status")] * any(row.status != EXPLORED for row in ranked),
-        *[Column("length", "{:,}".format, right=True)] * (origin == "goal"),
-        Column("depth", "{:,}".format, "farthest", right=True),
-        *(Column(name, format_count, right=True) for name in counts),
-        Column("source", nearby, shrink="start"),
-    ]
-    write_rows(Format.TABLE, ExplorationRow._fields, ranked, columns)
+    status = ["status"] * any(row.status != EXPLORED for row in ranked)
+    counts = "length depth states dead solutions" if origin == "goal" else "depth states"
+    shown = columns("id", "instance", *status, *counts.split(), "source")
+    write_rows(Format.TABLE, ExplorationRow._fields, ranked, shown)
     if len(rows) > _TABLE_ROWS:
         say(f"These are the hardest {_TABLE_ROWS} of {len(rows):,}. --format csv gives them all.")
     _print_causes([row for row in rows if row.status != EXPLORED])

@@ -10,19 +10,12 @@ const WAIT_FOR_EACH_MS_SPENT = 4;
 
 const results = byId("results");
 let version = results.dataset.version;
-let totalAtFirst = total();
-
-/** Not a number while a huge store's count is still to come. */
-function total() {
-  return parseInt(results.querySelector(".paging").dataset.total);
-}
 
 /** New rows mostly belong on another page, so say that they came. */
 function announceArrivals() {
-  if (!(totalAtFirst <= total())) totalAtFirst = total();
   const notice = byId("arrivals");
   if (!notice) return;
-  const arrived = total() - totalAtFirst;
+  const arrived = Number(results.querySelector(".paging").dataset.arrived);
   notice.hidden = !arrived;
   notice.firstChild.textContent = `${counted(arrived, "new result")} since this page opened.`;
 }
@@ -41,25 +34,27 @@ function replace(markup) {
     ?.focus({ preventScroll: true });
 }
 
+/** Gives the reason if the table is left behind. */
 async function refresh() {
-  const selection = getSelection();
-  if (document.hidden || (!selection.isCollapsed && results.contains(selection.anchorNode))) return;
+  if (document.hidden) return "";
   const options = { cache: "no-store", headers: { "If-None-Match": version } };
-  const response = await ask(`/results/table${location.search}`, options);
-  if (response.status === NOT_MODIFIED) return;
-  replace(await response.text());
+  const response = await ask(results.dataset.address, options);
+  if (response.status === NOT_MODIFIED) return "";
+  const markup = await response.text();
+  const selection = getSelection();
+  if (!selection.isCollapsed && selection.containsNode(results, true)) {
+    return "The table is paused while its text is selected.";
+  }
+  replace(markup);
   announceArrivals();
   version = response.headers.get("ETag");
+  return "";
 }
 
 async function follow() {
   const started = performance.now();
-  try {
-    await refresh();
-    byId("status").textContent = "";
-  } catch (error) {
-    byId("status").textContent = error.message;
-  }
+  const trouble = await refresh().catch((error) => error.message);
+  if (byId("status").textContent !== trouble) byId("status").textContent = trouble;
   const spent = performance.now() - started;
   setTimeout(follow, Math.max(LEAST_WAIT_MS, spent * WAIT_FOR_EACH_MS_SPENT));
 }

@@ -95,6 +95,7 @@ def test_timeouts_and_bad_lines_are_bad_news_and_the_rest_is_timed(cli):
     assert stored(cli, 1, "puzzle", "status")[0] == {
         ("chess", "timeout"): 1,
         ("cuckoo", "solved"): 1,
+        (None, "invalid"): 1,
     }
 
 

@@ -1,5 +1,6 @@
 """What the commands say once a plugin has been edited."""
 
+import httpx
 import pytest
 
 from tests.pipeline.plugins.support import importing, install_plugin
@@ -142,3 +143,17 @@ def test_a_file_changes_with_the_installed_plugin_that_it_builds_on(cli):
         install_plugin(cli.folder / "site", "mine", {"mine/__init__.py": source})
         cli("solve", "in.txt", *PLUGIN)
         assert cli.json("report")[0]["length"] == 6 // stride
+
+
+@pytest.mark.parametrize("edited", ["counter.py", "move.txt"])
+def test_a_server_that_is_older_than_an_edit_blames_no_solution(cli, edited):
+    cli.write("counter.py", COUNTER.replace('"up"', "MOVE") + "MOVE = open('move.txt').read()")
+    cli.write("move.txt", "up")
+    cli("solve", cli.write("in.txt", "counter 2"), *PLUGIN)
+    address = cli.start("serve", *PLUGIN, "--port", 0, "--no-browser").stdout.readline().strip()
+    cli.write(edited, COUNTER.replace('"up"', '"on"') if edited == "counter.py" else "on")
+    cli("solve", "in.txt", *PLUGIN)
+    for path in "", "/steps", "/solution.txt":
+        said = httpx.get(address.replace("/?", f"/instances/1{path}?"), trust_env=False).text
+        assert "has changed" in said
+        assert "fails replay" not in said

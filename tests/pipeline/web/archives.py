@@ -4,14 +4,13 @@ import os
 
 from models.queries.attempts import record_outcomes
 from models.queries.explorations import record_explorations
-from models.queries.instances import identify
 from models.queries.runs import RunStatus, start_run, update_run
-from models.queries.source_rows import replace_sources
 from models.records import Outcome, Question, Source
 from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.cards import own_deck
 from pipeline.web.site import Archive, Site
 from solver import Limits
+from tests.models.support import add_instances, add_sources
 from tests.pipeline.benchmarking.comparing.support import CONDITIONS
 
 PHONE = {"width": 360, "height": 720}
@@ -30,7 +29,7 @@ def add_solve(store, *attempts, invalid=None, name="{}.txt"):
         found.append(Source("/in/bad.txt", 0, "jugs", None, message=f"/in/bad.txt:1: {invalid}"))
     with store.writing() as connection:
         run = start_run(connection, CONDITIONS._replace(kind="solve", sitting=None))
-        ids, _ = replace_sources(connection, [], found, run)
+        ids = add_sources(connection, run, found)
         record_outcomes(connection, run, [o._replace(instance_id=ids[t]) for t, o in attempts])
         update_run(connection, run, RunStatus.FINISHED)
     return run
@@ -40,7 +39,7 @@ def add_exploration(store, spaces, origin="goal"):
     """By instance, its Space, or None for one that ran out of time."""
     with store.writing() as connection:
         run = start_run(connection, CONDITIONS._replace(kind="explore", sitting=None))
-        ids, _ = identify(connection, dict.fromkeys(spaces, "/in/designs.txt"))
+        ids = add_instances(connection, "/in/designs.txt", spaces)
         outcomes = [
             Outcome(ids[text], "explored", space=space)
             if space

@@ -67,9 +67,27 @@ def test_explore_runs_show_their_failures_and_are_not_compared(store, served, vi
         ("/instances/1", "reached 9 states"),
         ("/instances/2", "No goal can be reached"),
         ("/runs/1", "of 2 explorations"),
-        ("/runs/3", "no exploration of its own"),
+        ("/runs/3", "No explorations"),
         ("/?run=1", "is of explore, which solves nothing"),
         ("/compare?a=1&b=2", "run 1 explored, and only"),
     ]:
         page.goto(served + address)
         expect(page.get_by_text(words)).to_be_visible()
+
+
+def test_the_list_has_what_stands_with_its_source_and_sorts(cli, served, visit):
+    cli.write("a.txt", "clock 9 1 2")
+    cli.write("b.txt", "clock 100 1 2")
+    cli.write("bad.txt", "clock x")
+    cli("explore", "a.txt", "b.txt", "bad.txt", "-j1", code=1)
+    cli("explore", "a.txt", "--force", "-j1")
+    page = visit(f"{served}/explorations")
+    sources = page.locator("bdi")
+    expect(sources).to_contain_text(["b.txt", "a.txt"])
+    expect(sources).to_have_count(2)
+    for names in ["b.txt", "a.txt"], ["a.txt", "b.txt"]:  # As text, 9 would follow 100.
+        page.get_by_role("link", name="states").click()
+        expect(sources).to_contain_text(names)
+    page.get_by_role("link", name="Runs").click()
+    page.get_by_role("link", name="1 invalid").click()
+    expect(sources).to_contain_text(["bad.txt"])

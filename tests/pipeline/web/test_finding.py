@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from models.filters import Filters
+from models.queries.runs import update_run
 from pipeline.benchmarking.charts.pages import results_page
 from tests.pipeline.benchmarking.comparing.support import CLOCKS, JUGS, add_run, attempt, each
 from tests.pipeline.web.archives import PHONE, add_solve
@@ -72,8 +73,8 @@ def test_reasons_can_be_read_on_a_phone_and_in_a_written_page(store, served, vis
     add_solve(store, attempt(CLOCKS[0], status="timeout"), invalid=REASON)
     page = visit(served, viewport=PHONE)
     for words in (REASON, "it ended as timeout"):
-        expect(page.get_by_text(words)).to_be_in_viewport(ratio=0.99)
-        assert page.get_by_text(words).bounding_box()["width"] > 300
+        box = page.get_by_text(words).bounding_box()
+        assert 0 < box["x"] < box["x"] + box["width"] < PHONE["width"]
     page.goto("about:blank")
     page.set_content(results_page(store, Filters()))
     expect(page.locator("h2 ~ p")).to_contain_text(
@@ -123,3 +124,59 @@ def test_a_mistyped_address_gets_plain_words_and_a_way_back(served, visit):
         page.goto(served + address)
         expect(page.get_by_text(words, exact=True)).to_be_visible()
         expect(page.get_by_role("link", name="Results", exact=True)).to_be_visible()
+
+
+def test_spaces_round_a_filter_are_dropped(store, served, visit):
+    add_solve(store, *each(CLOCKS[:2]))
+    page = visit(served)
+    page.get_by_label("Source").fill(" 11 1 ")
+    page.get_by_label("Run", exact=True).fill("1 ")
+    page.keyboard.press("Enter")
+    expect(listed(page)).to_have_text(CLOCKS[1:2])
+
+
+def test_reused_and_forced_results_are_announced_and_come_first(cli, served, visit):
+    cli("solve", cli.write("in/many.txt", "\n".join(f"clock {n} 1 3" for n in range(10, 70))))
+    page = visit(served)
+    cli.write("in/copy.txt", "clock 10 1 3")
+    cli("solve", "in")
+    expect(page.get_by_text("1 new result ")).to_be_visible()
+    expect(visit(f"{served}/?sort=newest").get_by_role("row").nth(1)).to_contain_text("copy.txt")
+    cli("solve", "in", "--force")
+    expect(page.get_by_text("61 new results")).to_be_visible()
+
+
+def test_the_table_says_why_it_has_stopped(store, served, visit):
+    add_solve(store, *each(CLOCKS[:1]))
+    page = visit(served)
+    listed(page).select_text()
+    run = add_solve(store, *each(CLOCKS[1:2]))
+    expect(page.get_by_role("status")).to_contain_text("paused while its text is selected")
+    expect(listed(page)).to_have_count(1)
+    page.evaluate("getSelection().empty()")
+    expect(listed(page)).to_have_count(2)
+    expect(page.get_by_role("status")).to_be_empty()
+
+    store.write(update_run, run)
+    expect(page.get_by_text("Run 2 is in progress")).to_be_visible()
+    store.write(lambda to: to.exec_driver_sql("UPDATE runs SET updated_at = '2020-01-01 00:00:00'"))
+    expect(page.get_by_text("Run 2 was abandoned")).to_be_visible()
+
+
+def test_on_a_phone_no_value_is_cut_off_and_a_traceback_keeps_its_columns(store, served, visit):
+    trace = "Traceback:\n    1 // 0\n    ~~^^~~\nZeroDivisionError"
+    late = attempt(CLOCKS[0], 60, status="timeout")
+    add_solve(store, late, attempt(CLOCKS[1], status="crashed", message=trace), *each(JUGS[:1]))
+    add_solve(store, *each(JUGS[:1]))
+    page = visit(served, viewport=PHONE)
+    expect(page.get_by_role("row").nth(1)).to_contain_text(f"{CLOCKS[0]}.txt")
+    for address in ("/", "/runs", "/runs/1", "/compare?a=1&b=2", "/instances/2"):
+        page.goto(served + address)
+        edges = page.locator("td").evaluate_all(
+            "s => s.map(td => td.getBoundingClientRect().right)"
+        )
+        assert max(edges) <= PHONE["width"], address
+    fonts = page.get_by_text("~~^^~~").evaluate_all(
+        "s => s.map(e => getComputedStyle(e).fontFamily)"
+    )
+    assert ["monospace" in font for font in fonts] == [True, True]

@@ -3,11 +3,11 @@
 import json
 
 from models.queries.attempts import record_outcomes
-from models.queries.instances import identify
 from models.queries.runs import Conditions, RunStatus, start_run, update_run
 from models.records import Outcome
 from pipeline.benchmarking.comparing.comparison import Comparison
 from pipeline.benchmarking.comparing.samples import load_run
+from tests.models.support import add_instances
 
 CONDITIONS = Conditions(
     *("bench", None, "compiled", 60.0, 2**30, 1, "0123456789abcdef", "c0ffee" * 6, False),
@@ -31,7 +31,7 @@ def each(instances, seconds=0.01, **details):
 
 def add_run(store, attempts, rounds=5, *, builds=None, status=RunStatus.FINISHED, **conditions):
     with store.writing() as connection:
-        ids, _ = identify(connection, {text: "/inputs/all.txt:1" for text, _ in attempts})
+        ids = add_instances(connection, "/inputs/all.txt:1", [text for text, _ in attempts])
         outcomes = [outcome._replace(instance_id=ids[text]) for text, outcome in attempts]
         run_id = start_run(connection, CONDITIONS._replace(**conditions))
         record_outcomes(connection, run_id, outcomes * rounds, benchmark=True)

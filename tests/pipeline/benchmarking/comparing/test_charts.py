@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pipeline.benchmarking.charts import canvas, gallery
+from pipeline.benchmarking.charts import canvas, figures, gallery
 from pipeline.benchmarking.charts.gallery import ResultRow
 from pipeline.benchmarking.charts.layers import layers_chart
 
@@ -85,3 +85,12 @@ def test_one_odd_layer_shows_among_a_hundred_thousand(drawn):
     assert edges[most.argmax()] < 31_234 < edges[most.argmax() + 1]
     assert sorted(most)[-2:] == [50, 10**9]
     assert np.diff(edges).min() >= 500
+
+
+@pytest.mark.parametrize("span", [1, 1.05, 2.4, 7, 31, 99, 130, 10**4, 10**9])
+def test_a_logarithmic_axis_has_at_least_two_labels(drawn, span):
+    for low in 1.01e-5, 2.1e-5, 9.5e-5:
+        figures.time_against_states({"a": [(low * 1e6, low), (low * 1e6 * span, low * span)]})
+        for axis in drawn[-1].xaxis, drawn[-1].yaxis:
+            least, most = axis.get_view_interval()
+            assert 2 <= sum(least <= tick <= most for tick in axis.get_majorticklocs()) <= 9

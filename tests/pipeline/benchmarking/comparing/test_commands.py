@@ -99,10 +99,10 @@ def test_a_comparison_page_needs_nothing_else_and_keeps_labels_as_text(store):
 
 
 def test_a_report_page_has_only_the_charts_that_apply(cli, store):
-    add_run(store, each(CLOCKS) + each(JUGS, status="unsolvable", states=0))
+    add_run(store, each(CLOCKS) + each(JUGS, status="unsolvable", states=0), label="night")
     cli("report", "--run", "1", "--puzzle", "water", "--html", "page.html")
     assert titles((cli.folder / "page.html").read_text()) == ["Cactus plot"]
-    assert "<h1>Results: run 1</h1>" in pages.results_page(store, Filters(run=1))
+    assert "<h1>Results: run 1 (night)</h1>" in pages.results_page(store, Filters(run=1))
     assert "No results match" in pages.results_page(store, Filters(statuses=("timeout",), run=1))
 
 

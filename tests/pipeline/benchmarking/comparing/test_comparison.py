@@ -102,7 +102,7 @@ def test_a_limit_is_a_lost_instance_and_never_a_time(store, status):
 
 
 @pytest.mark.parametrize(
-    ("limit", "expected"), [(60, ["slower", "faster"]), (2, ["no-change"] * 2)]
+    ("limit", "expected"), [(60, ["slower", "faster"]), (2, ["incomparable"] * 2)]
 )
 def test_a_timeout_is_a_change_only_if_its_limit_is_far_above_the_other_time(
     store, limit, expected
@@ -125,8 +125,14 @@ def test_failing_in_only_some_rounds_is_still_a_loss(store):
 
 
 def test_with_nothing_finished_there_is_no_ratio_and_the_instances_are_listed(store):
-    facts = as_json(compared(store, *[each(CLOCKS, status="timeout")] * 2))
-    assert (facts["verdict"], facts["ratio"], len(facts["unfinished"])) == ("no-change", None, 10)
+    found = compared(store, *[each(CLOCKS, status="timeout")] * 2)
+    facts = as_json(found)
+    assert (facts["verdict"], facts["ratio"], len(facts["unfinished"])) == (
+        "incomparable",
+        None,
+        10,
+    )
+    assert list(objections(found, 10)) == ["no search finished in both runs"]
 
 
 def test_one_slower_engine_shows_though_the_mean_hides_it(store):

@@ -47,6 +47,11 @@ class Conditions(NamedTuple):
     pid: int
     sitting: str | None = None
 
+    @property
+    def commit(self) -> str:
+        """In short, with a plus if the tree was dirty."""
+        return (self.git_commit or "")[:7] + "+" * bool(self.git_dirty)
+
     def would_repeat(self, status: str, earlier: Self | Earlier) -> bool:
         """A limit that was reached would be reached again, unless something has changed."""
         names = ["engine", "timeout", "memory", "solver_hash"]
@@ -63,6 +68,7 @@ class Run(NamedTuple):
     updated_at: datetime
     """In UTC, like `started_at`. Once the run is over, when it ended."""
     setup_seconds: float
+    table_builds: str | None
     conditions: Conditions
 
     @property
@@ -126,6 +132,7 @@ def _run(row: Row[Any]) -> Run:
         row.started_at,
         row.updated_at,
         row.setup_seconds,
+        row.table_builds,
         Conditions._make(getattr(row, field) for field in Conditions._fields),
     )
 

@@ -1,64 +1,48 @@
-"""What runs measured, for comparing them."""
+"""What runs measured, for listing and comparing them."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, func, literal, select
+from sqlalchemy import Connection, func, literal, select, union_all
 
 from models.database.bulk import stream
-from models.records import EXPLORED, SETTLED, UNSETTLED
-from models.tables import attempts, explorations, instances, readings, runs
+from models.records import SETTLED
+from models.tables import attempts, explorations, instances, readings
 
-_RUN_AND_STATUS = explorations.c.run_id, explorations.c.status
-_EXPLORATIONS = select(*_RUN_AND_STATUS, func.count()).group_by(*_RUN_AND_STATUS)
+MEASURED = (
+    *("id", "instance", "engine", "status", "length", "solution_number"),
+    *("cpu_seconds", "states", "peak_memory", "message"),
+)
 
 
 def attempts_in(connection: Connection, run_id: int) -> Iterator[Sequence[Any]]:
-    """In the order in which they were made, so that an instance's repeats are in their rounds."""
-    names = ("status", "length", "solution_number", "cpu_seconds", "states", "peak_memory")
-    query = select(
-        *(attempts.c.instance_id, attempts.c.engine, instances.c.text),
-        *(attempts.c[name] for name in (*names, "message")),
-    ).join(instances)
-    mine = query.where(attempts.c.run_id == run_id).order_by(attempts.c.id)
-    return stream(connection, mine, rows_at_once=2000)
+    """As MEASURED. They come as they were made, so an instance's repeats are in their rounds."""
+    query = select(instances.c.id, instances.c.text, *attempts.c[MEASURED[2:]])
+    mine = query.join_from(attempts, instances).where(attempts.c.run_id == run_id)
+    return stream(connection, mine.order_by(attempts.c.id), rows_at_once=2000)
 
 
-def table_builds(connection: Connection, run_id: int) -> dict[str, list[float]]:
-    """The CPU seconds that each table took in each round, by the first instance that needed it."""
-    packed = connection.scalar(select(runs.c.table_builds).filter_by(id=run_id))
-    return dict(json.loads(packed or "{}"))
+def instances_by_run(connection: Connection) -> Counter[int]:
+    """How many each run searched or explored."""
+    counts = (
+        select(work.c.run_id, func.count(work.c.instance_id.distinct())).group_by(work.c.run_id)
+        for work in (attempts, explorations)
+    )
+    return Counter(dict(map(tuple, connection.execute(union_all(*counts)))))
 
 
-def counts_by_run(connection: Connection) -> dict[int, Counter[str]]:
-    """Each run's `instances`, `attempts`, and `unsettled` attempts or explorations."""
-    query = select(
-        attempts.c.run_id,
-        func.count(attempts.c.instance_id.distinct()),
-        func.count(),
-        func.count().filter(attempts.c.status.not_in(SETTLED)),
-    ).group_by(attempts.c.run_id)
+def statuses_by_run(connection: Connection) -> dict[int, Counter[str]]:
+    """Of each run's attempts or explorations. `unread` counts the sources that gave it none."""
+    unread = select(readings.c.run_id, literal("unread").label("status")).filter_by(
+        instance_id=None
+    )
+    done = (select(work.c.run_id, work.c.status) for work in (attempts, explorations))
+    rows = union_all(*done, unread).subquery()
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for run_id, distinct, made, unsettled in connection.execute(query):
-        counts[run_id] = Counter(instances=distinct, attempts=made, unsettled=unsettled)
-    for run_id, status, count in connection.execute(_EXPLORATIONS):
-        counts[run_id].update(instances=count, unsettled=0 if status == EXPLORED else count)
+    for run_id, status, count in connection.execute(select(rows, func.count()).group_by(*rows.c)):
+        counts[run_id][status] = count
     return counts
-
-
-def failures_by_run(connection: Connection) -> dict[int, Counter[str]]:
-    """By status, each run's unsettled attempts, and the sources that it could not read."""
-    keys = attempts.c.run_id, attempts.c.status
-    unsettled = select(*keys, func.count()).where(attempts.c.status.in_(UNSETTLED)).group_by(*keys)
-    unread = select(readings.c.run_id, literal("invalid"), func.count()).filter_by(instance_id=None)
-    unexplored = _EXPLORATIONS.where(explorations.c.status != EXPLORED)
-    failures: dict[int, Counter[str]] = defaultdict(Counter)
-    for query in unsettled, unread.group_by(readings.c.run_id), unexplored:
-        for run_id, status, count in connection.execute(query):
-            failures[run_id][status] += count
-    return failures
 
 
 def shared_times(

@@ -6,27 +6,25 @@ from itertools import islice
 
 from pipeline.benchmarking.comparing.comparison import disagreement
 from pipeline.benchmarking.comparing.samples import CaseSample, MeasuredRun
-from pipeline.benchmarking.comparing.sections import MOST_ROWS
 from pipeline.benchmarking.comparing.statistics import geometric_mean
-from pipeline.output.tabular import Column, Format, Row, write_rows
+from pipeline.benchmarking.comparing.wording import MOST_ROWS
+from pipeline.output.columns import columns, count, time
+from pipeline.output.tabular import Format, Row, write_rows
 from pipeline.output.terminal import counted, format_seconds, printable
 from solver import Status
 
-_COLUMNS = (
-    Column("engine"),
-    Column("puzzle", shrink="end"),
-    Column("instances", "{:,}".format, right=True),
-    Column("unsettled", "{:,}".format, right=True),
-    Column("mean_cpu_seconds", format_seconds, "mean", right=True),
-    Column("total_cpu_seconds", format_seconds, "total", right=True),
-    Column("states", "{:,}".format, right=True),
+_COLUMNS = columns(
+    *("engine", "puzzle", count("instances"), count("unsettled")),
+    *(time("mean_cpu_seconds", "mean"), time("total_cpu_seconds", "total"), "states"),
 )
 _FIELDS = ("run", *(column.field for column in _COLUMNS), "setup_seconds")
 
 
 def print_summary(measured: MeasuredRun, format: Format) -> None:
     if format is Format.TABLE:
-        print(printable(f"Stored {measured.name}. Times are CPU times, and means are geometric."))
+        print(
+            printable(f"Stored {measured.run.name}. Times are CPU times, and means are geometric.")
+        )
     write_rows(format, _FIELDS, _rows(measured), _COLUMNS)
     if format is Format.TABLE and measured.builds:
         tables, seconds = counted(len(measured.builds), "table"), measured.run.setup_seconds

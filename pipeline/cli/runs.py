@@ -21,7 +21,7 @@ def runs(
     Example: `pipeline runs --format json`
     """
     from models.database import open_store
-    from pipeline.benchmarking.comparing.history import print_runs
+    from pipeline.results.history import print_runs
 
     with open_store(db) as store:
         print_runs(store, limit, format)

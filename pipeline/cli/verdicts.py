@@ -60,9 +60,9 @@ def deliver(
     if not takes_standard_output(page):
         print_comparisons(comparisons, format)
     if page:
-        from pipeline.benchmarking.charts.pages import comparisons_page
+        from pipeline.benchmarking.charts import pages
 
-        _write_page(page, comparisons_page(comparisons))
+        _write_page(page, pages.self_contained(*map(pages.of_comparison, comparisons)))
     if failures := [failure for each in comparisons for failure in objections(each, gate)]:
         raise BadNews("\n".join(f"Failed: {failure}." for failure in failures))
 
@@ -82,9 +82,9 @@ def vet_page(page: Path | None, store: "Store | None" = None, inputs: Iterable[P
 
 
 def write_results_page(page: Path, store: "Store", filters: Filters) -> None:
-    from pipeline.benchmarking.charts.pages import results_page
+    from pipeline.benchmarking.charts import pages
 
-    _write_page(page, results_page(store, filters))
+    _write_page(page, pages.self_contained(pages.of_results(store, filters)))
 
 
 def takes_standard_output(page: Path | None) -> bool:

@@ -3,7 +3,7 @@
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, TextIO
 
@@ -55,21 +55,19 @@ def write_rows(
     """Print the rows, each a value for every field. All but the terminal table are streamed."""
     out = out or sys.stdout
     if format is Format.TABLE:
-        lines = table_lines(fields, rows, columns or [Column(field) for field in fields])
+        records = (dict(zip(fields, row, strict=False)) for row in rows)
+        lines = table_lines(records, columns or [Column(field) for field in fields])
         out.writelines(f"{line}\n" for line in lines)
     else:
         _WRITERS[format](fields, rows, out)
 
 
-def table_lines(
-    fields: Sequence[str], rows: Iterable[Row], columns: Sequence[Column]
-) -> Iterable[str]:
+def table_lines(rows: Iterable[Mapping[Any, Any]], columns: Sequence[Column]) -> Iterable[str]:
     """A heading and then a line for each row, cut to fit a terminal where columns allow."""
     from rich.cells import cell_len
 
-    places = [fields.index(column.field) for column in columns]
     table = [[column.title for column in columns]]
-    table += ([*map(Column.text, columns, map(row.__getitem__, places))] for row in rows)
+    table += ([column.text(row[column.field]) for column in columns] for row in rows)
     widths = [max(map(cell_len, cells)) for cells in zip(*table, strict=True)]
     if sys.stdout.isatty():  # A pipe gets it all, so that `grep` can find a path.
         widths = _fit(widths, columns)

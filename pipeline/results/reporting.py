@@ -2,8 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from operator import itemgetter
 from typing import Any
@@ -12,9 +11,10 @@ from models.database import Store
 from models.filters import FIELDS, Filters, Order
 from models.queries.results import count_waiting, list_results
 from models.queries.runs import RunStatus, list_runs
-from models.records import SETTLED
+from models.records import SETTLED, UNSETTLED
 from pipeline.output.columns import columns, count, time
-from pipeline.output.tabular import Format, Row, write_rows
+from pipeline.output.sections import Section, print_plain
+from pipeline.output.tabular import Column, Format, Row, table_lines, write_rows
 from pipeline.output.terminal import (
     cause_line,
     counted,
@@ -32,42 +32,39 @@ SUMMARY_FIELDS = (
     *("min_length", "median_length", "max_length"),
     *("p50_seconds", "p90_seconds", "p99_seconds", "max_seconds", "total_seconds"),
 )
-_SUMMARY_TABLES = (
-    [count(field, field.replace("_", "-")) for field in SUMMARY_FIELDS[1:8]],
-    [count(field, field.replace("_", " ")) for field in SUMMARY_FIELDS[8:11]],
-    [time(field, field.replace("_seconds", " time")) for field in SUMMARY_FIELDS[11:]],
-)
+_SUMMARY_TABLES = {
+    "Sources": [count(field, field.replace("_", "-")) for field in SUMMARY_FIELDS[1:8]],
+    "Lengths": [count(field, field.removesuffix("_length")) for field in SUMMARY_FIELDS[8:11]],
+    "Times of the settled": [time(field, field.split("_")[0]) for field in SUMMARY_FIELDS[11:]],
+}
 
 
 def print_results(
     store: Store, filters: Filters, order: Order, limit: int | None, format: Format
 ) -> None:
-    capped = format is Format.TABLE and limit is None
-    with store.reading() as connection:
-        found = list_results(connection, filters, order, TABLE_ROWS + 1 if capped else limit)
-        rows: Iterator[Row] = map(itemgetter(slice(len(FIELDS))), found)
-        if format is not Format.TABLE:
-            write_rows(format, FIELDS, rows)
-            return
-        shown = list(islice(rows, TABLE_ROWS if capped else None))
-        more = next(rows, None) is not None
-    if not shown:
-        say(*why_empty(store, filters))
+    if format is not Format.TABLE:
+        with store.reading() as connection:
+            rows = list_results(connection, filters, order, limit)
+            write_rows(format, FIELDS, map(itemgetter(slice(len(FIELDS))), rows))
         return
-    write_rows(format, FIELDS, shown, _COLUMNS)
-    _print_causes(shown)
-    if more:
+    most = TABLE_ROWS + 1 if limit is None else limit
+    found = store.read(lambda connection: [*list_results(connection, filters, order, most)])
+    shown = found[: limit or TABLE_ROWS]
+    if shown:
+        print_table([row._asdict() for row in shown], _COLUMNS)
+    else:
+        say(*why_empty(store, filters))
+    if len(found) > len(shown):
         say(f"These are the first {TABLE_ROWS} rows. For more, use --limit N or --format csv.")
 
 
-def _print_causes(rows: Sequence[Row]) -> None:
-    """The table has no room for messages, so those that call for action follow it."""
-    results = [dict(zip(FIELDS, row, strict=True)) for row in rows]
-    unsettled = [result for result in results if result["status"] not in SETTLED]
-    if unsettled:
-        print()
-    for result in unsettled:
-        print(cause_line(result["id"], result["source"], result["message"]))
+def print_table(rows: Sequence[Mapping[str, Any]], shown: Sequence[Column]) -> None:
+    """It has no room for messages, so those that call for action follow it."""
+    print(*table_lines(rows, shown), sep="\n")
+    if failed := [row for row in rows if row["status"] in UNSETTLED]:
+        print(
+            "", *(cause_line(row["id"], row["source"], row["message"]) for row in failed), sep="\n"
+        )
 
 
 def mention_waiting(store: Store) -> None:
@@ -80,16 +77,25 @@ def mention_waiting(store: Store) -> None:
 
 
 def print_summary(store: Store, filters: Filters, format: Format) -> None:
-    rows = list(summary_rows(store, filters))
     if format is not Format.TABLE:
-        write_rows(format, SUMMARY_FIELDS, rows)
-    elif not rows:
-        say(*why_empty(store, filters))
+        write_rows(format, SUMMARY_FIELDS, summary_rows(store, filters))
+    elif sections := summary_sections(store, filters):
+        print_plain(sections)
     else:
-        for shown in _SUMMARY_TABLES:
-            write_rows(format, SUMMARY_FIELDS, rows, columns("puzzle", *shown))
-            if shown is not _SUMMARY_TABLES[-1]:
-                print()
+        say(*why_empty(store, filters))
+
+
+def summary_sections(store: Store, filters: Filters) -> list[Section]:
+    rows = [dict(zip(SUMMARY_FIELDS, row, strict=True)) for row in summary_rows(store, filters)]
+    return [
+        Section(title, rows=[_cells(row, columns("puzzle", *shown)) for row in rows])
+        for title, shown in _SUMMARY_TABLES.items()
+        if rows
+    ]
+
+
+def _cells(row: Mapping[str, Any], shown: Sequence[Column]) -> dict[str, str]:
+    return {column.title: column.text(row[column.field]) for column in shown}
 
 
 def summary_rows(store: Store, filters: Filters) -> Iterator[Row]:

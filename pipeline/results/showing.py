@@ -68,7 +68,7 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
     if attempts:
         yield ""
         yield "Attempts:"
-        yield from table_lines(attempts[0]._fields, attempts, ATTEMPT_COLUMNS)
+        yield from table_lines((each._asdict() for each in attempts), ATTEMPT_COLUMNS)
         for attempt in attempts:
             if attempt.message and not (result and attempt.id == result.id):
                 yield from f"run {attempt.run_id}: {attempt.message}".split("\n")

@@ -43,7 +43,7 @@ def layers(
 
 def shown(stored: StoredExploration, rulebook: Rulebook) -> dict[str, Any]:
     """What instance-space.html needs of one exploration."""
-    from pipeline.benchmarking.charts.layers import (
+    from pipeline.benchmarking.charts.figures import (
         layers_chart,  # Only these pages wait for Matplotlib.
     )
 

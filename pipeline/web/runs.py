@@ -9,9 +9,10 @@ from models.database import Store
 from models.errors import StoreError
 from models.filters import Filters
 from models.queries.runs import Run, find_run
-from pipeline.benchmarking.comparing.history import describe_runs
 from pipeline.output.columns import columns, count, time
 from pipeline.output.tabular import Column
+from pipeline.output.terminal import Link
+from pipeline.results.history import describe_runs
 from pipeline.web.pages import render
 from pipeline.web.site import ThisArchive
 
@@ -20,7 +21,7 @@ router = APIRouter()
 _COLUMNS = columns(
     *(Column("id", heading="run"), "kind", "status", "label", "engine"),
     count("instances", "searched"),
-    Column("started_at", lambda at: at[:16].replace("T", " "), "started (UTC)"),
+    Column("started", "{:%Y-%m-%d %H:%M}".format, "started (UTC)"),
     *(time("seconds", "took"), "commit", Column("solver_hash", heading="solver")),
     Column("load", "{:.1f}".format, right=True),
 )
@@ -30,19 +31,12 @@ _COLUMNS = columns(
 
 @router.get("/runs")
 def runs(request: Request, archive: ThisArchive) -> Response:
-    from pipeline.benchmarking.charts import gallery, pages
+    from pipeline.benchmarking.charts import gallery
 
-    described = describe_runs(archive.store)
-    searched = [run for run in described if run["attempts"]]
-    kinds = {run["id"]: run["kind"] for run in searched}
-    return render(
-        request,
-        "runs.html",
-        runs=described[::-1],
-        shown=_COLUMNS,
-        searched=searched[::-1],
-        trend=pages.PageBody(charts=list(gallery.of_history(archive.store, kinds))),
-    )
+    runs = archive.store.read(describe_runs)[::-1]
+    searched = [run for run in runs if run["attempts"]]
+    trends = list(gallery.of_history(archive.store, {run["id"]: run["kind"] for run in searched}))
+    return render(request, "runs.html", runs=runs, shown=_COLUMNS, searched=searched, trends=trends)
 
 
 @router.get("/runs/{name}")
@@ -52,9 +46,8 @@ def run(request: Request, name: str, archive: ThisArchive) -> Response:
     found = run_named(archive.store, name)
     if found.conditions.kind == "explore":
         return RedirectResponse(f"/explorations?run={found.id}")
-    body = pages.results_body(archive.store, Filters(run=found.id))
-    links = {"Its results": f"/?run={found.id}"}
-    return render(request, "charts.html", title=f"R{found.name[1:]}", links=links, body=body)
+    page = pages.of_results(archive.store, Filters(run=found.id))
+    return render(request, "charts.html", page=page, link=Link("Its results", f"/?run={found.id}"))
 
 
 @router.get("/compare")
@@ -63,12 +56,10 @@ def compare(request: Request, a: str, b: str, archive: ThisArchive) -> Response:
     from pipeline.benchmarking.comparing.comparison import Comparison
     from pipeline.benchmarking.comparing.samples import load_run
 
-    comparison = Comparison(
-        *(load_run(archive.store, run_named(archive.store, name).id) for name in (a, b))
-    )
-    links = {"Swap A and B": f"/compare?a={comparison.b.run.id}&b={comparison.a.run.id}"}
-    title, body = pages.comparison_title(comparison), pages.comparison_body(comparison)
-    return render(request, "charts.html", title=title, links=links, body=body)
+    ids = [run_named(archive.store, name).id for name in (a, b)]
+    page = pages.of_comparison(Comparison(*(load_run(archive.store, id) for id in ids)))
+    swap = Link("Swap A and B", f"/compare?a={ids[1]}&b={ids[0]}")
+    return render(request, "charts.html", page=page, link=swap)
 
 
 def run_named(store: Store, name: str) -> Run:

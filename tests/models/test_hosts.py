@@ -78,8 +78,7 @@ def test_files_that_are_alike_are_listed_once_until_both_machines_drop_them(cli,
     rows = [*ALPHA.items(), ("bad.txt", None)]
     for host in "alpha", "beta":
         on(host, *SOLVE, files=ALPHA | {"bad.txt": "?"}, code=1)
-    assert listed(cli) == listed(cli, "--run", 1) == rows
-    assert listed(cli, "--run", 2) == [("bad.txt", None)]
+    assert listed(cli) == listed(cli, "--run", 1) == listed(cli, "--run", 2) == rows
     with open_store(shared) as store:
         assert query(store, "SELECT count(*) FROM results") == [(3,)]
     on("alpha", *SOLVE, files={"b.txt": ALPHA["b.txt"]})

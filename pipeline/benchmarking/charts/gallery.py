@@ -2,19 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from models.database import Store
-from models.filters import Filters
-from models.queries.results import list_results
 from models.queries.timings import shared_times
-from models.records import SETTLED
 from pipeline.benchmarking.charts import figures
 from pipeline.benchmarking.charts.canvas import Chart, few_enough
 from pipeline.benchmarking.comparing.comparison import Comparison
-from pipeline.benchmarking.comparing.samples import CaseSample, Finishes
+from pipeline.benchmarking.comparing.samples import CaseSample
 from pipeline.benchmarking.comparing.statistics import SHORTEST_TIME, geometric_mean
 from pipeline.output.terminal import counted
 
@@ -24,83 +20,28 @@ _FAR_OUT = 3  # Interquartile ranges, as in a box plot.
 _NEVER_FAR = 40  # Moves.
 
 
-class ResultRow(NamedTuple):
-    """The fields of a report's row that are drawn. An unreadable source has only a status."""
-
-    id: int
-    puzzle: str
-    engine: str
-    status: str
-    length: int | None
-    cpu_seconds: float | None
-    states: int | None
-
-    @property
-    def settled(self) -> bool:
-        return self.status in SETTLED
-
-
-class _Search(NamedTuple):
-    series: str
-    seconds: float
-    states: int
-
-
 def of_comparison(comparison: Comparison) -> Iterator[Chart]:
-    if comparison.same_kind:
-        yield from _of_times(comparison)
-    samples = (sample for pair in comparison.undisputed for sample in pair)
-    yield from _of_lengths(_lengths(samples).values())
-
-
-def _of_times(comparison: Comparison) -> Iterator[Chart]:
     pairs = comparison.undisputed
-    searches = [
-        _Search(name, sample.time, sample.states)
-        for name, samples in (
-            (f"A: {comparison.a.name}", [pair.a for pair in pairs]),
-            (f"B: {comparison.b.name}", [pair.b for pair in pairs]),
-        )
-        for sample in samples
-        if sample.finishes is Finishes.ALWAYS
-    ]
-    points = defaultdict(list)
-    for pair in comparison.timed:
-        points[pair.a.puzzle].append((pair.a.time, pair.b.time))
-    lost = [pair.a.time for pair in comparison.lost]
-    gained = [pair.b.time for pair in comparison.gained]
-    if points or lost or gained:
-        yield figures.a_against_b(few_enough(points), lost, gained)
-    yield from _of_searches(searches, "cases", rivals=True)
+    if comparison.same_kind:
+        points = defaultdict(list)
+        for pair in comparison.timed:
+            points[pair.a.puzzle].append((pair.a.time, pair.b.time))
+        lost = [pair.a.time for pair in comparison.lost]
+        gained = [pair.b.time for pair in comparison.gained]
+        if points or lost or gained:
+            yield figures.a_against_b(few_enough(points), lost, gained)
+        names = f"A: {comparison.a.run.name}", f"B: {comparison.b.run.name}"
+        sides = (side for pair in pairs for side in zip(names, pair, strict=True))
+        yield from _of_searches(sides, "cases", rivals=True)
+    yield from _of_lengths(sample for pair in pairs for sample in pair)
 
 
-def load_results(store: Store, filters: Filters) -> list[ResultRow]:
-    with store.reading() as connection:
-        rows = list_results(connection, filters, fields=ResultRow._fields)
-        return [ResultRow._make(row[: len(ResultRow._fields)]) for row in rows]
-
-
-def of_results(results: Iterable[ResultRow]) -> Iterator[Chart]:
+def of_results(samples: Sequence[CaseSample]) -> Iterator[Chart]:
     """An instance counts once, however many files hold it and however often it was timed."""
-    times: dict[tuple[int, str], list[float]] = defaultdict(list)
-    states, lengths, unsettled = {}, {}, set()
-    for id, puzzle, engine, status, length, seconds, stored in results:
-        if status in SETTLED:
-            times[id, engine].append(max(seconds or 0, SHORTEST_TIME))
-            states[id, engine] = stored or 0
-        else:
-            unsettled.add((id, engine))
-        if length is not None:
-            lengths[id] = puzzle, length
-    searches = [
-        _Search(case[1], some[0] if len(some) == 1 else geometric_mean(some), states[case])
-        for case, some in times.items()
-        if case not in unsettled
-    ]
-    given = times.keys() | {(id, engine) for id, engine in unsettled if engine}
-    ids, engines = {id for id, _ in given}, {engine for _, engine in given}
-    yield from _of_searches(searches, "instances", rivals=len(given) == len(ids) * len(engines))
-    yield from _of_lengths(lengths.values())
+    ids, engines = {each.id for each in samples}, {each.engine for each in samples}
+    by_engine = ((sample.engine, sample) for sample in samples)
+    yield from _of_searches(by_engine, "instances", rivals=len(samples) == len(ids) * len(engines))
+    yield from _of_lengths(samples)
 
 
 def of_history(store: Store, kinds: Mapping[int, str]) -> Iterator[Chart]:
@@ -130,22 +71,27 @@ def relative_times(store: Store, run_ids: Sequence[int]) -> figures.Points:
     return {engine: some for engine, some in points.items() if len(some) > 1}
 
 
-def _of_searches(searches: Iterable[_Search], noun: str, *, rivals: bool) -> Iterator[Chart]:
+def _of_searches(
+    samples: Iterable[tuple[str, CaseSample]], noun: str, *, rivals: bool
+) -> Iterator[Chart]:
+    """Each sample comes with the name of its series."""
     times, costs = defaultdict(list), defaultdict(list)
-    for series, seconds, states in searches:
-        times[series].append(seconds)
-        if states:  # Some instances are proved unsolvable without a search.
-            costs[series].append((states, seconds))
+    for series, sample in samples:
+        if not sample.failures:
+            times[series].append(sample.time)
+            if sample.states:  # Some instances are proved unsolvable without a search.
+                costs[series].append((sample.states, sample.time))
     if times:
         yield figures.cactus(dict(sorted(times.items())), noun, rivals=rivals)
     if costs:
         yield figures.time_against_states(dict(sorted(costs.items())))
 
 
-def _of_lengths(answers: Iterable[tuple[str, int]]) -> Iterator[Chart]:
+def _of_lengths(samples: Iterable[CaseSample]) -> Iterator[Chart]:
     by_puzzle = defaultdict(list)
-    for puzzle, length in answers:
-        by_puzzle[puzzle].append(length)
+    for sample in {each.id: each for each in samples if each.answers}.values():
+        if (length := sample.answers[0].length) is not None:
+            by_puzzle[sample.puzzle].append(length)
     if not by_puzzle:
         return
     series = {name: np.array(some) for name, some in few_enough(by_puzzle).items()}
@@ -160,12 +106,3 @@ def _of_lengths(answers: Iterable[tuple[str, int]]) -> Iterator[Chart]:
         longer = {name: some[some > fence] for name, some in series.items()}
         remark = f"The very longest has {far.max():,} moves."
         yield figures.lengths(longer, remark, "The longest answers")
-
-
-def _lengths(samples: Iterable[CaseSample]) -> dict[int, tuple[str, int]]:
-    return {
-        sample.id: (sample.puzzle, answer.length)
-        for sample in samples
-        for answer in sample.answers
-        if answer.length is not None
-    }

@@ -42,7 +42,7 @@ def warnings(comparison: Comparison) -> Iterator[str]:
             engines = ", ".join(sorted(set(alone)))
             yield f"only {letter} ran {engines} in {counted(len(alone), 'case')}, left out here"
         if side.run.status is not RunStatus.FINISHED:
-            yield f"{letter}, {side.name}, is {side.run.status}"
+            yield f"{letter}, {side.run.name}, is {side.run.status}"
 
 
 def notes(comparison: Comparison) -> Iterator[str]:

@@ -228,7 +228,7 @@ def _whole_rounds(times: _Times) -> _Times:
 
 
 def _nothing_shared(a: MeasuredRun, b: MeasuredRun) -> str:
-    cause = f"{a.name} and {b.name} searched no instance in common"
+    cause = f"{a.run.name} and {b.run.name} searched no instance in common"
     if "solve" in (a.run.conditions.kind, b.run.conditions.kind):
         return f"{cause}; `solve` skips what is settled, unless it is given --force"
     return cause

@@ -7,9 +7,9 @@ from typing import Any
 from pipeline.benchmarking.comparing import caveats
 from pipeline.benchmarking.comparing.comparison import Comparison, Group, Pair
 from pipeline.benchmarking.comparing.samples import CaseSample, MeasuredRun
-from pipeline.benchmarking.comparing.sections import Section, print_markdown, print_plain
 from pipeline.benchmarking.comparing.statistics import CONFIDENCE, RunVerdict
 from pipeline.benchmarking.comparing.wording import conclusion, evidence
+from pipeline.output.sections import Section, print_markdown, print_plain
 from pipeline.output.tabular import Format, write_rows
 from pipeline.output.terminal import counted, say
 
@@ -55,10 +55,10 @@ def objections(comparison: Comparison, percent: float | None) -> Iterator[str]:
     elif comparison.verdict is RunVerdict.INCOMPARABLE and not comparison.lost:
         yield "no search finished in both runs"
     if lost := {pair.a.id for pair in comparison.lost}:
-        yield f"{comparison.b.name} lost {counted(len(lost), 'instance')}"
+        yield f"{comparison.b.run.name} lost {counted(len(lost), 'instance')}"
     if slower := comparison.slower_than(percent):
         names = ", ".join(group.name for group in slower)
-        yield f"{comparison.b.name} is more than {percent:g}% slower ({names})"
+        yield f"{comparison.b.run.name} is more than {percent:g}% slower ({names})"
 
 
 def as_json(comparison: Comparison) -> dict[str, Any]:

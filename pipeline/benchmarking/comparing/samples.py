@@ -1,14 +1,15 @@
 """A run's attempts, gathered by instance and engine."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from statistics import geometric_mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from models.database import Store
 from models.queries.runs import Run, find_run
-from models.queries.timings import attempts_in, table_builds
+from models.queries.timings import attempts_in
 from models.records import SETTLED
 from pipeline.benchmarking.comparing.statistics import SHORTEST_TIME
 from pipeline.errors import CommandError
@@ -82,11 +83,8 @@ class MeasuredRun(NamedTuple):
     samples: dict[int, list[CaseSample]]
     """By instance id: one for each engine that tried it."""
     builds: dict[str, list[float]]
+    """The CPU seconds that each table took in each round."""
     any_path: bool
-
-    @property
-    def name(self) -> str:
-        return self.run.name
 
     def all_samples(self) -> Iterator[CaseSample]:
         return (sample for some in self.samples.values() for sample in some)
@@ -94,7 +92,6 @@ class MeasuredRun(NamedTuple):
 
 def load_run(store: Store, name: str | int, *, any_path: bool = False) -> MeasuredRun:
     """With `any_path`, paths of one length are one answer. Only legal ones are stored."""
-    found: dict[tuple[int, str], CaseSample] = {}
     with store.reading() as connection:
         run = find_run(connection, str(name))
         if run.conditions.kind == "explore":
@@ -102,20 +99,24 @@ def load_run(store: Store, name: str | int, *, any_path: bool = False) -> Measur
                 f"run {run.id} explored, and only runs of `solve` and `bench` can be compared; "
                 "`pipeline check` finds explorations that disagree"
             )
-        builds = table_builds(connection, run.id)
-        for row in attempts_in(connection, run.id):
-            id, engine, text, status, length, path, seconds, states, memory, message = row
-            key = id, engine or run.conditions.engine
-            sample = found.get(key) or found.setdefault(key, CaseSample(id, text, key[1]))
-            if status in SETTLED:
-                sample.times.append(max(seconds or 0, SHORTEST_TIME))
-                sample.states, sample.peak_memory = states or 0, memory or 0
-            else:
-                sample.failures += ((status, headline(message or "")),)
-            if status in SETTLED or _FAILS_REPLAY in (message or ""):
-                answer = Answer(status, length, None if any_path else path)
-                sample.answers += () if answer in sample.answers else (answer,)
-    samples: dict[int, list[CaseSample]] = {}
-    for key in sorted(found):
-        samples.setdefault(key[0], []).append(found[key])
-    return MeasuredRun(run, samples, builds, any_path)
+        samples: dict[int, list[CaseSample]] = {}
+        for sample in gather(attempts_in(connection, run.id), run.conditions.engine, any_path):
+            samples.setdefault(sample.id, []).append(sample)
+    return MeasuredRun(run, samples, json.loads(run.table_builds or "{}"), any_path)
+
+
+def gather(rows: Iterable[Sequence[Any]], asked: str, any_path: bool = False) -> list[CaseSample]:
+    """From rows that start as MEASURED. An attempt that chose no engine goes with the `asked`."""
+    found: dict[tuple[int, str], CaseSample] = {}
+    for id, text, engine, status, length, path, seconds, states, memory, message, *_ in rows:
+        key = id, engine or asked
+        sample = found.get(key) or found.setdefault(key, CaseSample(id, text, key[1]))
+        if status in SETTLED:
+            sample.times.append(max(seconds or 0, SHORTEST_TIME))
+            sample.states, sample.peak_memory = states or 0, memory or 0
+        else:
+            sample.failures += ((status, headline(message or "")),)
+        if status in SETTLED or _FAILS_REPLAY in (message or ""):
+            answer = Answer(status, length, None if any_path else path)
+            sample.answers += () if answer in sample.answers else (answer,)
+    return [found[key] for key in sorted(found)]

@@ -4,31 +4,38 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.benchmarking.comparing import caveats
 from pipeline.benchmarking.comparing.comparison import Comparison, Group, Pair
-from pipeline.benchmarking.comparing.history import commit_of
 from pipeline.benchmarking.comparing.samples import MeasuredRun
-from pipeline.benchmarking.comparing.sections import MOST_ROWS, Section
 from pipeline.benchmarking.comparing.statistics import CONFIDENCE, RunVerdict
-from pipeline.output.tabular import Column
+from pipeline.output.sections import Section
 from pipeline.output.terminal import Link, counted, format_seconds
 from solver.limits import format_bytes
 
+MOST_ROWS = 20
 _TONES = {
     RunVerdict.FASTER: "good",
     RunVerdict.NO_CHANGE: "plain",
     RunVerdict.INCOMPARABLE: "plain",
 }
-_ID, _INSTANCE = Column("id", right=True), Column("instance", shrink="end")
-_ENGINE, _A, _B = Column("engine"), Column("A", right=True), Column("B", right=True)
 
 
 def evidence(comparison: Comparison) -> Iterator[Section]:
-    yield _runs(comparison)
+    runs = [_run("A", comparison.a), _run("B", comparison.b)]
+    yield Section("Runs, interleaved" if comparison.interleaved else "Runs", rows=runs)
     yield _answers(comparison)
-    yield from _limits(comparison)
+    for title, pairs, tone in (
+        ("Lost by B", comparison.lost, "bad"),
+        ("Gained by B", comparison.gained, "good"),
+        ("Unfinished in both", comparison.unfinished, "warn"),
+    ):
+        if pairs:
+            causes = dict.fromkeys(side.failures[0][1] for side in pairs[0] if side.failures)
+            sentences = [f"Left out of the times. The first: {'; '.join(causes)}."]
+            rows = [_case(pair, comparison.b) for pair in pairs[:MOST_ROWS]]
+            yield Section(title, sentences, rows, _more(pairs), tone)
     if comparison.groups:
-        yield _times(comparison)
+        yield Section("CPU time, as geometric means", rows=[*map(_times, comparison.groups)])
     if comparison.finished:
-        yield _costs(comparison)
+        yield Section("States and memory", rows=[*_costs(comparison)])
 
 
 def conclusion(comparison: Comparison) -> Section:
@@ -66,99 +73,54 @@ def _unlike(comparison: Comparison) -> str:
     )
 
 
-def _runs(comparison: Comparison) -> Section:
-    rows = [
-        (
-            letter,
-            Link(side.name, f"/runs/{side.run.id}"),
-            ran.engine,
-            ran.solver_hash,
-            commit_of(ran),
-        )
-        for letter, side in (("A", comparison.a), ("B", comparison.b))
-        for ran in [side.run.conditions]
-    ]
-    columns = (
-        Column("side"),
-        Column("run", shrink="end"),
-        _ENGINE,
-        Column("solver"),
-        Column("commit"),
-    )
-    return Section("Runs, interleaved" if comparison.interleaved else "Runs", (), columns, rows)
+def _run(letter: str, side: MeasuredRun) -> dict[str, str]:
+    ran, name = side.run.conditions, Link(side.run.name, f"/runs/{side.run.id}")
+    code = {"engine": ran.engine, "solver": ran.solver_hash, "commit": ran.commit}
+    return {"side": letter, "run": name, **code}
 
 
 def _answers(comparison: Comparison) -> Section:
+    a, b = comparison.a, comparison.b
     if found := comparison.disagreements:
         rows = [
-            (
-                _link(id, id, comparison.b),
-                text,
-                _link(a, id, comparison.a),
-                _link(b, id, comparison.b),
-            )
-            for id, text, a, b in found[:MOST_ROWS]
+            {"id": _link(id, id, b), "instance": text, "A": _link(x, id, a), "B": _link(y, id, b)}
+            for id, text, x, y in found[:MOST_ROWS]
         ]
-        columns = _ID, _INSTANCE, Column("A", shrink="end"), Column("B", shrink="end")
         hint = "`pipeline show ID` lists every attempt at an instance."
-        return Section("Answers that disagree", (), columns, rows, [*_more(found), hint], "bad")
+        return Section("Answers that disagree", (), rows, [*_more(found), hint], "bad")
     both = {pair.a.id for pair in comparison.pairs if pair.a.answers and pair.b.answers}
-    if not both:
-        return Section("Answers", ["No instance was settled by both."])
-    same = "The same status and length" if comparison.a.any_path else "The same"
-    return Section(
-        "Answers", [f"{same} on the {counted(len(both), 'instance')} that both settled."]
-    )
+    same = "The same status and length" if a.any_path else "The same"
+    agreement = f"{same} on the {counted(len(both), 'instance')} that both settled."
+    return Section("Answers", [agreement if both else "No instance was settled by both."])
 
 
-def _limits(comparison: Comparison) -> Iterator[Section]:
-    for title, pairs, tone in (
-        ("Lost by B", comparison.lost, "bad"),
-        ("Gained by B", comparison.gained, "good"),
-        ("Unfinished in both", comparison.unfinished, "warn"),
+def _case(pair: Pair, side: MeasuredRun) -> dict[str, str]:
+    case = {"id": _link(pair.b.id, pair.b.id, side), "instance": pair.b.instance}
+    return {**case, "engine": pair.engine, "A": pair.a.outcome, "B": pair.b.outcome}
+
+
+def _times(group: Group) -> dict[str, str]:
+    return {
+        "group": group.name,
+        "cases": f"{group.cases:,}",
+        "A": format_seconds(group.a_seconds),
+        "B": format_seconds(group.b_seconds),
+        "B/A": _figure(group.estimate.ratio),
+        "interval": _interval(group),
+        "verdict": group.estimate.verdict,
+    }
+
+
+def _costs(comparison: Comparison) -> Iterator[dict[str, str]]:
+    for name, show, (a, b, ratio, changed) in (
+        ("states, in all", "{:,}".format, comparison.states),
+        ("peak memory, at most", format_bytes, comparison.memory),
     ):
-        if pairs:
-            rows = [
-                (*_case(comparison, pair), pair.a.outcome, pair.b.outcome)
-                for pair in pairs[:MOST_ROWS]
-            ]
-            columns = _ID, _INSTANCE, _ENGINE, Column("A"), Column("B")
-            causes = dict.fromkeys(side.failures[0][1] for side in pairs[0] if side.failures)
-            sentences = [f"Left out of the times. The first: {'; '.join(causes)}."]
-            yield Section(title, sentences, columns, rows, _more(pairs), tone)
+        change = {"mean B/A": _figure(ratio), "cases changed": f"{changed:,}"}
+        yield {"cost": name, "A": show(a), "B": show(b), **change}
 
 
-def _times(comparison: Comparison) -> Section:
-    rows = [
-        (
-            *(group.name, f"{group.cases:,}"),
-            *(format_seconds(group.a_seconds), format_seconds(group.b_seconds)),
-            *(_figure(group.estimate.ratio), _interval(group), group.estimate.verdict),
-        )
-        for group in comparison.groups
-    ]
-    group, cases = Column("group", shrink="end"), Column("cases", right=True)
-    columns = group, cases, _A, _B, Column("B/A", right=True), Column("interval"), Column("verdict")
-    return Section("CPU time, as geometric means", (), columns, rows)
-
-
-def _costs(comparison: Comparison) -> Section:
-    rows = [
-        (name, show(cost.a), show(cost.b), _figure(cost.ratio), f"{cost.changed:,}")
-        for name, show, cost in (
-            ("states, in all", "{:,}".format, comparison.states),
-            ("peak memory, at most", format_bytes, comparison.memory),
-        )
-    ]
-    ratio, changed = Column("mean B/A", right=True), Column("cases changed", right=True)
-    return Section("States and memory", (), (Column("cost"), _A, _B, ratio, changed), rows)
-
-
-def _case(comparison: Comparison, pair: Pair) -> tuple[str, str, str]:
-    return _link(pair.b.id, pair.b.id, comparison.b), pair.b.instance, pair.engine
-
-
-def _link(words: object, id: int, side: MeasuredRun) -> Link:
+def _link(words: object, id: int, side: MeasuredRun) -> str:
     return Link(words, f"/instances/{id}?run={side.run.id}")
 
 

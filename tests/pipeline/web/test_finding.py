@@ -4,9 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from models.filters import Filters
 from models.queries.runs import update_run
-from pipeline.benchmarking.charts.pages import results_page
 from tests.pipeline.benchmarking.comparing.support import CLOCKS, JUGS, add_run, attempt, each
 from tests.pipeline.web.archives import PHONE, add_solve
 
@@ -69,14 +67,14 @@ def test_there_is_a_last_page_and_new_results_are_announced(store, served, visit
     expect(listed(page)).to_have_text(clocks[::-1][:50])
 
 
-def test_reasons_can_be_read_on_a_phone_and_in_a_written_page(store, served, visit):
+def test_reasons_can_be_read_on_a_phone_and_in_a_written_page(cli, store, served, visit):
     add_solve(store, attempt(CLOCKS[0], status="timeout"), invalid=REASON)
     page = visit(served, viewport=PHONE)
     for words in (REASON, "it ended as timeout"):
         box = page.get_by_text(words).bounding_box()
         assert 0 < box["x"] < box["x"] + box["width"] < PHONE["width"]
     page.goto("about:blank")
-    page.set_content(results_page(store, Filters()))
+    page.set_content(cli("report", "--html", "-").stdout)
     expect(page.locator("h2 ~ p")).to_contain_text(
         [f"{CLOCKS[0]}.txt: it ended as timeout", REASON]
     )

@@ -42,7 +42,7 @@ def test_the_pages_follow_a_batch_and_then_show_all_of_it(cli, visit, location, 
             ("/runs", "1 invalid"),
             ("/runs/1", "must be a whole number"),
             ("/compare?a=1&b=2", "Verdict: disagree"),
-            ("/explorations?status=explored", "1 exploration,"),
+            ("/explorations?status=explored", " 1 exploration"),
             ("/instances/1", "Positions at each distance"),
             ("/instances/1/solution.txt", "pour(1,2)"),
         ]:

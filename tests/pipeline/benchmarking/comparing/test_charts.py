@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pipeline.benchmarking.charts import canvas, figures, gallery
-from pipeline.benchmarking.charts.gallery import ResultRow
-from pipeline.benchmarking.charts.layers import layers_chart
+from pipeline.benchmarking.charts.figures import layers_chart
+from pipeline.benchmarking.comparing.samples import Answer, CaseSample
 
 
 @pytest.fixture
@@ -18,7 +18,9 @@ def drawn(monkeypatch):
 
 def solved(lengths, puzzle="clock", engine="bfs", first_id=0):
     return [
-        ResultRow(id, puzzle, engine, "solved", length, (id + 1) / 1000, 10 * (id + 1))
+        CaseSample(
+            id, puzzle, engine, [(id + 1) / 1000], (Answer("solved", length, 1),), (), 10 * (id + 1)
+        )
         for id, length in enumerate(lengths, first_id)
     ]
 

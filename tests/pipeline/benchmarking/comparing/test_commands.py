@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from models.filters import Filters
 from pipeline.benchmarking.charts import figures, gallery, pages
 from pipeline.benchmarking.comparing.caveats import ANY_PATH_HINT, notes
 from pipeline.benchmarking.comparing.comparison import Comparison
@@ -87,7 +86,7 @@ def test_csv_has_a_row_for_each_pair(store, capsys):
 
 def test_a_comparison_page_needs_nothing_else_and_keeps_labels_as_text(store):
     b = add_run(store, each(CLOCKS) + each(JUGS, status="timeout"), label=MARKUP, sitting=None)
-    page = pages.comparisons_page([compared(store, each(CLOCKS + JUGS), b)])
+    page = pages.self_contained(pages.of_comparison(compared(store, each(CLOCKS + JUGS), b)))
     assert titles(page) == [
         *("A against B", "Cactus plot", "Time against states", "Distribution of lengths")
     ]
@@ -102,8 +101,8 @@ def test_a_report_page_has_only_the_charts_that_apply(cli, store):
     add_run(store, each(CLOCKS) + each(JUGS, status="unsolvable", states=0), label="night")
     cli("report", "--run", "1", "--puzzle", "water", "--html", "page.html")
     assert titles((cli.folder / "page.html").read_text()) == ["Cactus plot"]
-    assert "<h1>Results: run 1 (night)</h1>" in pages.results_page(store, Filters(run=1))
-    assert "No results match" in pages.results_page(store, Filters(statuses=("timeout",), run=1))
+    assert "<h1>Results: run 1 (night)</h1>" in cli("report", "--run", 1, "--html", "-").stdout
+    assert "No results match" in cli("report", "--run=1", "--status=timeout", "--html=-").stdout
 
 
 def test_charts_stay_small_at_a_hundred_thousand_instances():

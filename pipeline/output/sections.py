@@ -1,35 +1,36 @@
 """A report as titled sections, which a terminal, Markdown and a web page each set their own way."""
 
+import re
 import shutil
-import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.output.tabular import Column, Format, markdown_text, table_lines, write_rows
 from pipeline.output.terminal import printable
 
-MOST_ROWS = 20
+_FIGURE = re.compile(r"([\d,.]+( \S+)?)?")
 
 
 class Section(NamedTuple):
     title: str
     sentences: Sequence[str] = ()
-    columns: Sequence[Column] = ()
-    rows: Sequence[Sequence[str]] = ()
-    """Ready to show, with a cell for each column."""
+    rows: Sequence[Mapping[str, str]] = ()
+    """By heading, the cells as they are to be shown."""
     notes: Sequence[str] = ()
     """The project's own words, in which backticks mark commands."""
     tone: str = ""
     """`good`, `warn`, `bad` or `plain` for a section that a page must put first."""
 
     @property
-    def headings(self) -> list[str]:
-        return [column.field for column in self.columns]
-
-    @property
-    def records(self) -> list[dict[str, str]]:
-        return [dict(zip(self.headings, row, strict=True)) for row in self.rows]
+    def columns(self) -> list[Column]:
+        """Figures go to the right, and words give way if there is no room."""
+        return [
+            Column(heading, right=True)
+            if all(_FIGURE.fullmatch(row[heading]) for row in self.rows)
+            else Column(heading, shrink="end")
+            for heading in self.rows[0]
+        ]
 
 
 def print_plain(sections: Iterable[Section]) -> None:
@@ -37,21 +38,19 @@ def print_plain(sections: Iterable[Section]) -> None:
 
 
 def print_markdown(sections: Iterable[Section]) -> None:
-    for section in sections:
-        print(f"### {markdown_text(section.title)}\n")
-        for sentence in section.sentences:
-            print(f"{markdown_text(sentence)}\n")
-        if section.rows:
-            write_rows(Format.MARKDOWN, section.headings, section.rows)
+    for title, sentences, rows, notes, _ in sections:
+        print(f"### {markdown_text(title)}", *map(markdown_text, sentences), "", sep="\n\n", end="")
+        if rows:
+            write_rows(Format.MARKDOWN, [*rows[0]], ([*row.values()] for row in rows))
             print()
-        sys.stdout.writelines(f"{note}\n\n" for note in section.notes)
+        print(*notes, "", sep="\n\n", end="")
 
 
 def _plain_lines(section: Section) -> Iterator[str]:
     yield printable(section.title)
     yield from _wrapped(section.sentences)
     if section.rows:
-        yield from table_lines(section.headings, section.rows, section.columns)
+        yield from table_lines(section.rows, section.columns)
     yield from _wrapped(section.notes)
 
 

@@ -13,6 +13,7 @@ from typing import Self
 
 from solver import CellPuzzle, InvalidInstance, Parts, Rule
 from solver.generation import Generator, setting
+from solver.scenes import Gesture, Picture, Piece, Scene, Spot, box, text
 
 Stack = tuple[int, ...]
 
@@ -25,12 +26,34 @@ class Shuffles(Generator["Pancakes"]):
         return Pancakes(tuple(rng.sample(range(1, self.size + 1), self.size)))
 
 
+class Plate(Scene["Pancakes"]):
+    controls = "Click a pancake to turn it over, with all those above it."
+
+    def picture(self, state: Stack) -> Picture:
+        width, height = len(state) + 3, len(state)
+        spots, pieces = [], []
+        for row, size in enumerate(state):
+            spots.append([Spot(f"pancake {row + 1}", (0, row, width, 1), f"size {size}")])
+            body = box("body", (-size / 2 - 1, 0.06, size + 2, 0.88), corner=0.44)
+            shapes = [body, text("label", str(size), 0, 0.5, 0.5)]
+            where, colour = (
+                f"translate({width / 2}px, {row}px)",
+                f"hsl(36 80% {80 - 28 * size / height}%)",
+            )
+            pieces.append(Piece(str(size), where, shapes, colour=colour))
+        plate = box("wall", (0, height, width, 0.3), corner=0.15)
+        return Picture((0, 0, width, height + 0.3), [plate], spots, pieces, self.goal())
+
+    def gestures(self, before: Stack, move: str, after: Stack) -> list[Gesture]:
+        return [Gesture([move], tap=f"pancake {move.removeprefix('flip')}")]
+
+
 @dataclass
 class Pancakes(CellPuzzle[Stack]):
     stack: Stack
 
     name = "pancakes"
-    optional_parts = Parts(generator=Shuffles)
+    optional_parts = Parts(generator=Shuffles, scene=Plate)
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:

@@ -17,6 +17,7 @@ from typing import Self
 from solver import CellPuzzle, InvalidInstance, Parts, Rule
 from solver.marking import Notation
 from solver.reading import GridReader, Marks
+from solver.scenes import GridScene
 
 SIDE = 6
 EMPTY = "o"
@@ -43,6 +44,12 @@ class Cards(Notation["RushHour"]):
         return [f"{vehicle}{'+' if way in '+RD' else '-'}{distance}"]
 
 
+class CarPark(GridScene["RushHour"]):
+    def marks(self) -> dict[tuple[int, int], str]:
+        red = self.puzzle.red
+        return {(self.puzzle.lanes[red][0] // SIDE, SIDE): red}
+
+
 @dataclass
 class RushHour(CellPuzzle[str]):
     board: str
@@ -51,7 +58,7 @@ class RushHour(CellPuzzle[str]):
     red: str
 
     name = "rush-hour"
-    optional_parts = Parts(Lots, Cards)
+    optional_parts = Parts(Lots, Cards, scene=CarPark)
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:

@@ -64,8 +64,19 @@ class Lurd(Directions["Sokoban"]):
 
 
 class Warehouse(GridScene["Sokoban"]):
-    colours = MappingProxyType({"#": "gray", "$": "tan", "*": "lightgreen", ".": "honeydew"})
-    empty = (" ",)
+    colours = MappingProxyType({"$": "#d9983f", "@": "#3d7fd9"})
+    empty = ("-",)
+
+    def squares(self, state: str) -> list[list[str | None]]:
+        """Whatever lies outside the walls is no square."""
+        floor = dict(zip(self.puzzle.floor, state, strict=True))
+        return [
+            [mark if mark == "#" else floor.get((y, x)) for x, mark in enumerate(row)]
+            for y, row in enumerate(self.puzzle.rows)
+        ]
+
+    def marks(self) -> dict[Place, str]:
+        return {(y, x): "$" for y, x in self.puzzle.floor if self.puzzle.rows[y][x] in "+*."}
 
 
 @dataclass

@@ -109,14 +109,20 @@ class CellPuzzle(Puzzle[State]):
 
     def board_of(self, state: Row) -> list[list[str | None]]:
         """The rows of labels, with None where there is no cell. Empty without `cell_places`."""
-        if not (places := self.cell_places()):
+        if not (places := self.board_places()):
             return []
-        labels = dict(zip(map(tuple, places), map(self.cell_label, state), strict=False))
+        labels = dict(zip(places, map(self.cell_label, state), strict=False))
         if not len(places) == len(labels) == len(state):
             raise InvalidInstance(f"cell_places must give each of {len(state)} cells its own place")
-        rows, columns = (sorted({place[axis] for place in places}) for axis in (0, 1))
-        across = range(columns[0], columns[-1] + 1)
-        return [[labels.get((row, column)) for column in across] for row in rows]
+        rows, columns = (range(max(axis) + 1) for axis in zip(*places, strict=True))
+        return [[labels.get((row, column)) for column in columns] for row in rows]
+
+    def board_places(self) -> list[tuple[int, int]]:
+        """Where `board_of` puts each cell. It starts from 0, and has no row without a cell."""
+        places = self.cell_places()
+        rows = {row: number for number, row in enumerate(sorted({row for row, _ in places}))}
+        left = min((column for _, column in places), default=0)
+        return [(rows[row], column - left) for row, column in places]
 
     def __getstate__(self) -> object:
         """Without what is compiled, so that an instance that has been solved can be copied."""

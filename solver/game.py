@@ -8,14 +8,16 @@
 1
 """
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
+from functools import cache
 from time import perf_counter
 from typing import Generic, NamedTuple
 
 from solver.limits import UNLIMITED, Limits
 from solver.puzzle import Puzzle, State
-from solver.result import Engine, Result, Status
-from solver.search import checked, search
+from solver.result import Result, Status
+from solver.search import solve
 from solver.search.budget import Watcher
 from solver.search.paths import replay
 
@@ -30,18 +32,18 @@ class Advice(NamedTuple):
     hopeless: bool = False
     """Whether even the start is lost."""
     message: str | None = None
-    """Why the last search found no win."""
+    """Why the search found no win."""
 
 
 class Game(Generic[State]):
     def __init__(self, puzzle: Puzzle[State], moves: Iterable[str] = ()) -> None:
         """Play the moves from the start. Raises IllegalMove."""
         self.puzzle = puzzle
-        self._states = list(replay(puzzle, moves))
+        self.states = list(replay(puzzle, moves))
 
     @property
     def state(self) -> State:
-        return self._states[-1]
+        return self.states[-1]
 
     @property
     def won(self) -> bool:
@@ -53,22 +55,24 @@ class Game(Generic[State]):
     def advise(self, limits: Limits = UNLIMITED, watcher: Watcher | None = None) -> Advice:
         """How to win from here or, if that is impossible, how far to go back.
 
-        The time limit holds for all the searches together.
+        The time limit holds for all the searches together, and apart from that for any tables.
         """
         started = perf_counter()
-        for back, state in enumerate(reversed(self._states)):
-            result = self._search(state, _after(perf_counter() - started, limits), watcher)
-            if result.status is Status.UNSOLVABLE:
-                continue
-            if not back:
-                return Advice(result.status, result.moves, message=result.message)
-            found = back if result.status is Status.SOLVED else None
-            return Advice(Status.UNSOLVABLE, back=found, message=result.message)
-        return Advice(Status.UNSOLVABLE, hopeless=True, message=result.message)
 
-    def _search(self, state: State, limits: Limits, watcher: Watcher | None) -> Result:
-        result = search(self.puzzle, state, Engine.AUTO, limits, {}, watcher)
-        return checked(self.puzzle, state, result, {})
+        @cache
+        def search(back: int) -> Result:
+            left = _after(perf_counter() - started, limits)
+            return solve(self.puzzle, limits=left, start=self.states[-1 - back], watcher=watcher)
+
+        if (now := search(0)).status is not Status.UNSOLVABLE:
+            return Advice(now.status, now.moves, message=now.message)
+        # Whatever follows a lost position is lost too.
+        backs = range(len(self.states))
+        back = bisect(backs, False, key=lambda back: search(back).status is not Status.UNSOLVABLE)
+        if back not in backs:
+            return Advice(Status.UNSOLVABLE, hopeless=True)
+        found = search(back).status is Status.SOLVED
+        return Advice(Status.UNSOLVABLE, back=back if found else None)
 
 
 def _after(spent: float, limits: Limits) -> Limits:

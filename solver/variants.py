@@ -28,7 +28,7 @@ CLAIMS = (
 _DERIVED = ("backward_rules", "rule_analysis", "goal_key", "kernel", "compiled_bound")
 _SHORTCUTS = (*CLAIMS, *_DERIVED, "starting_at")
 _TEXT_FORMS = ("parse", "arguments", "format_state", "draw_state", "random")
-_OF_CELLS = ("cell_places", "cell_label", "board_of", "groups")
+_OF_CELLS = ("cell_places", "cell_label", "board_of", "board_places", "groups")
 _NOT_RULES = {*_SHORTCUTS, *_TEXT_FORMS, *_OF_CELLS}
 
 

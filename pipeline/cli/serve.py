@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from pipeline.cli import options
 from pipeline.web import HINT_SECONDS, SEARCHES_AT_ONCE, USUAL_PORT
 from pipeline.workers.search_limits import search_limits
@@ -14,18 +16,19 @@ def serve(
     """Browse the store: filter and sort its results, and step through any solution.
 
     It only reads, and follows a batch that is running. `--timeout` and `--memory` are for hints
-    in the chess game. The command prints its address and runs until Ctrl-C.
+    in the game. The command prints its address and runs until Ctrl-C.
 
     Example: `pipeline serve --db results.db`
     """
     from models.database import open_store
     from pipeline.inputs.plugins import load_rulebook
-    from pipeline.web.cards import own_deck
+    from pipeline.web.dealing import game_site
     from pipeline.web.server import run
-    from pipeline.web.site import Archive, Site
+    from pipeline.web.site import Archive
+    from solver.reading import Context
 
     rulebook = load_rulebook(plugins)
     limits = search_limits(timeout, memory, SEARCHES_AT_ONCE)
+    site = game_site(None, rulebook, Context(rulebook.catalog, "chess"), limits)
     with open_store(db) as store:
-        site = Site(own_deck({}), limits, archive=Archive(store, rulebook))
-        run(site, port, browser=not no_browser)
+        run(replace(site, archive=Archive(store, rulebook)), port, browser=not no_browser)

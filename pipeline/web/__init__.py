@@ -1,4 +1,4 @@
-"""The pages behind `chess` and `serve`: one FastAPI application, with one router to a file."""
+"""The pages behind `play` and `serve`: one FastAPI application, with one router to a file."""
 
 USUAL_PORT = 8421
 HINT_SECONDS = 10.0

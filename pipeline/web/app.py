@@ -22,14 +22,13 @@ def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.site = site
     app.state.searches = anyio.Semaphore(SEARCHES_AT_ONCE)
+    app.state.navigation = {deck.title: f"/{deck.puzzle}" for deck in site.decks}
     if site.archive:
         _add_store_pages(app)
     else:
-        app.state.navigation = {"Chess": "/"}
         app.add_api_route("/", game.page)
-    app.include_router(game.router)
-    app.include_router(overview.router)
-    app.include_router(saving.router)
+    for module in game, overview, saving:  # Last, since a deck's address may be any word.
+        app.include_router(module.router)
     for extension, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)
     # Some installers link each file into place.
@@ -44,7 +43,7 @@ def _add_store_pages(app: FastAPI) -> None:
     # Imported here so that the game alone does not wait for SQLAlchemy.
     from pipeline.web import explorations, instances, results, runs
 
-    app.state.navigation = {"Results": "/", "Runs": "/runs", "Chess": "/chess"}
+    app.state.navigation = {"Results": "/", "Runs": "/runs", **app.state.navigation}
     app.include_router(results.router)
     app.include_router(instances.router)
     app.include_router(runs.router)

@@ -16,7 +16,7 @@ from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.tabular import Format, write_rows
 from pipeline.web.site import Id, ThisArchive
-from solver.scenes import scene_of
+from solver.scenes import Picture, scene_of
 from solver.search.exploring import Origin
 
 router = APIRouter()
@@ -59,12 +59,10 @@ def shown(stored: StoredExploration, rulebook: Rulebook) -> dict[str, Any]:
     }
 
 
-def _drawings(space: Space, rulebook: Rulebook) -> Iterator[dict[str, Any]]:
+def _drawings(space: Space, rulebook: Rulebook) -> Iterator[Picture]:
     """The first of the farthest positions. Those that today's rules cannot draw stay as text."""
     with suppress(CommandError):
         for line in space.farthest_instances[:_MOST_DRAWN]:
             puzzle = rulebook.parse_stored(line)
             with plugin_faults(type(puzzle)):
-                scene = scene_of(puzzle)
-                frame = scene.frame(puzzle.start(), None)
-                yield {"kind": scene.picture, "backdrop": scene.backdrop(), "frame": frame}
+                yield scene_of(puzzle).picture(puzzle.start())

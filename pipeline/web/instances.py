@@ -6,11 +6,11 @@ Each route takes `run`, to show that run's attempt in place of the instance's re
 from collections.abc import Iterator
 from functools import lru_cache
 from http import HTTPStatus
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi.responses import StreamingResponse
 
 from models.database import Store
 from models.filters import LARGEST_NUMBER
@@ -19,20 +19,17 @@ from models.queries.explorations import find_explorations
 from models.queries.instances import origin_of, text_of
 from models.queries.source_rows import labels_of
 from pipeline.errors import CommandError
-from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.output.filenames import SOLUTION_FILE
 from pipeline.output.terminal import printable
 from pipeline.results.exporting import attempt_text, no_such_instance
 from pipeline.results.outdated import REMEDY, replaying, under_other_rules
 from pipeline.results.showing import ATTEMPT_COLUMNS
 from pipeline.web import explorations
-from pipeline.web.game import is_playable
-from pipeline.web.pages import render
+from pipeline.web.pages import as_json, render
 from pipeline.web.site import Archive, Id, ThisArchive
 from pipeline.web.steps import Steps
 from solver import InvalidInstance, Status, Style
 from solver.limits import MAX_MOVES
-from solver.puzzle import AnyPuzzle
 from solver.scenes import scene_of
 
 router = APIRouter(prefix="/instances/{id}")
@@ -95,23 +92,17 @@ def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Res
         problem=problem,
         attempt_columns=ATTEMPT_COLUMNS,
         outdated=_OUTDATED if instance.is_outdated else None,
-        playable=is_playable(puzzle),
-        replay=None if puzzle is None else _replay_settings(instance, puzzle),
+        replay=None if puzzle is None else _replay_settings(instance),
     )
 
 
-def _replay_settings(instance: StoredInstance, puzzle: AnyPuzzle) -> dict[str, Any]:
-    with plugin_faults(type(puzzle)):
-        scene = scene_of(puzzle)
-        backdrop = scene.backdrop()
+def _replay_settings(instance: StoredInstance) -> dict[str, Any]:
     # Naming the run keeps the page on one solution, whatever a batch adds meanwhile.
     query = f"run={instance.result.run_id}&" if instance.result else ""
     return {
         "address": f"/instances/{instance.id}/steps?{query}start=",
         "length": instance.result.length if instance.solved else 0,
         "pageSize": PAGE_STEPS,
-        "kind": scene.picture,
-        "backdrop": backdrop,
     }
 
 
@@ -123,15 +114,14 @@ def steps(
 ) -> Response:
     puzzle = archive.rulebook.parse_stored(instance.line)
     with replaying(instance.id, puzzle, instance.is_outdated):
-        scene, found = scene_of(puzzle), _steps_of(archive, instance).read(start, PAGE_STEPS)
-        return JSONResponse(
+        # A move's gesture depends on the state before it.
+        found = _steps_of(archive, instance).read(max(0, start - 1), PAGE_STEPS + bool(start))
+        scene = scene_of(puzzle)
+        return as_json(
             [
-                {
-                    "move": move,
-                    "state": printable(puzzle.format_state(state)),
-                    "scene": scene.frame(state, move),
-                }
-                for move, state in found
+                {"move": move, "state": printable(puzzle.format_state(state))}
+                | scene.frame(before, move, state)
+                for (_, before), (move, state) in pairwise(found if start else found[:1] + found)
             ]
         )
 

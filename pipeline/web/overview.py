@@ -2,25 +2,23 @@
 
 from http import HTTPStatus
 from math import ceil
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from pipeline.output.terminal import counted
-from pipeline.web import survey
-from pipeline.web.cards import Card, require_chess
+from pipeline.web import questions
+from pipeline.web.cards import Card
 from pipeline.web.pages import render
 from pipeline.web.progress import State, progress_or_trouble
-from pipeline.web.site import ThisSite
+from pipeline.web.site import ThisDeck, ThisSite
 from pipeline.web.standing import Standing
-from solver import parse
-from solver.puzzles.chess import Chess
 
 CARDS_A_PART = 240
 
-router = APIRouter(prefix="/chess")
+router = APIRouter(prefix="/{deck}")
 
 
 class Part(NamedTuple):
@@ -36,19 +34,15 @@ class Part(NamedTuple):
             levels.setdefault(card.level, {})[number] = card
         return levels
 
-    def boards(self) -> dict[int, Chess]:
-        lines = {number: card.instance for number, card in self.cards.items()}
-        return {number: require_chess(parse(line)) for number, line in lines.items() if line}
 
-
-def _part(site: ThisSite, part: int | None = None) -> Part:
+def _part(deck: ThisDeck, part: int | None = None) -> Part:
     """By default, the one with the player's place."""
     if part is None:
-        part = ceil(Standing(site.deck, progress_or_trouble()[0]).place / CARDS_A_PART)
-    last, skipped = ceil(len(site.deck.cards) / CARDS_A_PART), (part - 1) * CARDS_A_PART
+        part = ceil(Standing(deck, progress_or_trouble(deck.puzzle)[0]).place / CARDS_A_PART)
+    last, skipped = ceil(len(deck.cards) / CARDS_A_PART), (part - 1) * CARDS_A_PART
     if not 1 <= part <= last:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"this deck has {counted(last, 'part')}")
-    cards = site.deck.cards[skipped : skipped + CARDS_A_PART]
+    cards = deck.cards[skipped : skipped + CARDS_A_PART]
     return Part(part, last, dict(enumerate(cards, skipped + 1)))
 
 
@@ -56,16 +50,27 @@ ThisPart = Annotated[Part, Depends(_part)]
 
 
 @router.get("/deck")
-def overview(request: Request, site: ThisSite, part: ThisPart) -> HTMLResponse:
-    progress, trouble = progress_or_trouble()
-    standing = Standing(site.deck, progress)
-    return render(request, "deck.html", part=part, standing=standing, State=State, trouble=trouble)
+def overview(request: Request, site: ThisSite, deck: ThisDeck, part: ThisPart) -> HTMLResponse:
+    progress, trouble = progress_or_trouble(deck.puzzle)
+    values: dict[str, Any] = {
+        "standing": Standing(deck, progress),
+        "State": State,
+        "trouble": trouble,
+    }
+    diagrams = site.referee.survey(questions.diagram, part.cards.values())
+    return render(request, "deck.html", deck=deck, part=part, diagrams=diagrams, **values)
 
 
 @router.get("/print")
-async def sheets(request: Request, site: ThisSite, part: ThisPart) -> HTMLResponse:
-    cards = list(part.cards.values())
+async def sheets(request: Request, site: ThisSite, deck: ThisDeck, part: ThisPart) -> HTMLResponse:
+    asked: dict[str, Any] = {
+        "diagrams": questions.diagram,
+        "answers": questions.answer,
+        "grades": questions.grade,
+    }
     async with request.app.state.searches:
-        answers = await run_in_threadpool(survey.answers, cards, site.limits)
-        grades = await run_in_threadpool(survey.grades, cards, site.limits)
-    return render(request, "print.html", part=part, answers=answers, grades=grades)
+        found: dict[str, Any] = {
+            name: await run_in_threadpool(site.referee.survey, question, part.cards.values())
+            for name, question in asked.items()
+        }
+    return render(request, "print.html", deck=deck, part=part, **found)

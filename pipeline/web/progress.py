@@ -1,4 +1,4 @@
-"""What the player has done, kept in one file in their data folder.
+"""What the player has done, kept in a file for each puzzle in their data folder.
 
 A browser's storage belongs to one port, so it cannot hold this. Each board has a `record` under its
 one-line form, which includes its rules, and so has the same one in every deck. Each deck has a
@@ -10,15 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
 from filelock import FileLock
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from pipeline.errors import CommandError
 from solver.disk import replacing
-from solver.puzzles.chess.scene import CAPTURE
 
 LOCK_SECONDS = 5
 
@@ -47,7 +45,7 @@ class State(StrEnum):
 
 
 class Record(BaseModel, extra="forbid", frozen=True):
-    moves: list[Annotated[str, Field(pattern=f"^{CAPTURE.pattern}$")]] = []
+    moves: list[str] = []
     """The game as it stands."""
     by_solve: bool = False
     """Whether Solve played the last of those."""
@@ -82,12 +80,12 @@ def data_folder() -> Path:
     return Path(folder)
 
 
-def progress_file() -> Path:
-    return data_folder() / "chess.json"
+def progress_file(puzzle: str) -> Path:
+    return data_folder() / f"{puzzle}.json"
 
 
-def read_progress() -> Progress:
-    path = progress_file()
+def read_progress(puzzle: str) -> Progress:
+    path = progress_file(puzzle)
     try:
         return Progress.model_validate_json(path.read_bytes())
     except FileNotFoundError:
@@ -100,22 +98,22 @@ def read_progress() -> Progress:
         ) from error
 
 
-def progress_or_trouble() -> tuple[Progress, str | None]:
+def progress_or_trouble(puzzle: str) -> tuple[Progress, str | None]:
     """For what must be shown in any case: the progress, or none and the reason."""
     try:
-        return read_progress(), None
+        return read_progress(puzzle), None
     except ProgressError as error:
         return Progress(), str(error)
 
 
 @contextmanager
-def editing_progress() -> Iterator[Progress]:
+def editing_progress(puzzle: str) -> Iterator[Progress]:
     """Saves what the block changes. Other tabs and servers wait, so none undoes another's work."""
-    path = progress_file()
+    path = progress_file(puzzle)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock"), timeout=LOCK_SECONDS):
-            progress = read_progress()
+            progress = read_progress(puzzle)
             yield progress
             with replacing(path) as file:
                 file.write(progress.model_dump_json(indent=1, exclude_defaults=True).encode())

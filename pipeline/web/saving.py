@@ -4,60 +4,61 @@ from typing import Any
 
 from fastapi import APIRouter
 
+from pipeline.web import questions
+from pipeline.web.cards import Deck
 from pipeline.web.game import Play, card
-from pipeline.web.progress import Progress, Record, editing_progress, read_progress
-from pipeline.web.site import Site, ThisSite
+from pipeline.web.progress import Record, editing_progress, progress_or_trouble, read_progress
+from pipeline.web.referee import puzzle_of
+from pipeline.web.site import ThisDeck, ThisSite
 from pipeline.web.standing import Standing
-from solver.puzzles.chess.scene import describe_capture
 
-router = APIRouter(prefix="/api/chess/progress")
+router = APIRouter(prefix="/api/{deck}/progress")
 
 
 class SavedPlay(Play):
     by_solve: bool = False
     hinted: bool = False
+    """Whether help was given since the last save."""
 
 
 @router.post("/load")
-def load(play: Play, site: ThisSite) -> dict[str, Any]:
-    return _describe(str(play.board()), read_progress(), site)
+def load(play: Play, site: ThisSite, deck: ThisDeck) -> dict[str, Any]:
+    instance, _ = site.referee.ask(questions.outcome, play.instance, [])
+    return _describe(read_progress(puzzle_of(instance)).records.get(instance, Record()), deck)
 
 
 @router.post("/save")
-def save(play: SavedPlay, site: ThisSite) -> dict[str, Any]:
-    instance, won = str(play.board()), play.game().won
-    with editing_progress() as progress:
+def save(play: SavedPlay, site: ThisSite, deck: ThisDeck) -> dict[str, Any]:
+    instance, won = site.referee.ask(questions.outcome, play.instance, play.moves)
+    with editing_progress(puzzle_of(instance)) as progress:
         progress.records[instance] = progress.records.get(instance, Record()).after(
             play.moves, won=won, by_solve=play.by_solve, hinted=play.hinted
         )
-    return _describe(instance, progress, site)
+    return _describe(progress.records[instance], deck)
 
 
 @router.post("/place/{number}")
-def keep_place(number: int, site: ThisSite) -> None:
-    card(number, site)  # Refuses a number that no card has.
-    with editing_progress() as progress:
-        progress.places[site.deck.key] = number
+def keep_place(number: int, deck: ThisDeck) -> None:
+    card(number, deck)  # Refuses a number that no card has.
+    with editing_progress(deck.puzzle) as progress:
+        progress.places[deck.key] = number
 
 
 @router.post("/reset-board")
-def reset_board(play: Play) -> None:
-    with editing_progress() as progress:
-        progress.records.pop(str(play.board()), None)
+def reset_board(play: Play, site: ThisSite) -> None:
+    instance, _ = site.referee.ask(questions.outcome, play.instance, [])
+    with editing_progress(puzzle_of(instance)) as progress:
+        progress.records.pop(instance, None)
 
 
 @router.post("/reset-deck")
-def reset_deck(site: ThisSite) -> None:
-    with editing_progress() as progress:
-        progress.places.pop(site.deck.key, None)
-        for each in site.deck.cards:
+def reset_deck(deck: ThisDeck) -> None:
+    with editing_progress(deck.puzzle) as progress:
+        progress.places.pop(deck.key, None)
+        for each in deck.cards:
             progress.records.pop(each.instance or "", None)
 
 
-def _describe(instance: str, progress: Progress, site: Site) -> dict[str, Any]:
-    record = progress.records.get(instance, Record())
-    return record.model_dump() | {
-        "moves": [describe_capture(move) for move in record.moves],
-        "label": record.state.label,
-        "score": Standing(site.deck, progress).score,
-    }
+def _describe(record: Record, deck: Deck) -> dict[str, Any]:
+    score = Standing(deck, progress_or_trouble(deck.puzzle)[0]).score
+    return record.model_dump() | {"label": record.state.label, "score": score}

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, HTTPException, Path, Request
 
 from models.filters import LARGEST_NUMBER
 from pipeline.inputs.plugins import Rulebook
 from pipeline.web.cards import Deck
-from solver import Limits
+from pipeline.web.referee import Referee
 
 if TYPE_CHECKING:
     from models.database import Store
@@ -27,9 +28,8 @@ class Archive:
 
 @dataclass(frozen=True)
 class Site:
-    deck: Deck
-    limits: Limits
-    """For each hint."""
+    decks: Sequence[Deck]
+    referee: Referee
     options: Mapping[str, str] = field(default_factory=dict)
     """From `--set`, for the boards that a player opens."""
     archive: Archive | None = None
@@ -41,6 +41,14 @@ async def _site(request: Request) -> Site:
     return site
 
 
+async def _deck(request: Request) -> Deck:
+    """The one that the address names, or else the first."""
+    for deck in (await _site(request)).decks:
+        if request.path_params.get("deck") in (None, deck.puzzle):
+            return deck
+    raise HTTPException(HTTPStatus.NOT_FOUND)
+
+
 async def _archive(request: Request) -> Archive:
     archive: Archive = request.app.state.site.archive
     return archive
@@ -48,4 +56,5 @@ async def _archive(request: Request) -> Archive:
 
 Id = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 ThisSite = Annotated[Site, Depends(_site)]
+ThisDeck = Annotated[Deck, Depends(_deck)]
 ThisArchive = Annotated[Archive, Depends(_archive)]

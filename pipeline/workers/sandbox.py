@@ -22,16 +22,22 @@ class Died(Exception):
 class Sandbox:
     """Its child starts at the first call, and again after one that ended it."""
 
-    def __init__(self, plugins: tuple[PluginFile, ...], pulse: Callable[[], None] | None = None):
+    def __init__(
+        self,
+        plugins: tuple[PluginFile, ...],
+        pulse: Callable[[], None] | None = None,
+        start_method: str | None = None,
+    ) -> None:
         """`pulse` is called during each wait, and may raise."""
-        self._plugins, self._pulse = plugins, pulse
+        self._plugins, self.pulse, self._start_method = plugins, pulse, start_method
         self._child: Child | None = None
 
     def call(self, seconds: float, function: Callable[..., _Answer], *arguments: object) -> _Answer:
         """Return or raise what `function(catalog, *arguments)` does."""
         try:
             if self._child is None:
-                self._child = Child(process_context(), _serve, self._plugins, function)
+                context = process_context(self._start_method)
+                self._child = Child(context, _serve, self._plugins, function)
                 self._await(self._child, float("inf"))  # Starting is not part of the call's time.
             self._child.send((function, arguments))
             answer: _Answer
@@ -56,8 +62,8 @@ class Sandbox:
                 return message
             if child.hung_up:
                 raise Died
-            if self._pulse:
-                self._pulse()
+            if self.pulse:
+                self.pulse()
             seconds -= _POLL_SECONDS
         raise Overdue
 

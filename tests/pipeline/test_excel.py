@@ -4,11 +4,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from models.database import open_store
-from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.app import create_app
-from pipeline.web.cards import own_deck
-from pipeline.web.site import Archive, Site
-from solver import Limits
+from tests.pipeline.web.archives import site_over
 from tests.support import Cli
 
 
@@ -35,7 +32,7 @@ def test_commands(folder, command):
 
 def test_the_download(folder):
     with open_store(str(folder / "results.db")) as store:
-        site = Site(own_deck({}), Limits(), archive=Archive(store, load_rulebook()))
+        site = site_over(store)
         get = TestClient(create_app(site), "http://127.0.0.1").get
         plain, excel = (get(f"/instances/1/layers.csv{query}") for query in ("", "?format=excel"))
         assert "format=excel" in get("/instances/1").text

@@ -13,6 +13,9 @@ export async function ask(path, options) {
   return response;
 }
 
+/** A route of the deck that the page belongs to. */
+export const inDeck = (route) => `/api/${document.querySelector("[data-deck]").dataset.deck}/${route}`;
+
 export const get = async (path) => (await ask(path)).json();
 export const upload = async (path, body) => (await ask(path, { method: "POST", body })).json();
 

@@ -1,136 +1,141 @@
-// Draws a board. It knows squares and pieces, and no rules.
+// Draws a scene's pictures, which solver/scenes/pictures.py describes. It knows no puzzle.
+//
+// From the bottom up: the ground, the spots that the player points at, the pieces, a hint's arrow.
 
-import { animate, counted, html, svg } from "./dom.js";
+import { animate, html, svg } from "./dom.js";
 
-const SLIDE_MS = 190;
-const letter = (column) => String.fromCharCode("a".charCodeAt(0) + column);
-const range = (length) => Array.from({ length }, (_, index) => index);
+const GLIDE_MS = 220;
+
+const build = (shape) =>
+  Array.isArray(shape) ? svg(shape[0], shape[1], ...shape.slice(2).map(build)) : shape;
 
 export class Board {
-  #cells = new Map();
-  #pieces = {};
-  #arrows;
+  /** By name, each spot of the picture, with its `cell` in the page and its middle `x` and `y`. */
+  spots = new Map();
+  grid = html("div", { class: "squares", role: "grid", "aria-label": "Board" });
+  #layers = ["ground", "pieces", "arrows"].map((css) => svg("svg", { class: css, "aria-hidden": true }));
+  frame = html("div", { class: "board" }, this.#layers[0], this.grid, ...this.#layers.slice(1));
+  #text = html("pre", { class: "text-form" });
+  #caption = html("p", { class: "caption" });
+  #layout = null;
+  #pieces = [];
 
-  constructor(stage, { rows, columns }) {
-    this.rows = rows;
-    this.columns = columns;
-    this.grid = html(
-      "div",
-      { class: "squares", role: "grid", "aria-label": `Board, ${rows} by ${columns}` },
-      ...range(rows).map((row) => this.#row(row)),
-    );
-    this.#arrows = svg("svg", { class: "arrows", viewBox: `0 0 ${columns} ${rows}` });
-    const ranks = html("div", { class: "ranks" }, ...range(rows).map((row) => label(rows - row)));
-    const files = html("div", { class: "files" }, ...range(columns).map(letter).map(label));
-    for (const part of [ranks, files, this.#arrows]) part.setAttribute("aria-hidden", true);
-    const frame = html("div", { class: "board" }, ranks, this.grid, this.#arrows, files);
-    frame.style.setProperty("--rows", rows);
-    frame.style.setProperty("--columns", columns);
-    stage.replaceChildren(frame);
+  constructor(stage) {
+    stage.replaceChildren(this.frame, this.#text, this.#caption);
   }
 
-  #row(row) {
-    const cells = range(this.columns).map((column) => {
-      const square = this.squareAt(row, column);
-      const shade = (this.rows - row + column) % 2 ? "dark" : "light";
-      const cell = html("div", { class: `square ${shade}`, role: "gridcell" });
-      cell.dataset.square = square;
-      cell.setAttribute("aria-label", `${square}, empty`);
-      this.#cells.set(square, cell);
+  /** Show a picture. `gesture` led to it from the one before, or with `back`, from it to that. */
+  draw({ view, ground, spots, pieces, caption, text }, gesture = null, back = false) {
+    this.frame.hidden = text !== null;
+    this.#text.textContent = text;
+    this.#caption.textContent = caption;
+    const layout = JSON.stringify([view, spots.flat().map(({ name, box }) => [name, box])]);
+    if (layout !== this.#layout) this.#lay(view, spots); // Or the focus would be lost.
+    this.#layout = layout;
+    for (const spot of spots.flat()) this.#describe(Object.assign(this.spots.get(spot.name), spot));
+    this.#layers[0].replaceChildren(...ground.map(build));
+    const swapped = { ...gesture, source: gesture?.target, target: gesture?.source };
+    this.#move(pieces, gesture && back ? swapped : gesture);
+  }
+
+  #lay(view, rows) {
+    const [left, top, width, height] = (this.view = view);
+    this.frame.style.cssText = `--across: ${width}; --down: ${height}`;
+    for (const layer of this.#layers) layer.setAttribute("viewBox", view.join(" "));
+    this.spots.clear();
+    const cellOf = ({ name, box: [x, y, w, h] }) => {
+      const style = `--x: ${x - left}; --y: ${y - top}; --w: ${w}; --h: ${h}`;
+      const cell = html("div", { class: "square", role: "gridcell", "data-square": name, style });
+      this.spots.set(name, { cell, x: x + w / 2, y: y + h / 2 });
       return cell;
-    });
-    return html("div", { role: "row" }, ...cells);
+    };
+    this.grid.replaceChildren(...rows.map((row) => html("div", { role: "row" }, ...row.map(cellOf))));
+    this.grid.hidden = !rows.length;
   }
 
-  /** The square's name, or null off the board. */
-  squareAt(row, column) {
-    const inside = row >= 0 && row < this.rows && column >= 0 && column < this.columns;
-    return inside ? `${letter(column)}${this.rows - row}` : null;
-  }
-
-  placeOf(square) {
-    return { row: this.rows - square.slice(1), column: square.charCodeAt(0) - "a".charCodeAt(0) };
-  }
-
-  cell(square) {
-    return this.#cells.get(square);
-  }
-
-  piece(square) {
-    return this.cell(square).querySelector(".piece:not(.taken)");
-  }
-
-  /** Show these pieces. With a `slide`, the piece now on its `to` arrives from its `from`. */
-  draw(pieces, slide) {
-    const before = this.#pieces;
-    this.#pieces = pieces;
-    for (const square of Object.keys({ ...before, ...pieces })) this.#put(square, pieces[square]);
-    if (slide) this.#slide(slide, before[slide.to]);
-  }
-
-  #put(square, piece) {
-    const cell = this.cell(square);
-    cell.setAttribute("aria-label", `${square}, ${piece?.name ?? "empty"}`);
+  #describe({ cell, name, holds, piece, note }) {
+    cell.setAttribute("aria-label", `${name}, ${holds}`);
     cell.classList.toggle("occupied", Boolean(piece));
-    this.#describe(square);
-    if (!piece) return this.piece(square)?.remove();
-    // The element stays where it can, so that a slide or a drag under way is not cut short.
-    const node = this.piece(square) ?? cell.appendChild(html("div", { class: "piece" }));
-    node.dataset.piece = piece.name;
-    node.classList.toggle("spent", piece.left === 0);
-    node.replaceChildren(...(piece.left === null ? [] : [html("b", {}, piece.left)]));
+    const notes = [note, cell.classList.contains("target") && "a target"];
+    cell.ariaDescription = notes.filter(Boolean).join(", ") || null;
   }
 
-  #describe(square) {
-    const cell = this.cell(square);
-    const left = this.#pieces[square]?.left ?? null;
-    const notes = [];
-    if (left !== null) notes.push(`${counted(left, "capture")} left`);
-    if (cell.classList.contains("target")) notes.push("can be captured");
-    cell.ariaDescription = notes.join(", ") || null;
+  /** Each piece glides from the likeliest of its kind. Those left over fade away. */
+  #move(pieces, gesture) {
+    const [old, origins] = [new Set(this.#pieces), new Map()];
+    const isTap = !gesture || (gesture.tap && !gesture.source);
+    for (const fits of [
+      (was, piece) => was.spots.includes(gesture?.source) && piece.spots.includes(gesture.target),
+      (was, piece) => was.transform === piece.transform,
+      (was) => !isTap || !was.spots.length,
+    ]) {
+      for (const piece of pieces.filter((each) => !origins.has(each))) {
+        const was = [...old].find((each) => each.kind === piece.kind && fits(each, piece));
+        if (old.delete(was)) origins.set(piece, was.node.style.transform);
+      }
+    }
+    this.#pieces = pieces.map((piece) => ({ ...piece, node: nodeOf(piece) }));
+    this.#layers[1].replaceChildren(...[...old, ...this.#pieces].map(({ node }) => node));
+    for (const { node } of old) animate(node, { opacity: 0 }, GLIDE_MS).onfinish = () => node.remove();
+    for (const [index, { node }] of this.#pieces.entries()) glide(node, origins.get(pieces[index]));
   }
 
-  #slide({ from, to }, taken) {
-    const [start, end] = [this.placeOf(from), this.placeOf(to)];
-    const offset = `${(start.column - end.column) * 100}% ${(start.row - end.row) * 100}%`;
-    animate(this.piece(to), { translate: [offset, "0 0"], zIndex: [3, 3] }, SLIDE_MS);
-    if (!taken) return;
-    const ghost = html("div", { class: "piece taken", "data-piece": taken.name });
-    this.cell(to).prepend(ghost);
-    animate(ghost, { opacity: [1, 0] }, SLIDE_MS, "ease-in").onfinish = () => ghost.remove();
+  pieceOn(name) {
+    return this.#pieces.find(({ spots }) => spots.includes(name));
   }
 
-  /** Give a class to these squares and to no others. */
-  mark(name, squares) {
-    const marked = new Set(squares);
-    for (const [square, cell] of this.#cells) {
-      if (cell.classList.contains(name) === marked.has(square)) continue;
-      cell.classList.toggle(name);
-      if (name === "selected") cell.ariaSelected = marked.has(square) ? "true" : null;
-      this.#describe(square);
+  /** Hold the piece on a spot this many squares from its place, or with no offset, put it back. */
+  carry(name, offset) {
+    const { node, transform } = this.pieceOn(name) ?? {};
+    if (!node) return;
+    const held = node.style.transform;
+    node.style.transform = offset ? `translate(${offset.x}px, ${offset.y}px) ${transform}` : transform;
+    if (offset) this.#layers[1].append(node);
+    else glide(node, held);
+  }
+
+  /** Give a class to these spots and to no others. */
+  mark(css, names) {
+    for (const [name, spot] of this.spots) {
+      const marked = spot.cell.classList.toggle(css, names.includes(name));
+      if (css === "selected") spot.cell.ariaSelected = marked ? "true" : null;
+      if (css === "target") this.#describe(spot);
     }
   }
 
-  tint(move) {
-    this.mark("last", move ? [move.from, move.to] : []);
+  tint(gesture) {
+    this.mark("last", gesture ? [gesture.source, gesture.target, gesture.tap] : []);
   }
 
-  /** Draw an arrow along the move, or none. */
-  point(move) {
-    this.#arrows.replaceChildren();
-    if (!move) return;
-    const [start, end] = [this.placeOf(move.from), this.placeOf(move.to)];
-    const [right, down] = [end.column - start.column, end.row - start.row];
-    const tip = Math.hypot(right, down) - 0.12;
-    const neck = tip - 0.34;
-    const degrees = (Math.atan2(down, right) * 180) / Math.PI;
-    const arrow = svg("path", {
-      class: "arrow",
-      d: `M.28-.065H${neck}V-.2L${tip} 0L${neck} .2V.065H.28a.065 .065 0 0 1 0-.13z`,
-      transform: `translate(${start.column + 0.5} ${start.row + 0.5}) rotate(${degrees})`,
-    });
-    this.#arrows.append(arrow);
+  /** Show how a gesture is made, or show none. */
+  point(gesture) {
+    const [start, end] = [gesture?.source, gesture?.target].map((name) => this.spots.get(name));
+    this.mark("hinted", start ? [] : [gesture?.tap]);
+    this.#layers[2].replaceChildren(...(start ? [arrow(start, end)] : []));
   }
 }
 
-const label = (text) => html("span", {}, text);
+function nodeOf({ transform, colour, shapes }) {
+  const node = svg("g", { class: "piece" }, ...shapes.map(build));
+  Object.assign(node.style, { transform, color: colour });
+  return node;
+}
+
+/** By way of matrices, which take a hand the short way round. */
+function glide(node, from) {
+  if (!from || from === node.style.transform) return;
+  node.parentNode.append(node);
+  const transform = [from, node.style.transform].map((each) => String(new DOMMatrix(each)));
+  animate(node, { transform }, GLIDE_MS);
+}
+
+function arrow(start, end) {
+  const [right, down] = [end.x - start.x, end.y - start.y];
+  const tip = Math.hypot(right, down) - 0.12;
+  const neck = tip - 0.34;
+  return svg("path", {
+    class: "arrow",
+    d: `M.28-.065H${neck}V-.2L${tip} 0L${neck} .2V.065H.28a.065 .065 0 0 1 0-.13z`,
+    transform: `translate(${start.x} ${start.y}) rotate(${(Math.atan2(down, right) * 180) / Math.PI})`,
+  });
+}

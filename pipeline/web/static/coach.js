@@ -1,6 +1,6 @@
 // Hint and Solve. A search runs beside the game, and any move by the player calls it off.
 
-import { post } from "./api.js";
+import { inDeck, post } from "./api.js";
 import { counted } from "./dom.js";
 import { say } from "./status.js";
 import { inTurn } from "./turns.js";
@@ -8,24 +8,22 @@ import { inTurn } from "./turns.js";
 const SLOW_MS = 250;
 const PACE_MS = 600;
 const LONGEST_SOLVE_MS = 20_000;
+const MOST_STEPS = 100;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Fires "change" when `busy` does. */
+/** Fires "change" when `busy` does, and "hint" with a hinted move. */
 export class Coach extends EventTarget {
   /** Whether there is something for Stop to stop. */
   busy = false;
   #game;
   #task = null;
-  #ownMove = null;
   #survey = new AbortController();
 
   constructor(game) {
     super();
     this.#game = game;
-    game.addEventListener("leave", ({ detail: move }) => {
-      if (!move || move !== this.#ownMove) this.cancel();
-    });
+    game.addEventListener("leave", ({ detail: bySolve }) => bySolve || this.cancel());
     this.#checkBoard();
   }
 
@@ -36,14 +34,16 @@ export class Coach extends EventTarget {
   }
 
   hint() {
-    this.#advise(([move]) => {
-      this.#game.board.point(move);
-      say(`Hint: ${move.name}`, "hint");
+    this.#advise(({ moves: [move] }) => {
+      const { board, position } = this.#game;
+      board.point(position.gestures.find(({ moves }) => moves[0] === move));
+      this.dispatchEvent(new CustomEvent("hint", { detail: move }));
+      say(`Hint: ${move}`, "hint");
     });
   }
 
   solve() {
-    this.#advise((moves, signal) => this.#playOut(moves, signal));
+    this.#advise((advice, signal) => this.#playOut(advice, signal));
   }
 
   stop() {
@@ -61,17 +61,16 @@ export class Coach extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Say unasked if the board has no solution. Nothing else of this search is shown. */
+  /** Learn if the board has no solution, and the length to compare a win with. No move is shown. */
   async #checkBoard() {
     const [game, { signal }] = [this.#game, this.#survey];
     const start = { instance: game.instance };
     // A failure here is met again by the player's next move.
-    const advice = await post("/api/chess/advice", start, signal).catch(() => null);
-    if (!advice?.hopeless) return;
+    const advice = await post(inDeck("advice"), start, signal).catch(() => null);
     inTurn(() => {
-      if (signal.aborted || game.hopeless) return;
-      game.hopeless = true;
-      game.report();
+      if (signal.aborted || !advice || game.hopeless) return;
+      [game.hopeless, game.shortest] = [advice.hopeless, advice.length];
+      if (game.hopeless || game.position.won) game.report();
     });
   }
 
@@ -90,7 +89,7 @@ export class Coach extends EventTarget {
       const advice = await this.#search(signal);
       this.#game.hopeless ||= advice.hopeless;
       if (advice.moves.length || (advice.lost && !advice.hopeless)) await this.#recordHelp(signal);
-      if (advice.moves.length) await use(advice.moves, signal);
+      if (advice.moves.length) await use(advice, signal);
       else this.#explain(advice);
     } catch (error) {
       if (!signal.aborted) say(error.message, "bad");
@@ -105,7 +104,7 @@ export class Coach extends EventTarget {
       say("Searching… You can go on playing.", "busy");
     }, SLOW_MS);
     try {
-      const advice = await post("/api/chess/advice", this.#game.request, signal);
+      const advice = await post(inDeck("advice"), this.#game.request, signal);
       signal.throwIfAborted();
       return advice;
     } finally {
@@ -113,14 +112,16 @@ export class Coach extends EventTarget {
     }
   }
 
-  async #playOut(moves, signal) {
+  async #playOut({ moves, length }, signal) {
+    if (length > moves.length) return say(`${counted(length, "move")} are too many to play out.`, "bad");
     this.#setBusy(true);
-    for (const [index, move] of moves.entries()) {
-      if (index) await pause(Math.min(PACE_MS, LONGEST_SOLVE_MS / moves.length));
+    const stride = Math.ceil(length / MOST_STEPS);
+    for (let done = 0; done < length; done += stride) {
+      if (done) await pause(Math.min(PACE_MS, (LONGEST_SOLVE_MS * stride) / length));
       await inTurn(async () => {
         if (signal.aborted) return;
-        this.#ownMove = { ...move, bySolve: true, joined: index > 0 };
-        await this.#game.play(this.#ownMove).catch((error) => {
+        const how = { bySolve: true, joined: done > 0 };
+        await this.#game.play(moves.slice(done, done + stride), how).catch((error) => {
           this.cancel();
           throw error;
         });

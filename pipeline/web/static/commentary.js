@@ -1,37 +1,30 @@
 // The words for how a game stands.
 
-import { counted } from "./dom.js";
+import { counted, number } from "./dom.js";
 
 /** A message and its tone. A win needs no news before it. */
 export function verdict(game, news) {
-  const { pieces, captures, won } = game.position;
+  const { comment, legal, won } = game.position;
   const played = game.history.played.length;
-  const left = counted(Object.keys(pieces).length, "piece");
   const tell = (message, tone) => [`${news} ${message}`.trim(), tone];
   if (won) return [victory(game), "won"];
   if (game.hopeless) return tell("This board has no solution.", "bad");
-  if (captures.length && played) return tell(`${left} left.`);
-  if (captures.length) return tell(`Capture with every move until one of the ${left} is left.`);
-  if (!played) return tell("Dead end: no piece on this board can capture.", "bad");
-  return tell(`Dead end: ${left} and no captures left. Undo to try another way.`, "bad");
+  if (legal.length) return tell(comment || (played ? `${counted(played, "move")} so far.` : "Your move."));
+  if (!played) return tell("Dead end: no move can be made on this board.", "bad");
+  return tell(`Dead end: no move is left. ${comment} Undo to try another way.`, "bad");
 }
 
-function victory({ history, save }) {
-  if (!history.played.length) return "Solved: one piece.";
-  const solved = `Solved in ${counted(history.played.length, "move")}`;
-  if (history.bySolve) return `${solved}, by Solve.`;
-  return save.hinted ? `${solved}, with hints.` : `${solved}!`;
+function victory({ history, save, shortest }) {
+  const { length } = history.played;
+  if (!length) return "Solved from the start.";
+  const help = history.bySolve ? ", by Solve." : save.hinted ? ", with hints." : "!";
+  const best = shortest < length ? ` The shortest takes ${number(shortest ?? 0)}.` : " That is the shortest.";
+  return `Solved in ${counted(length, "move")}${help}${shortest === null ? "" : best}`;
 }
 
-/** What the piece on a square can do. */
-export function prospects({ name, left }, square, targets) {
-  const allowance = left === null ? "" : `, with ${counted(left, "capture")} left,`;
-  const reach = targets.length ? `can capture ${targets.join(", ")}` : "cannot capture";
-  return `The ${name} on ${square}${allowance} ${reach}.`;
-}
-
-/** The rule that forbids a capture which the piece could otherwise make, if there is one. */
-export function ruleAgainst(position, from, to) {
-  const barred = position.barred.find((move) => move.from === from && move.to === to);
-  return barred && `Under solo rules ${barred.rule}.`;
+/** What the piece on a spot can do. */
+export function prospects({ piece, note }, verb, gestures) {
+  const targets = [...new Set(gestures.map(({ target }) => target))];
+  const reach = targets.length ? `can ${verb} ${targets.join(", ")}` : "has no move";
+  return `${piece}${note ? ` (${note})` : ""} ${reach}.`;
 }

@@ -1,7 +1,8 @@
-// The buttons, shortcuts and move list beside the board.
+// The buttons, shortcuts and lists of moves around the board.
 
 import { Coach } from "./coach.js";
 import { byId, enable, html, isTyping, reveal } from "./dom.js";
+import { ARROWS } from "./input.js";
 import { inTurn } from "./turns.js";
 
 let game = null;
@@ -14,10 +15,10 @@ const ACTIONS = {
   redo: () => game.redo(),
   restart: () => game.restart(),
 };
-const BOARD_KEYS = { h: "hint", u: "undo", r: "redo" };
+const LETTERS = { h: "hint", u: "undo", r: "redo" };
 
 // Each action checks for itself whether it applies, since that can change while it waits its turn.
-const act = (name) => inTurn(() => game && ACTIONS[name]());
+const act = (action) => inTurn(() => game && action());
 
 /** Put the controls in charge of this game, or of none. */
 export function control(next) {
@@ -27,7 +28,11 @@ export function control(next) {
   game?.addEventListener("change", drawButtons);
   game?.addEventListener("change", drawMoves);
   coach?.addEventListener("change", drawButtons);
-  byId("solo").hidden = !game?.position.board.solo;
+  game?.addEventListener("change", drawLegal);
+  game?.addEventListener("choices", () => drawChoices());
+  coach?.addEventListener("hint", ({ detail: move }) => drawChoices(move));
+  for (const id of ["title", "rules", "controls"]) byId(id).textContent = game?.position[id] ?? "";
+  drawLegal();
   drawButtons();
   drawMoves();
 }
@@ -44,12 +49,38 @@ function drawButtons() {
   byId("next")?.classList.toggle("primary", Boolean(game?.position.won));
 }
 
+function drawLegal() {
+  const [tray, focused] = [byId("legal"), document.activeElement];
+  const hadFocus = tray.contains(focused);
+  const buttons = (game?.position.hasButtons ? game.position.legal : []).map((move) => {
+    const button = html("button", { type: "button" }, move);
+    button.onclick = () => inTurn(() => game?.position.legal.includes(move) && game.play([move]));
+    return button;
+  });
+  tray.hidden = !game?.position.hasButtons;
+  tray.replaceChildren(...buttons);
+  if (!hadFocus) return;
+  const same = buttons.find((button) => button.textContent === focused.textContent);
+  (same ?? buttons[0] ?? byId("undo")).focus({ preventScroll: true });
+}
+
+/** Bring out the hinted move, or those that a gesture could mean. */
+function drawChoices(hinted) {
+  const chosen = hinted ? [hinted] : game.choices;
+  const buttons = [...byId("legal").children];
+  for (const each of buttons) each.classList.toggle("primary", chosen.includes(each.textContent));
+  const first = byId("legal").querySelector(".primary");
+  if (first) reveal(byId("legal"), first);
+  if (!hinted) first?.focus({ preventScroll: true });
+}
+
 function drawMoves() {
   const list = byId("moves");
   const focused = [...list.querySelectorAll("button")].indexOf(document.activeElement);
   const played = game?.history.played.length;
   const buttons = (game?.history.line ?? []).map((move, index) => {
     const button = html("button", { type: "button" }, move.name);
+    if (game.position.hasButtons) button.role = "link"; // A button of that name makes the move.
     button.classList.toggle("undone", index >= played);
     if (index + 1 === played) button.ariaCurrent = "step";
     button.onclick = () => inTurn(() => button.isConnected && game.goTo(index + 1));
@@ -57,14 +88,16 @@ function drawMoves() {
   });
   list.replaceChildren(...buttons.map((button) => html("li", {}, button)));
   buttons[focused]?.focus();
+  byId("count").textContent = played ? `: ${played}` : "";
   reveal(list, list.children[played - 1]);
 }
 
 function shortcut(event) {
   const key = event.key.toLowerCase();
-  if (event.altKey || isTyping(event)) return null;
-  if (!event.ctrlKey && !event.metaKey) return event.target.closest(".board") && BOARD_KEYS[key];
-  return { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key];
+  if (event.ctrlKey || event.metaKey) return ACTIONS[{ z: event.shiftKey ? "redo" : "undo", y: "redo" }[key]];
+  const isMove = ARROWS[event.key] && !event.shiftKey && game?.board.frame.matches(".steered");
+  if (isMove) return () => game.steer(event.key);
+  return key === "escape" ? () => game.letGo() : ACTIONS[LETTERS[key]];
 }
 
 // The second half of a double tap lands on whatever the first uncovered. It must not ask for help.
@@ -72,11 +105,11 @@ const isStray = (name, { detail }) =>
   detail > 1 && ["hint", "solve"].includes(name) && !coach?.busy;
 
 for (const name of Object.keys(ACTIONS)) {
-  byId(name).addEventListener("click", (event) => isStray(name, event) || act(name));
+  byId(name).addEventListener("click", (event) => isStray(name, event) || act(ACTIONS[name]));
 }
 addEventListener("keydown", (event) => {
-  const name = shortcut(event);
-  if (!name) return;
+  const action = !event.altKey && !isTyping(event) && !byId("opener").open && shortcut(event);
+  if (!action) return;
   event.preventDefault();
-  act(name);
+  act(action);
 });

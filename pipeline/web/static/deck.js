@@ -1,13 +1,13 @@
 // The buttons of a deck's overview and of its printed form.
 
-import { post } from "./api.js";
+import { inDeck, post } from "./api.js";
 import { byId } from "./dom.js";
 import { inTab } from "./save.js";
 
 async function reset() {
   if (!confirm("Forget every win and every game in this deck?")) return;
   try {
-    await post("/api/chess/progress/reset-deck", {});
+    await post(inDeck("progress/reset-deck"), {});
     inTab((storage) => storage.clear());
     location.reload();
   } catch (error) {

@@ -27,6 +27,12 @@ export const isTyping = (event) => event.target.matches?.("input, textarea, sele
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The items that tie for the least cost. */
+export function least(items, cost) {
+  const lowest = Math.min(...items.map(cost));
+  return items.filter((item) => cost(item) === lowest);
+}
+
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function animate(node, keyframes, duration, easing = "cubic-bezier(.2, .7, .3, 1)") {

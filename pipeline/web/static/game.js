@@ -1,38 +1,51 @@
 // One game on one board. The server says what is legal; this keeps the history and the selection.
 
-import { post } from "./api.js";
+import { inDeck, post } from "./api.js";
 import { Board } from "./board.js";
-import { prospects, ruleAgainst, verdict } from "./commentary.js";
-import { listen } from "./input.js";
+import { prospects, verdict } from "./commentary.js";
+import { least } from "./dom.js";
+import { History } from "./history.js";
+import { ARROWS, between, distance, listen } from "./input.js";
 import { say } from "./status.js";
 import { inTurn } from "./turns.js";
 
-const positionAfter = (instance, history) =>
-  post("/api/chess/position", { instance, moves: history.names });
+const SHORTEST_FLICK = 0.35; // In squares.
+const WIDEST_FLICK = 0.5; // In radians, to either side.
 
-/** Fires "leave", with any move being played, as the position changes, and "change" afterwards. */
+const positionAfter = (instance, history) => post(inDeck("position"), { instance, moves: history.names });
+
+/** Fires "leave", saying if Solve did it, as the position changes, and "change" afterwards. */
 export class Game extends EventTarget {
   /** Whether the board is known to have no solution. */
   hopeless = false;
+  /** The length of its shortest solution, once that is known. */
+  shortest = null;
+  /** The moves that an ambiguous gesture could mean. */
+  choices = [];
   #selected = null;
 
   static async open(stage, save) {
-    const position = await positionAfter(save.instance, save.history);
-    if (position.won && save.standing.state === "new") await save.keep(); // A board of one piece.
-    return new Game(stage, save, position);
+    let news = "";
+    const position = await positionAfter(save.instance, save.history).catch(({ message }) => {
+      news = `The saved game cannot be played: ${message}.`; // As when a plugin has been edited.
+      return positionAfter(save.instance, (save.history = new History()));
+    });
+    if (position.won && save.standing.state === "new") await save.keep(); // It began solved.
+    return new Game(stage, save, position, news);
   }
 
-  constructor(stage, save, position) {
+  constructor(stage, save, position, news) {
     super();
     Object.assign(this, { save, instance: save.instance, history: save.history, position });
-    this.board = new Board(stage, position.board);
+    this.board = new Board(stage);
+    this.board.frame.dataset.dragging = position.dragging;
     listen(this.board, {
-      choose: (square) => inTurn(() => this.#choose(square)),
-      lift: (square) => inTurn(() => this.#markCaptures(square)),
-      drop: (from, to) => inTurn(() => this.#drop(from, to)),
-      cancel: () => inTurn(() => this.#selected && this.#deselect()),
+      choose: (spot) => inTurn(() => this.#choose(spot)),
+      lift: (spot) => inTurn(() => this.#markTargets(spot)),
+      drop: (from, to, offset) => inTurn(() => this.#drop(from, to, offset)),
     });
-    this.#settle();
+    this.#draw();
+    this.report(news);
   }
 
   /** What the server needs to know to search from here. */
@@ -41,11 +54,17 @@ export class Game extends EventTarget {
   }
 
   undo() {
-    return this.history.canUndo && this.#go(this.history.undo(), "Undone.");
+    return this.history.canUndo && this.#step(this.history.undo(), "Undone");
   }
 
   redo() {
-    return this.history.canRedo && this.#go(this.history.redo(), "Redone.");
+    return this.history.canRedo && this.#step(this.history.redo(), "Redone");
+  }
+
+  #step(history, done) {
+    const count = Math.abs(history.place - this.history.place);
+    const bySolve = history.log[Math.min(history.place, this.history.place)].bySolve;
+    return this.#go(history, count > 1 ? `${done}: all ${count} moves${bySolve ? " of Solve" : ""}.` : `${done}.`);
   }
 
   restart() {
@@ -56,39 +75,39 @@ export class Game extends EventTarget {
     return this.#go(this.history.after(count), count ? `At move ${count}.` : "At the start.");
   }
 
-  /** Make a capture that the server has named. */
-  play(move, { dropped = false } = {}) {
-    // Drawn at once, so that the piece never waits for the server.
-    const { [move.from]: piece, ...others } = this.position.pieces;
-    this.board.draw({ ...others, [move.to]: piece }, dropped ? null : move);
-    this.board.tint(move);
-    return this.#go(this.history.play(move), `${move.name}.`, move);
+  /** Make moves that the server has named. They are undone together, with any that they join. */
+  play(names, { bySolve = false, joined = false } = {}) {
+    const entries = names.map((name, index) => ({ name, bySolve, joined: joined || index > 0 }));
+    return this.#go(this.history.play(...entries), `${names.at(-1)}.`, bySolve);
   }
 
-  async #go(history, news, played = null) {
-    this.dispatchEvent(new CustomEvent("leave", { detail: played }));
+  /** Make the move that is on an arrow key. */
+  steer(key) {
+    return this.#make(this.position.gestures.filter((gesture) => gesture.key === key));
+  }
+
+  async #go(history, news, bySolve = false) {
+    this.dispatchEvent(new CustomEvent("leave", { detail: bySolve }));
     this.#select(null);
-    this.board.point(null);
-    const saving = this.save.keep(history);
-    try {
-      this.position = await positionAfter(this.instance, history).finally(() => saving);
-    } catch (error) {
-      await this.save.keep(this.history);
-      this.#settle();
-      throw error;
-    }
-    const slide = played ? null : slideBetween(this.history, history);
+    const [before, step] = [this.position, history.played.length - this.history.played.length];
+    this.position = await positionAfter(this.instance, history);
     this.history = history;
-    this.#settle(news, slide);
-  }
-
-  #settle(news = "", slide = null) {
-    const { pieces, won } = this.position;
-    this.board.draw(pieces, slide);
-    this.board.tint(this.history.played.at(-1));
-    this.board.mark("winner", won ? Object.keys(pieces) : []);
+    this.#draw({ 1: this.position.last, "-1": before.last }[step], step < 0);
+    await this.save.keep(history);
     this.report(news);
     this.dispatchEvent(new Event("change"));
+  }
+
+  #draw(gesture, back) {
+    const { board, position } = this;
+    board.draw(position.picture, gesture, back);
+    board.tint(position.last);
+    board.point(null);
+    board.frame.classList.toggle("won", position.won);
+    if (position.gestures.some(({ key }) => key)) board.frame.classList.add("steered");
+    // The board is one stop for Tab, which moves with the focus.
+    if (board.grid.querySelector("[tabindex]")) return;
+    [...board.spots.values()].forEach(({ cell }, index) => (cell.tabIndex = index ? -1 : 0));
   }
 
   /** Say how the game stands, after any news. */
@@ -96,60 +115,75 @@ export class Game extends EventTarget {
     say(...verdict(this, news));
   }
 
-  #targetsOf(square) {
-    return this.#capturesFrom(square).map((move) => move.to);
+  /** Make the move that these gestures mean, or ask which. */
+  #make(gestures) {
+    const choices = [...new Set(gestures.map(({ moves }) => moves[0]))];
+    if (choices.length < 2) return choices.length && this.play(gestures[0].moves);
+    this.#select(null, choices);
+    say(`Which move: ${choices.join(" or ")}?`, "busy");
   }
 
-  #capturesFrom(square) {
-    return this.position.captures.filter((move) => move.from === square);
+  /** All the spots of the piece on this one. */
+  #spotsOf(spot) {
+    return this.board.pieceOn(spot)?.spots ?? (spot ? [spot] : []);
   }
 
-  #capture(from, to) {
-    return this.#capturesFrom(from).find((move) => move.to === to);
+  #gesturesFrom(spot) {
+    const spots = this.#spotsOf(spot);
+    return this.position.gestures.filter(({ source, refusal }) => !refusal && spots.includes(source));
   }
 
-  #choose(square) {
-    const move = this.#capture(this.#selected, square);
-    if (move) return this.play(move);
-    const { pieces, captures, barred } = this.position;
-    const [piece, rule] = [pieces[square], ruleAgainst(this.position, this.#selected, square)];
-    if (!captures.length && !barred.length) return this.#select(null);
-    if (square === this.#selected || !piece) return this.#deselect();
-    this.#select(square);
-    if (rule) say(`${rule} The ${piece.name} on ${square} is selected.`, "bad");
-    else say(prospects(piece, square, this.#targetsOf(square)));
+  #refusal(from, to) {
+    return this.position.gestures.find(({ source, target }) => source === from && target === to)?.refusal;
   }
 
-  #drop(from, to) {
-    if (from === to) return this.#choose(from); // A click with an unsteady hand.
-    const move = this.#capture(from, to);
-    if (move) return this.play(move, { dropped: true });
+  #choose(spot) {
+    const carried = this.#gesturesFrom(this.#selected).filter(({ target }) => target === spot);
+    const meant = carried.length ? carried : this.position.gestures.filter(({ tap }) => tap === spot);
+    if (meant.length) return this.#make(meant);
+    const [{ piece }, refusal] = [this.board.spots.get(spot), this.#refusal(this.#selected, spot)];
+    if (!piece || !this.position.gestures.length || this.#spotsOf(spot).includes(this.#selected)) {
+      return this.letGo();
+    }
+    this.#select(spot);
+    if (refusal) say(`${refusal} ${piece} is selected.`, "bad");
+    else say(prospects(this.board.spots.get(spot), this.position.verb, this.#gesturesFrom(spot)));
+  }
+
+  #drop(from, to, offset) {
+    const flicks = this.position.dragging === "flick" && Math.hypot(offset.x, offset.y) > SHORTEST_FLICK;
+    if (from === to && !flicks) return this.#choose(from); // A click with an unsteady hand.
+    const exact = this.position.gestures.filter((g) => g.source === from && g.target === to && !g.refusal);
+    const meant = flicks && !exact.length ? this.#flicked(from, offset) : exact;
+    if (meant.length) return this.#make(meant);
     this.#select(null);
-    const [piece, rule] = [this.position.pieces[from], ruleAgainst(this.position, from, to)];
-    if (rule) return say(rule, "bad");
-    this.report(piece && to ? `The ${piece.name} on ${from} cannot capture on ${to}.` : "");
+    const [{ piece }, refusal] = [this.board.spots.get(from), this.#refusal(from, to)];
+    if (refusal) return say(refusal, "bad");
+    this.report(piece && to && to !== from ? `${piece} cannot ${this.position.verb} ${to}.` : "");
   }
 
-  #deselect() {
-    if (this.#selected) this.report();
+  /** The gestures that go the way of a drag, and most nearly as far. A swipe does for a key. */
+  #flicked(from, offset) {
+    const { spots } = this.board;
+    const way = (g) => (g.source ? between(spots.get(g.source), spots.get(g.target)) : ARROWS[g.key]);
+    const angle = ({ x, y }) => Math.abs(Math.atan2(x * offset.y - y * offset.x, x * offset.x + y * offset.y));
+    const gestures = [...this.#gesturesFrom(from), ...this.position.gestures.filter(({ key }) => key)];
+    return least(gestures.filter((g) => angle(way(g)) < WIDEST_FLICK), (g) => distance(way(g), offset));
+  }
+
+  letGo() {
+    if (this.#selected || this.choices.length) this.report();
     this.#select(null);
   }
 
-  #select(square) {
-    this.#selected = square;
-    this.#markCaptures(square);
+  #select(spot, choices = []) {
+    [this.#selected, this.choices] = [spot, choices];
+    this.#markTargets(spot);
+    this.dispatchEvent(new Event("choices"));
   }
 
-  #markCaptures(square) {
-    this.board.mark("selected", [square]);
-    this.board.mark("target", this.#targetsOf(square));
+  #markTargets(spot) {
+    this.board.mark("selected", this.#spotsOf(spot));
+    this.board.mark("target", this.#gesturesFrom(spot).map(({ target }) => target));
   }
-}
-
-/** The piece's way from one history's position to the other's, if they are one move apart. */
-function slideBetween(before, after) {
-  const step = after.place - before.place;
-  const move = after.log[Math.min(before.place, after.place)];
-  if (Math.abs(step) !== 1 || move.restart) return null;
-  return step > 0 ? move : { from: move.to, to: move.from };
 }

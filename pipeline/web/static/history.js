@@ -12,8 +12,8 @@ export class History {
   }
 
   /** A game that has come this far, where Solve may have played the last move. */
-  static of(moves, bySolve) {
-    const log = moves.map((move) => ({ ...move, bySolve: bySolve && move === moves.at(-1) }));
+  static of(names, bySolve) {
+    const log = names.map((name, index) => ({ name, bySolve: bySolve && index + 1 === names.length }));
     return new History(log, log.length);
   }
 
@@ -50,8 +50,8 @@ export class History {
     return this.place < this.log.length;
   }
 
-  play(entry) {
-    return new History([...this.log.slice(0, this.place), entry], this.place + 1);
+  play(...entries) {
+    return new History([...this.log.slice(0, this.place), ...entries], this.place + entries.length);
   }
 
   restart() {

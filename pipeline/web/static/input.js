@@ -1,17 +1,24 @@
 // Turns mouse, touch and keys on a board into the player's intents:
 //
-//   choose(square)   a click, a tap, Enter or Space
-//   lift(square)     a drag has begun
-//   drop(from, to)   it has ended; `to` is null off the board. May return a promise.
-//   cancel()         Escape
+//   choose(spot)             a click, a tap, Enter or Space; on a dial, each spot that a drag passes
+//   lift(spot)               a drag has begun
+//   drop(from, to, offset)   it has ended; `to` is missing off the board. May return a promise.
 
-import { animate } from "./dom.js";
+import { least } from "./dom.js";
 
 const DRAG_PIXELS = 5;
-const SLIDE_BACK_MS = 200;
 const CLICK_AFTER_RELEASE_MS = 400;
 
-const squareOf = (event) => event.target.closest(".square")?.dataset.square;
+export const ARROWS = {
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+};
+const TO_THE_EDGE = { Home: "ArrowLeft", End: "ArrowRight", PageUp: "ArrowUp", PageDown: "ArrowDown" };
+
+export const between = (from, to) => ({ x: to.x - from.x, y: to.y - from.y });
+export const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
 
 export function listen(board, intents) {
   listenToPointer(board, intents);
@@ -19,103 +26,87 @@ export function listen(board, intents) {
 }
 
 function listenToPointer(board, intents) {
-  const { grid } = board;
+  const { grid, frame } = board;
+  const traces = frame.dataset.dragging === "trace";
   let press = null;
   let releasedAt = -Infinity;
 
-  function squareUnder({ clientX, clientY }) {
-    const { left, top, width, height } = grid.getBoundingClientRect();
-    const row = Math.floor(((clientY - top) / height) * board.rows);
-    return board.squareAt(row, Math.floor(((clientX - left) / width) * board.columns));
+  /** Where the pointer is in the picture, and on which spot. */
+  function locate({ clientX, clientY }) {
+    const { left, top, width } = grid.getBoundingClientRect();
+    const scale = board.view[2] / width;
+    const at = { x: board.view[0] + (clientX - left) * scale, y: board.view[1] + (clientY - top) * scale };
+    const isUnder = ({ x, y, box }) => Math.abs(at.x - x) <= box[2] / 2 && Math.abs(at.y - y) <= box[3] / 2;
+    const spots = [...board.spots.values()].filter((spot) => traces || isUnder(spot));
+    return { ...at, scale, spot: least(spots, (spot) => distance(spot, at))[0]?.name };
   }
 
-  function drag(event) {
-    const { left, top, width, height } = board.cell(press.square).getBoundingClientRect();
-    const [right, down] = [event.clientX - left - width / 2, event.clientY - top - height / 2];
-    press.piece.style.translate = `${right}px ${down}px`;
-    board.mark("hovered", [squareUnder(event)]);
-  }
-
-  async function release(to) {
-    const { square, piece } = press;
+  async function release(at) {
+    const from = press;
     press = null;
     board.mark("hovered", []);
-    if (!piece) return to === square && intents.choose(square);
-    await intents.drop(square, to);
-    // A piece that made its capture has left the page. Any other goes home.
-    const translate = [piece.style.translate, "0 0"];
-    piece.style.translate = "";
-    piece.classList.remove("dragged");
-    animate(piece, { translate, zIndex: [3, 3] }, SLIDE_BACK_MS);
+    if (!from.isDrag) return at && !traces && intents.choose(from.spot);
+    await intents.drop(from.spot, at?.spot, between(from, at ?? from));
+    board.carry(from.spot, null); // A piece that made its move is drawn already.
   }
 
   grid.addEventListener("pointerdown", (event) => {
-    const square = squareOf(event);
     if (press) return release(null); // A second finger calls the drag off.
-    if (!square || event.button !== 0) return;
-    press = { square, x: event.clientX, y: event.clientY, piece: null };
-    if (event.isTrusted) board.cell(square).setPointerCapture(event.pointerId);
+    const at = locate(event);
+    if (!at.spot || event.button !== 0) return;
+    press = at;
+    if (event.isTrusted) event.target.setPointerCapture(event.pointerId);
+    if (traces) intents.choose(at.spot);
   });
   grid.addEventListener("pointermove", (event) => {
     if (!press) return;
-    const moved = Math.hypot(event.clientX - press.x, event.clientY - press.y) > DRAG_PIXELS;
-    if (!press.piece && moved && (press.piece = board.piece(press.square))) {
-      for (const animation of press.piece.getAnimations()) animation.finish();
-      press.piece.classList.add("dragged");
-      intents.lift(press.square);
-    }
-    if (press.piece) drag(event);
+    const at = locate(event);
+    if (traces) return at.spot !== press.spot && intents.choose((press = at).spot);
+    if (!press.isDrag && distance(press, at) <= DRAG_PIXELS * at.scale) return;
+    if (!press.isDrag) intents.lift(press.spot);
+    press.isDrag = true;
+    board.carry(press.spot, between(press, at));
+    board.mark("hovered", [at.spot]);
   });
   grid.addEventListener("pointerup", (event) => {
     releasedAt = event.timeStamp;
-    if (press) release(press.piece ? squareUnder(event) : press.square);
+    if (press) release(locate(event));
   });
   grid.addEventListener("pointercancel", () => press && release(null));
   grid.addEventListener("contextmenu", (event) => {
     if (!press) return;
-    if (press.piece || event.pointerType === "touch") event.preventDefault();
+    if (press.isDrag || event.pointerType === "touch") event.preventDefault();
     if (event.pointerType !== "touch") release(null);
   });
   // Screen readers and voice control can click with no pointer.
-  grid.addEventListener("click", (event) => {
-    const square = squareOf(event);
-    if (square && event.timeStamp - releasedAt > CLICK_AFTER_RELEASE_MS) intents.choose(square);
+  grid.addEventListener("click", ({ target, timeStamp }) => {
+    const { square } = target.dataset;
+    if (square && timeStamp - releasedAt > CLICK_AFTER_RELEASE_MS) intents.choose(square);
     releasedAt = -Infinity;
   });
 }
 
-function listenToKeys(board, intents) {
-  const { grid, rows, columns } = board;
-  // The board is one stop for Tab, at the square that last had the focus.
-  for (const cell of grid.querySelectorAll(".square")) cell.tabIndex = -1;
-  let stop = board.cell(board.squareAt(0, 0));
-  stop.tabIndex = 0;
+function listenToKeys({ grid, spots, frame }, intents) {
   grid.addEventListener("focusin", ({ target }) => {
-    stop.tabIndex = -1;
-    stop = target;
-    stop.tabIndex = 0;
+    for (const { cell } of spots.values()) cell.tabIndex = cell === target ? 0 : -1;
   });
-
   grid.addEventListener("keydown", (event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const square = squareOf(event);
-    const { row, column } = board.placeOf(square);
-    const focus = (row, column) => board.cell(board.squareAt(row, column))?.focus();
-    const action = {
-      ArrowUp: () => focus(row - 1, column),
-      ArrowDown: () => focus(row + 1, column),
-      ArrowLeft: () => focus(row, column - 1),
-      ArrowRight: () => focus(row, column + 1),
-      Home: () => focus(row, 0),
-      End: () => focus(row, columns - 1),
-      PageUp: () => focus(0, column),
-      PageDown: () => focus(rows - 1, column),
-      Enter: () => intents.choose(square),
-      " ": () => intents.choose(square),
-      Escape: () => intents.cancel(),
-    }[event.key];
-    if (!action) return;
+    const { key, shiftKey, target } = event;
+    const from = spots.get(target.dataset.square);
+    const way = ARROWS[TO_THE_EDGE[key] ?? key];
+    const isMove = ARROWS[key] && !shiftKey && frame.classList.contains("steered");
+    if (event.altKey || event.ctrlKey || event.metaKey || isMove) return;
+    if (way) neighbour(spots.values(), from, way, key in TO_THE_EDGE)?.cell.focus();
+    else if (key === "Enter" || key === " ") intents.choose(from.name);
+    else return;
     event.preventDefault();
-    action();
   });
+}
+
+/** The next spot that way, or the last one in line. */
+function neighbour(spots, from, way, isLast) {
+  const along = ({ x, y }) => (x - from.x) * way.x + (y - from.y) * way.y;
+  const aside = ({ x, y }) => Math.abs((x - from.x) * way.y + (y - from.y) * way.x);
+  const cost = (spot) => (isLast ? 1000 * aside(spot) - along(spot) : 2 * aside(spot) + along(spot));
+  return least([...spots].filter((spot) => along(spot) > 0), cost)[0];
 }

@@ -1,6 +1,6 @@
 // Boards from outside the deck: typed, pasted, chosen or dropped.
 
-import { upload } from "./api.js";
+import { inDeck, upload } from "./api.js";
 import { byId, isTyping } from "./dom.js";
 import { inTurn } from "./turns.js";
 
@@ -9,6 +9,7 @@ export function listenForBoards(visit) {
   const load = (content) => inTurn(() => open(content, visit));
   byId("open").onclick = () => showOpener();
   byId("close").onclick = () => byId("opener").close();
+  byId("text").oninput = () => showOpener();
   byId("opener").onsubmit = (event) => {
     event.preventDefault();
     load(byId("text").value);
@@ -19,7 +20,9 @@ export function listenForBoards(visit) {
   };
   addEventListener("paste", (event) => {
     const content = event.clipboardData.files[0] ?? event.clipboardData.getData("text");
-    if (content && !isTyping(event)) load(content);
+    if (!content || isTyping(event)) return;
+    event.preventDefault(); // Or it would land in the box as well, once that has the focus.
+    load(content);
   });
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
@@ -31,11 +34,13 @@ export function listenForBoards(visit) {
 
 async function open(content, visit) {
   const named = content.name ? { name: content.name } : {};
-  const path = `/api/chess/read?${new URLSearchParams(named)}`;
-  const { instance } = await upload(path, content).catch((error) => {
-    showOpener(error.message);
-    throw error;
-  });
+  let instance;
+  try {
+    ({ instance } = await upload(inDeck(`read?${new URLSearchParams(named)}`), content));
+  } catch (error) {
+    byId("text").value = content.name ? "" : content;
+    return showOpener(error.message);
+  }
   await visit({ board: instance, ...named });
   byId("opener").close();
   scrollTo(0, 0);

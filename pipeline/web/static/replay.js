@@ -1,11 +1,11 @@
 // Steps or plays through a solution. It holds one page of steps, however long the solution is.
 
 import { get } from "./api.js";
+import { Board } from "./board.js";
 import { byId, enable, html, isTyping, number, onPress, reveal } from "./dom.js";
-import { DRAWINGS } from "./drawings.js";
 
-const { address, length, pageSize, kind, backdrop } = JSON.parse(byId("replay").dataset.replay);
-const draw = DRAWINGS[kind](byId("stage"), backdrop);
+const { address, length, pageSize } = JSON.parse(byId("replay").dataset.replay);
+const board = new Board(byId("stage"));
 
 let page = { start: null, steps: [] };
 let shown = null;
@@ -52,8 +52,10 @@ async function turnPage() {
 }
 
 function show(step) {
-  const { move, scene } = page.steps[step - page.start];
-  draw(scene, shown !== null && Math.abs(step - shown) === 1 ? step - shown : 0);
+  const { move, picture, last } = page.steps[step - page.start];
+  const undone = page.steps[shown - page.start]?.last;
+  board.draw(picture, { 1: last, "-1": undone }[step - shown], step < shown);
+  board.tint(last);
   shown = step;
   const place = `Step ${number(step)} of ${number(length)}`;
   byId("status").textContent = move ? `${place}: ${move}` : place;

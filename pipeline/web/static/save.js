@@ -1,7 +1,7 @@
 // One board's saved game. The server keeps its moves and its state. The tab keeps the whole history
 // as well, for Undo and Redo after a reload, and for as long as the server cannot save.
 
-import { post } from "./api.js";
+import { inDeck, post } from "./api.js";
 import { History } from "./history.js";
 
 /** Fires "change" when `standing` or `trouble` may have. */
@@ -11,12 +11,24 @@ export class Save extends EventTarget {
   standing = {};
   /** Why progress is not being saved. */
   trouble = null;
-  /** Whether Hint or Solve has given anything away. */
-  hinted = false;
+  /** Help that the server has yet to hear of. Any older is its to keep, or a reset would not last. */
+  #newHint = false;
 
   constructor(instance) {
     super();
     this.instance = instance;
+  }
+
+  /** Whether Hint or Solve has given anything away. */
+  get hinted() {
+    return this.#newHint || Boolean(this.standing.hinted);
+  }
+
+  /** Whether another tab has reset the board. */
+  async wasReset() {
+    const { state } = this.standing;
+    await this.#ask("load");
+    return state !== "new" && this.standing.state === "new";
   }
 
   async load() {
@@ -28,7 +40,7 @@ export class Save extends EventTarget {
     const agrees = state !== "new" && String(tab?.history.names) === String(saved.names);
     const isCurrent = tab && (tab.unsaved || agrees || this.trouble);
     this.history = isCurrent ? tab.history : saved;
-    if (isCurrent && tab.hinted) this.hinted = true;
+    this.#newHint = Boolean(isCurrent && tab.unsaved && tab.hinted);
     if (tab?.unsaved) await this.keep();
   }
 
@@ -36,12 +48,13 @@ export class Save extends EventTarget {
     this.history = history;
     this.#remember(true);
     const { names, bySolve } = history;
-    await this.#ask("save", { moves: names, by_solve: bySolve, hinted: this.hinted });
+    await this.#ask("save", { moves: names, by_solve: bySolve, hinted: this.#newHint });
+    if (!this.trouble) this.#newHint = false;
     this.#remember(Boolean(this.trouble));
   }
 
   keepHint() {
-    this.hinted = true;
+    this.#newHint = true;
     return this.keep();
   }
 
@@ -50,15 +63,14 @@ export class Save extends EventTarget {
   }
 
   async reset() {
-    await post("/api/chess/progress/reset-board", { instance: this.instance });
+    await post(inDeck("progress/reset-board"), { instance: this.instance });
     inTab((storage) => storage.removeItem(this.instance));
   }
 
   async #ask(route, details) {
     try {
       const body = { instance: this.instance, ...details };
-      this.standing = (await post(`/api/chess/progress/${route}`, body)) ?? this.standing;
-      if (this.standing.hinted) this.hinted = true;
+      this.standing = (await post(inDeck(`progress/${route}`), body)) ?? this.standing;
       this.trouble = null;
     } catch (error) {
       this.trouble = error.message;
@@ -74,7 +86,7 @@ export class Save extends EventTarget {
   }
 
   #remember(unsaved) {
-    const text = JSON.stringify({ history: this.history, hinted: this.hinted, unsaved });
+    const text = JSON.stringify({ history: this.history, hinted: this.#newHint, unsaved });
     inTab((storage) => storage.setItem(this.instance, text));
   }
 }

@@ -1,47 +1,80 @@
-"""A chess position as a board with pieces, for the replay and for the game."""
+"""A chess position as a board with pieces."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
 
-from solver.puzzles.chess.board import EMPTY, PIECE_NAMES
+from solver.limits import Limits
+from solver.puzzles.chess.board import EMPTY, PIECE_NAMES, square_name
+from solver.puzzles.chess.grading import chess_grade
 from solver.puzzles.chess.rules import Chess, Position
-from solver.scenes import Scene
+from solver.scenes import Gesture, Picture, Piece, Scene, Spot, box, shape, text
 
-CAPTURE = re.compile(r"[A-Z]([a-z][0-9]+)x([a-z][0-9]+)")
+_CAPTURE = re.compile(r"[A-Z]([a-z][0-9]+)x([a-z][0-9]+)")
 
 
 class ChessScene(Scene[Chess]):
-    picture = "board"
+    verb = "capture"
+    has_buttons = False
+    controls = "Click a piece and then its target, or drag it."
 
-    def backdrop(self) -> dict[str, Any]:
-        board = self.puzzle
-        return {
-            "instance": str(board),
-            "rows": len(board.rows),
-            "columns": len(board.rows[0]),
-            "solo": board.rules == "solo",
-        }
+    def title(self) -> str:
+        return "Solitaire Chess"
 
-    def frame(self, state: Position, move: str | None) -> dict[str, Any]:
-        return {"pieces": self.pieces(state), "move": move and describe_capture(move)}
+    def rules(self) -> str:
+        rules = "Pieces move as in chess, and every move must capture. Pawns capture upwards."
+        solo = " Under solo rules a piece captures at most twice, and no king is captured."
+        return f"{rules} Leave one piece to win.{solo * (self.puzzle.rules == 'solo')}"
 
-    def pieces(self, state: Position) -> dict[str, dict[str, Any]]:
-        """By square, each piece's name and, under solo rules, the captures that it has left."""
-        left = state.captures_left or [None] * len(state.pieces)
-        return {
-            square: {"name": PIECE_NAMES[piece], "left": captures}
-            for square, piece, captures in zip(
-                self.puzzle.post_names, state.pieces, left, strict=True
-            )
-            if piece != EMPTY
-        }
+    def picture(self, state: Position) -> Picture:
+        rows, columns = len(self.puzzle.rows), len(self.puzzle.rows[0])
+        edge = min(max(rows, columns) / 20, 0.8)
+        spots = [
+            [Spot(square_name((y, x), rows), (x, y, 1, 1), "empty") for x in range(columns)]
+            for y in range(rows)
+        ]
+        dark = [
+            row[x].box for y, row in enumerate(spots) for x in range(columns) if (rows - y + x) % 2
+        ]
+        ground = [box("light", (0, 0, columns, rows)), box("dark", *dark)]
+        for y, row in enumerate(spots):
+            ground.append(text("faint", row[0].name[1:], -edge / 2, y + 0.5, 0.6 * edge))
+        for x, spot in enumerate(spots[0]):
+            ground.append(text("faint", spot.name[0], x + 0.5, rows + edge / 2, 0.6 * edge))
+        lefts = state.captures_left or [None] * len(state.pieces)
+        men = zip(self.puzzle.posts, state.pieces, lefts, strict=True)
+        pieces = [_put(spots[y][x], man, left) for (y, x), man, left in men if man != EMPTY]
+        caption = "Solo rules" * (self.puzzle.rules == "solo")
+        return Picture((-edge, 0, columns + edge, rows + edge), ground, spots, pieces, caption)
+
+    def comment(self, state: Position) -> str:
+        left = len(state.pieces) - state.pieces.count(EMPTY)
+        if left < len(state.pieces):
+            return f"{left} pieces left."
+        return f"Capture with every move until one of the {left} pieces is left."
+
+    def gestures(self, before: Position, move: str, after: Position) -> list[Gesture]:
+        return [Gesture([move], *_CAPTURE.findall(move)[0])]
+
+    def all_gestures(self, state: Position) -> Iterator[Gesture]:
+        yield from super().all_gestures(state)
+        for move, rule in self.puzzle.barred_captures(state):
+            source, target = _CAPTURE.findall(move)[0]
+            yield Gesture([], source, target, refusal=f"Under solo rules {rule}.")
+
+    def grade(self, limits: Limits) -> str:
+        grade = chess_grade(self.puzzle, limits)
+        return f"Grade: {grade}" if grade else "Not graded in time"
 
 
-def describe_capture(move: str) -> dict[str, str]:
-    """A legal move with its squares.
-
-    >>> describe_capture("Rx3xx12")
-    {'name': 'Rx3xx12', 'from': 'x3', 'to': 'x12'}
-    """
-    _, source, target, _ = CAPTURE.split(move)
-    return {"name": move, "from": source, "to": target}
+def _put(spot: Spot, letter: str, captures_left: int | None) -> Piece:
+    """The piece on a spot, which is told what it holds."""
+    spot.holds = name = PIECE_NAMES[letter]
+    spot.piece = f"The {name} on {spot.name}"
+    css, file = "spent" * (captures_left == 0), f"/static/pieces/{name}.svg"
+    shapes = [shape("image", css, href=file, x=0.05, y=0.05, width=0.9, height=0.9)]
+    if captures_left is not None:
+        spot.note = f"{captures_left} capture{'s' * (captures_left != 1)} left"
+        shapes.append(shape("circle", "body", cx=0.85, cy=0.15, r=0.12))
+        shapes.append(text("label", str(captures_left), 0.85, 0.15, 0.17))
+    where = f"translate({spot.box[0]}px, {spot.box[1]}px)"
+    return Piece(name, where, shapes, [spot.name], "#26332e")

@@ -7,13 +7,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from models.database import open_store
-from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.app import create_app
-from pipeline.web.cards import own_deck
-from pipeline.web.site import Archive, Site
-from solver import Limits
 from tests.pipeline.faults.support import statuses, write_batch
 from tests.pipeline.plugins.support import BOARDS, RUSH_HOUR, importing, install_plugin
+from tests.pipeline.web.archives import site_over
 
 PLUGIN = ("--plugin", RUSH_HOUR)
 FIRST = BOARDS / "first.rush-hour"
@@ -45,7 +42,7 @@ class Faulty(Puzzle):
 
 def get(cli, plugin, address):
     with open_store(str(cli.folder / "results.db")) as store:
-        site = Site(own_deck({}), Limits(), archive=Archive(store, load_rulebook([plugin])))
+        site = site_over(store, plugin)
         return TestClient(create_app(site), "http://127.0.0.1").get(address)
 
 

@@ -90,7 +90,9 @@ def test_a_generator_takes_settings_and_a_scene_draws(cli):
     assert "crates has no option 'gaps'; it takes gap" in refused.stderr
     cli("solve", "set", *plugin)
     assert [row["instance"][-6:] for row in cli.json("report")] == ["$---.#"] * 2
-    assert get(cli, CRATES, "/instances/1/steps").json()[-1]["scene"][0][-3:] == ["@", "$", "#"]
+    picture = get(cli, CRATES, "/instances/1/steps").json()[-1]["picture"]
+    assert [spot["holds"] for spot in picture["spots"][0][-3:]] == ["@", "$", "wall"]
+    assert "rgb(1, 2, 3)" in str(picture["ground"])
 
 
 def test_a_parse_that_blocks_spoils_only_its_own_line(cli):

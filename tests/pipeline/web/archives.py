@@ -1,23 +1,23 @@
 """Stores with chosen contents, for the pages that show them."""
 
 import os
+from dataclasses import replace
 
 from models.queries.attempts import record_outcomes
 from models.queries.explorations import record_explorations
 from models.queries.runs import RunStatus, start_run, update_run
 from models.records import Outcome, Question, Source
-from pipeline.inputs.plugins import load_rulebook
-from pipeline.web.cards import own_deck
-from pipeline.web.site import Archive, Site
-from solver import Limits
+from pipeline.web.site import Archive
 from tests.models.support import add_instances, add_sources
 from tests.pipeline.benchmarking.comparing.support import CONDITIONS
+from tests.pipeline.web.support import SMALL, site_of
 
 PHONE = {"width": 360, "height": 720}
 
 
-def site_over(store):
-    return Site(own_deck({}), Limits(), archive=Archive(store, load_rulebook()))
+def site_over(store, *plugins):
+    site = site_of(SMALL, plugins=plugins)
+    return replace(site, archive=Archive(store, site.referee.rulebook))
 
 
 def add_solve(store, *attempts, invalid=None, name="{}.txt"):

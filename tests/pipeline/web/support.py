@@ -4,9 +4,15 @@ import re
 
 from playwright.sync_api import expect
 
+from pipeline.inputs.files import Finder
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.web.cards import Card, Deck
+from pipeline.web.dealing import game_site
+from pipeline.web.referee import Referee
 from pipeline.web.site import Site
 from solver import Limits
+from solver.puzzles import BUILT_IN
+from solver.reading import Context
 
 #   3  R B .      Ra3xb3 and then Bc2xb3 wins.
 #   2  . . B      Bb3xc2 is a dead end.
@@ -18,9 +24,20 @@ LINE_WIN = ["Ra1xb1", "Rb1xe1", "Re1xf1", "Rf1xg1"]
 ENDLESS = "chess P7" + "/1RRRRRRR" * 7
 
 
-def site_of(*instances, seconds=600):
+def site_of(*instances, seconds=600, plugins=()):
     cards = [Card(f"board {number}", "", line) for number, line in enumerate(instances, 1)]
-    return Site(Deck(cards), Limits(seconds, 2**31))
+    return site_with(cards, seconds, plugins)
+
+
+def site_with(cards, seconds=600, plugins=()):
+    deck = Deck(cards[0].instance.split()[0], cards)
+    return Site([deck], Referee(load_rulebook(plugins), Limits(seconds, 2**31)))
+
+
+def dealt(*paths, puzzle=None, **options):
+    """The site that `play` makes."""
+    finder = Finder(paths, BUILT_IN) if paths else None
+    return game_site(finder, load_rulebook(), Context(BUILT_IN, puzzle, options), Limits(600))
 
 
 class Player:
@@ -59,6 +76,10 @@ class Player:
         expect(occupied).to_have_count(len(labels))
         for index, label in enumerate(labels):
             expect(occupied.nth(index)).to_have_attribute("aria-label", label)
+
+    def labels(self):
+        cells = self.page.get_by_role("gridcell")
+        return cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
 
     def marked(self, mark):
         cells = self.page.locator(f".square.{mark}")

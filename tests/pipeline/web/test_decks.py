@@ -3,37 +3,62 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pipeline.errors import BadNews
-from pipeline.web.cards import own_deck, read_board, read_deck
-from pipeline.web.site import Site
-from solver import Limits, Status, parse, solve
+from solver import Status, parse, solve
 from solver.puzzles.chess.grading import chess_grade
-from tests.pipeline.web.support import LINE, SMALL, Player, site_of
+from tests.pipeline.plugins.support import RUSH_HOUR
+from tests.pipeline.web.support import LINE, SMALL, Player, dealt, site_of
 
 MARKUP = "<img src=x onerror=alert(1)>"
+PASTE = """text => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
 
 
-def test_a_deck_keeps_boards_and_bad_boards_and_leaves_other_puzzles(cli):
-    cli.write("deck/1-easy/a.txt", f"{SMALL}\nwater 4 5 3\nchess RZ\nclock 0 1 1\n")
+def test_each_puzzle_has_a_deck_which_keeps_its_bad_boards(cli):
+    cli.write("deck/1-easy/a.txt", f"{SMALL}\nwater 4 5 3\nchess RZ\nwater 0\n")
     cli.write("deck/2-hard/b.txt", "R R . . P N N\n")
-    deck = read_deck(cli.folder / "deck", {"rules": "solo"})
-    assert [(card.name, card.instance) for card in deck.cards] == [
-        ("1-easy/a.txt:1", f"{SMALL} rules=solo"),
-        ("1-easy/a.txt:3", None),
-        ("2-hard/b.txt", f"{LINE} rules=solo"),
+    chess, water = dealt(cli.folder / "deck", rules="solo").decks
+    assert [card.instance for card in chess.cards] == [
+        f"{SMALL} rules=solo",
+        None,
+        f"{LINE} rules=solo",
     ]
-    assert "a.txt:3: unknown piece 'Z'" in deck.errors[0]
-    assert deck.levels == {"Easy": 1, "Hard": 3}
+    assert [card.instance for card in water.cards] == ["water 4 5 3", None]
+    assert "a.txt:3: unknown piece 'Z'" in chess.cards[1].error
+    assert chess.levels == {"Easy": 1, "Hard": 3}
 
 
-def test_a_file_of_another_puzzle_is_no_deck(cli):
-    with pytest.raises(BadNews, match="holds no chess board"):
-        read_deck(cli.write("jugs.txt", "water 4 5 3"), {})
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        (
+            "1-easy/chess-09 1-easy/chess-10 2-hard/chess-01 2-hard/chess-02",
+            "Easy 9,Easy 10,Hard 1,Hard 2",
+        ),
+        ("autumn-term-week-1 autumn-term-week-2", "Autumn-term-week 1,Autumn-term-week 2"),
+        ("my-own-fork my-own-pin", "fork,pin"),
+        ("01 02", "Card 1,Card 2"),
+        ("1-easy+ 2-hard+", "Easy 1,Easy 2,Hard 1,Hard 2"),
+        ("far/down/lone", "lone"),
+    ],
+)
+def test_cards_are_named_by_their_level_and_by_what_differs(cli, files, names):
+    for name in files.split():
+        cli.write(f"deck/{name.rstrip('+')}.txt", f"{SMALL}\n{LINE}" if "+" in name else SMALL)
+    assert [card.name for card in dealt(cli.folder / "deck").decks[0].cards] == names.split(",")
+
+
+def test_chess_leaves_other_puzzles_out_and_a_plugin_has_no_deck_of_ours(cli):
+    assert "holds no chess board" in cli("chess", cli.write("a.txt", "water 4 5 3"), code=1).stderr
+    refusal = cli("play", "--puzzle", "rush-hour", "--plugin", RUSH_HOUR, code=2).stderr
+    assert "rush-hour has no built-in deck" in refusal
 
 
 @pytest.mark.parametrize("rules", ["standard", "SOLO"])
 def test_our_own_deck_is_graded_for_its_rules_and_can_all_be_won(rules):
-    deck = own_deck({"rules": rules})
+    (deck,) = dealt(puzzle="chess", rules=rules).decks
     assert list(deck.levels) == ["Beginner", "Intermediate", "Advanced", "Expert"]
     assert deck.cards[deck.levels["Expert"]].name == "Expert 2"
     for card in deck.cards:
@@ -49,15 +74,15 @@ def test_the_command_names_the_boards_that_have_no_solution(cli):
     process.stdout.readline()
     process.terminate()
     stderr = process.communicate(timeout=60)[1]
-    assert re.findall("warning: (.*) has no solution", stderr) == ["a.txt"]
+    assert re.findall("warning: (.*) has no solution", stderr) == ["deck/a.txt"]
 
 
 def test_next_and_previous_keep_each_game_and_pass_a_bad_board(cli, host, visit):
     cli.write(f"deck/{MARKUP}.txt", SMALL)
     cli.write("deck/b.txt", "chess RZ")
     cli.write("deck/c.txt", LINE)
-    player = Player(visit(host(Site(read_deck(cli.folder / "deck", {}), Limits()))))
-    expect(player.page.get_by_role("heading", level=1)).to_have_text(f"{MARKUP}.txt")
+    player = Player(visit(host(dealt(cli.folder / "deck"))))
+    expect(player.page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     expect(player.button("Previous")).to_be_disabled()
     player.click("a3", "b3")
     player.press("Next")
@@ -76,7 +101,8 @@ def test_another_board_can_be_pasted_or_opened_and_a_bad_one_changes_nothing(cli
     player.press("Open or paste a board")
     player.page.get_by_role("textbox").fill("chess R<b>")
     player.press("Load")
-    player.hears("unknown piece '<'")
+    expect(player.page.get_by_role("alert")).to_contain_text("unknown piece '<'")
+    expect(player.status).not_to_contain_text("unknown")
     player.sees("a3, rook", "b3, bishop", "c2, bishop")
     player.page.get_by_role("textbox").fill("Q .\n. N")
     player.press("Load")
@@ -94,10 +120,23 @@ def paste(player, text):
     player.press("Load")
 
 
-def test_the_example_in_the_paste_box_can_be_won_under_both_rules(host, visit):
-    example = visit(host(site_of(SMALL))).locator("textarea").get_attribute("placeholder")
-    for rules in ("standard", "solo"):
-        assert solve(read_board(example.encode(), {"rules": rules})).status is Status.SOLVED
+def test_a_bad_paste_stands_beside_its_own_error_which_speaks_of_no_file(host, visit):
+    player = Player(visit(host(site_of(SMALL))))
+    box, error = player.page.get_by_role("textbox"), player.page.get_by_role("alert")
+    for text, cause in [
+        ("# nothing", "the text holds no instance"),
+        ("4 5 3", "could be clock or water; write the puzzle's name first"),
+        (f"{SMALL}\n{LINE}", "the text holds several instances"),
+        ("maze 1 2", "unknown puzzle 'maze'"),
+    ]:
+        player.page.evaluate(PASTE, text)
+        expect(error).to_contain_text(cause)
+        expect(error).not_to_contain_text(re.compile("file|--puzzle"))
+        expect(box).to_have_value(text)
+        player.press("Close")
+    player.hears("Capture with every move")
+    paste(player, "water 4 5 3")
+    player.hears("The jugs hold 0, 0")
 
 
 def test_a_paste_and_the_chess_link_keep_the_place_and_each_game(host, visit):

@@ -34,8 +34,10 @@ def test_a_store_of_explorations_leads_to_the_counts_from_both_origins(cli, serv
         expect(part.get_by_role("img", name="Positions at each distance")).to_be_visible()
         expect(part.locator("td:last-child")).to_have_text(list(map(str, layers)))
         expect(part.locator(".farthest code")).to_have_text(row["farthest"])
-        piles = [pile.strip("-") for position in row["farthest"] for pile in position.split()]
-        expect(part.locator(".pile")).to_have_text(piles)
+        letters = [
+            letter for position in row["farthest"] for letter in position if letter.isalpha()
+        ]
+        expect(part.locator(".piece")).to_have_text(letters)
 
 
 def test_vast_counts_are_exact_and_fit_a_phone(store, served, visit):

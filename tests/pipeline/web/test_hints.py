@@ -49,6 +49,7 @@ def test_solve_can_be_stopped_and_undone(host, visit):
     player.hears("Solved")
     expect(moves).to_have_text(LINE_WIN)
     player.press("Undo")
+    player.hears("Undone: all 3 moves of Solve.")
     player.sees("b1, rook", "e1, pawn", "f1, knight", "g1, knight")
     player.press("Re1xf1")
     player.sees("f1, rook", "g1, knight")

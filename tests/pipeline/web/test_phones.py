@@ -3,10 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from pipeline.web.cards import Card, Deck
-from pipeline.web.site import Site
-from solver import Limits
-from tests.pipeline.web.support import LINE, SMALL, Player
+from pipeline.web.cards import Card
+from tests.pipeline.web.support import LINE, SMALL, Player, site_with
 
 CARDS = [
     Card("Intermediate 10", "Intermediate", f"{SMALL} rules=solo"),
@@ -18,7 +16,7 @@ CARDS = [
 @pytest.fixture(params=[(320, 568), (390, 720), (568, 320), (1000, 640)], ids=str)
 def player(request, host, visit):
     size = dict(zip(("width", "height"), request.param, strict=True))
-    return Player(visit(host(Site(Deck(CARDS), Limits())), viewport=size, has_touch=True))
+    return Player(visit(host(site_with(CARDS)), viewport=size, has_touch=True))
 
 
 def boxes(player):

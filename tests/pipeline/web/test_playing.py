@@ -31,10 +31,11 @@ def test_a_whole_game_by_clicks(play):
 def test_a_whole_game_by_dragging_where_an_illegal_drop_goes_back(play):
     player = play(SMALL, reduced_motion="no-preference")
     player.drag("a3", "c2")
-    player.hears("The rook on a3 cannot capture on c2")
+    player.hears("The rook on a3 cannot capture c2")
     player.page.wait_for_function("!document.getAnimations().length")
-    rook = player.square("a3")
-    assert rook.locator(".piece").bounding_box() == rook.bounding_box()
+    box = player.page.locator("[href$='rook.svg']").bounding_box()
+    middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    assert middle == pytest.approx(player.centre("a3"), abs=1)
     player.drag("a3", "b3")
     player.drag("c2", "b3")
     player.hears("Solved")
@@ -43,11 +44,11 @@ def test_a_whole_game_by_dragging_where_an_illegal_drop_goes_back(play):
 def test_a_whole_game_by_keyboard(play):
     player = play(SMALL)
     keyboard = player.page.keyboard
-    for key in ("Tab", "Tab", "Tab", "ArrowUp"):
-        keyboard.press(key)
-    expect(player.square("a3")).to_be_focused()
     keyboard.press("h")
     player.hears("Ra3xb3")
+    for key in ("Tab", "Tab", "Tab", "Tab", "ArrowUp"):
+        keyboard.press(key)
+    expect(player.square("a3")).to_be_focused()
     for key in ("Enter", "ArrowRight", "Space", "u", "r", "End", "ArrowDown", "Enter"):
         keyboard.press(key)
     for key in ("ArrowLeft", "ArrowUp", "Enter"):
@@ -98,9 +99,10 @@ def test_a_dead_end_and_a_restart_can_be_undone_and_outlive_a_reload(play):
 
 def test_solo_rules_show_the_captures_left(play):
     player = play(f"{LINE} rules=solo")
-    expect(player.square("a1")).to_have_text("2")
+    counts = player.page.locator(".piece text")
+    expect(counts).to_have_text(["2"] * 5)
     player.click("a1", "b1", "b1", "e1")
-    expect(player.square("e1")).to_have_text("0")
+    expect(counts.filter(has_text="0")).to_have_count(1)
     expect(player.square("e1")).to_have_accessible_description("0 captures left")
     player.hears("Dead end")
 
@@ -114,7 +116,7 @@ def test_a_capture_that_solo_rules_forbid_is_refused_with_the_rule(play):
     player.drag("a2", "b2")
     player.hears("Under solo rules no king can be captured.")
     player.drag("a1", "a2")
-    player.hears("The pawn on a1 cannot capture on a2")
+    player.hears("The pawn on a1 cannot capture a2")
     player.click("a1", "b2")
     player.hears("no king can be captured. The king on b2 is selected.")
     player.sees("a2, rook", "b2, king", "a1, pawn")

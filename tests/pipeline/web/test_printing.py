@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from pipeline.web import overview
-from pipeline.web.cards import Card, Deck, own_deck
+from pipeline.web.cards import Card
+from pipeline.web.dealing import with_hopeless_marked
 from pipeline.web.site import Site
-from pipeline.web.survey import with_hopeless_marked
-from solver import Limits, solve
-from tests.pipeline.web.support import ENDLESS, LINE, SMALL, site_of
+from solver import solve
+from tests.pipeline.web.support import ENDLESS, LINE, SMALL, dealt, site_of, site_with
 from tests.support import unavailable
 
 MOVE = r"[KQRBNP][a-z]\d+x[a-z]\d+"
@@ -28,8 +28,8 @@ def printed(page, paper):
 
 @pytest.mark.parametrize(("rules", "paper"), [("standard", "A4"), ("solo", "Letter")])
 def test_six_graded_cards_fill_a_page_and_the_answers_have_their_own(host, visit, rules, paper):
-    cards = own_deck({"rules": rules}).cards[::3]
-    *sheets, answers = printed(visit(host(Site(Deck(cards), Limits())) + "/chess/print"), paper)
+    cards = dealt(puzzle="chess", rules=rules).decks[0].cards[::3]
+    *sheets, answers = printed(visit(host(site_with(cards)) + "/chess/print"), paper)
     grades = [card.level.lower() for card in cards]
     assert [re.findall(r"Grade: (\w+)", sheet) for sheet in sheets] == [
         grades[:6],
@@ -49,13 +49,14 @@ def test_bad_hopeless_and_endless_boards_are_shown_for_what_they_are(host, visit
         Card("hopeless", "", "chess PP"),
         Card("endless", "", ENDLESS),
     ]
-    limits = Limits(1, 2**31)
-    page = visit(host(Site(with_hopeless_marked(Deck(cards), limits), limits)) + "/chess/deck")
+    site = site_with(cards, seconds=1)
+    deck = with_hopeless_marked(site.decks[0], site.referee, 1)
+    page = visit(host(Site([deck], site.referee)) + "/chess/deck")
     expect(page.locator(".tiles .state")).to_have_text(["New", "Bad board", "No solution", "New"])
     expect(page.get_by_role("heading", level=1)).to_have_text("0 of 2 won")
     page.get_by_role("link", name="Print").click()
     expect(page.get_by_text("Card 2 is left out: <b>unknown piece")).to_be_visible()
-    expect(page.locator("figure p")).to_have_text(
+    expect(page.locator("figure > p")).to_have_text(
         ["Grade: beginner", "No solution", "Not graded in time"]
     )
     expect(page.get_by_role("listitem")).to_contain_text(

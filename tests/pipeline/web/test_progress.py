@@ -7,9 +7,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from pipeline.web.progress import Progress, Record, State, read_progress
+from pipeline.web.progress import Progress, Record, State, editing_progress, read_progress
 from pipeline.web.standing import Standing
-from tests.pipeline.web.support import LINE, SMALL, Player, site_of
+from tests.pipeline.web.support import LINE, SMALL, Player, dealt, site_of
+from tests.support import ROOT
 
 PAIRS = ["chess RP", "chess QP", "chess KP"]
 
@@ -87,13 +88,13 @@ def test_a_reset_asks_first_and_spares_other_decks_and_other_rules(host, visit):
     page = player.page
     page.get_by_role("link", name="All cards").click()
     player.press("Reset progress")  # With no listener, the question is answered No.
-    assert list(read_progress().records) == [solo, PAIRS[0]]
+    assert list(read_progress("chess").records) == [solo, PAIRS[0]]
     page.on("dialog", lambda dialog: dialog.accept())
     player.press("Reset progress")
     expect(states(page)).to_have_text(["New", "New"])
     page.get_by_role("link", name="Carry on with card 1").click()
     player.sees("a1, rook", "b1, pawn")
-    assert list(read_progress().records) == [solo]
+    assert list(read_progress("chess").records) == [solo]
 
 
 def test_a_damaged_file_is_named_and_left_alone_and_play_goes_on(host, visit, data_folder):
@@ -114,7 +115,7 @@ def test_a_damaged_file_is_named_and_left_alone_and_play_goes_on(host, visit, da
 
 
 @pytest.mark.parametrize(
-    "text", [b"", b"\xff", b"[]", b'{"later": 1}', b'{"records": {"chess RP": {"moves": ["?"]}}}']
+    "text", [b"", b"\xff", b"[]", b'{"later": 1}', b'{"records": {"chess RP": {"moves": [7]}}}']
 )
 def test_no_route_writes_over_a_file_that_it_cannot_read(host, data_folder, text):
     data_folder.mkdir()
@@ -142,7 +143,7 @@ import sys
 from pipeline.web.progress import editing_progress
 print(flush=True), input()
 for _ in range(30):
-    with editing_progress() as progress:
+    with editing_progress("chess") as progress:
         progress.places["shared"] = progress.places.get("shared", 0) + 1
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -154,7 +155,7 @@ for _ in range(30):
         writer.stdin.flush()
     for writer in writers:
         writer.communicate(timeout=60)
-    assert read_progress().places == {"shared": 60}
+    assert read_progress("chess").places == {"shared": 60}
 
 
 @pytest.mark.parametrize(
@@ -170,6 +171,54 @@ for _ in range(30):
 def test_carrying_on_goes_round_the_deck_and_leaves_what_solve_played_for_last(
     had, place, expected
 ):
-    deck = site_of(*PAIRS).deck
+    deck = site_of(*PAIRS).decks[0]
     records = {line: Record(state=State(s)) for line, s in zip(PAIRS, had.split(), strict=True)}
     assert Standing(deck, Progress(records=records, places={deck.key: place})).carry_on == expected
+
+
+def test_a_tab_that_is_open_during_a_reset_brings_no_hint_back(host, visit):
+    address = host(site_of(SMALL))
+    player = Player(visit(address))
+    player.press("Hint")
+    player.hears("Hint:")
+    httpx.post(f"{address}/api/chess/progress/reset-deck", trust_env=False).raise_for_status()
+    player.click("a3", "b3", "c2", "b3")
+    player.hears("Solved in 2 moves!")
+    expect(badge(player)).to_have_text("Won")
+    httpx.post(f"{address}/api/chess/progress/reset-deck", trust_env=False).raise_for_status()
+    player.page.evaluate("dispatchEvent(new Event('focus'))")
+    player.hears("one of the 3 pieces")
+
+
+def test_the_file_of_release_1_1_is_carried_over_and_other_puzzles_leave_it_alone(
+    host, visit, data_folder
+):
+    data_folder.mkdir()
+    saved = (ROOT / "tests" / "data" / "chess.json").read_bytes()
+    (data_folder / "chess.json").write_bytes(saved)
+    address = host(dealt())
+    player = Player(visit(f"{address}/clock"))
+    player.press("forward")
+    expect(badge(player)).to_be_visible()
+    assert (data_folder / "chess.json").read_bytes() == saved
+    page = visit(f"{address}/chess/deck")
+    expect(states(page).first).to_be_visible()
+    assert states(page).all_inner_texts()[:5] == [
+        "Won",
+        "Won with hints",
+        "Played by Solve",
+        "Started",
+        "New",
+    ]
+    page.get_by_role("link", name="Carry on with card 4").click()
+    expect(page.locator("#moves li")).to_have_count(1)
+
+
+def test_a_saved_game_that_the_rules_now_refuse_starts_afresh_and_keeps_its_win(host, visit):
+    with editing_progress("chess") as progress:
+        progress.records[SMALL] = Record(moves=["Qa1xa2"], state=State.WON)
+    player = Player(visit(host(site_of(SMALL))))
+    player.hears("The saved game cannot be played: 'Qa1xa2' is not a legal capture here.")
+    player.click("a3", "b3")
+    player.hears("2 pieces left")
+    expect(badge(player)).to_have_text("Won")

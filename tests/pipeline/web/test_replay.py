@@ -28,7 +28,7 @@ def test_the_list_says_that_there_are_more_steps_and_a_reload_keeps_the_place(pa
     page.keyboard.press("ArrowRight")
     page.reload()
     expect(page.get_by_role("status")).to_have_text("Step 201 of 250: forward")
-    assert page.locator(".hand").evaluate("hand => hand.style.rotate") == "0.202turn"
+    assert "rotate(0.202turn)" in page.locator(".piece:has(.hand)").get_attribute("style")
 
 
 def test_a_run_that_is_forgotten_in_mid_replay_is_said_to_be_gone(page, store):
@@ -45,14 +45,10 @@ def test_water_fills_its_share_of_each_jug(store, served, visit):
     moves = "fill(1) pour(1,3) fill(1) fill(2) pour(2,3)"
     add_solve(store, attempt("water 26 1 25 100", moves=moves))
     page = visit(f"{served}/instances/1#step=5", viewport=PHONE)
-    expect(page.locator(".jug b")).to_have_text(["1", "0", "26"])
+    expect(page.locator(".level")).to_have_text(["1 of 1", "0 of 25", "26 of 100"])
     expect(page.get_by_text("larger than scale")).to_be_visible()
-    glasses, water = (
-        [part.bounding_box() for part in page.locator(name).all()] for name in (".glass", ".water")
-    )
-    depths = [glass["height"] - 3 for glass in glasses]  # Less its base.
-    assert water[0]["y"] == glasses[0]["y"]
-    assert [part["height"] / depth for part, depth in zip(water, depths, strict=True)] == (
-        pytest.approx([1, 0, 0.26], abs=0.005)
-    )
-    assert depths[1] / depths[2] == pytest.approx(0.25, abs=0.005)
+    heights = "parts => parts.map(part => part.getBoundingClientRect().height)"
+    glasses, water = (page.locator(name).evaluate_all(heights) for name in (".glass", ".water"))
+    shares = [depth / glass for depth, glass in zip(water, glasses, strict=True)]
+    assert shares == pytest.approx([1, 0, 0.26], abs=0.005)
+    assert glasses[1] / glasses[2] == pytest.approx(0.25, abs=0.005)

@@ -9,11 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from models.database import open_store
-from pipeline.inputs.plugins import load_rulebook
 from pipeline.web import results
-from pipeline.web.cards import own_deck
-from pipeline.web.site import Archive, Site
-from solver import Limits
+from tests.pipeline.web.archives import site_over
 from tests.pipeline.web.support import SMALL, Player
 from tests.support import Cli
 
@@ -64,8 +61,7 @@ def serve(solved, host):
 
     def start(*plugins, folder=solved.folder):
         stores.append(open_store(str(folder / "results.db")))
-        rulebook = load_rulebook([solved.folder / plugin for plugin in plugins])
-        return host(Site(own_deck({}), Limits(), archive=Archive(stores[-1], rulebook)))
+        return host(site_over(stores[-1], *(solved.folder / plugin for plugin in plugins)))
 
     yield start
     for store in stores:
@@ -137,10 +133,10 @@ def test_filtering_sorting_and_paging_in_the_browser(serve, visit, monkeypatch):
     )
     expect(page.get_by_text("of 63 results")).to_be_visible()
     page.get_by_role("row").nth(1).get_by_role("link").last.click()
-    expect(page.locator(".reading")).to_have_text("1")  # The script is listening.
+    expect(page.locator(".caption")).to_contain_text("Now: 1 ")  # The script is listening.
     page.get_by_label("Go to step").fill("12000")
     page.keyboard.press("Enter")
-    expect(page.locator(".reading")).to_have_text("12001")
+    expect(page.locator(".caption")).to_contain_text("Now: 12001 ")
     expect(page.get_by_role("row").last).to_contain_text(MARKUP)
 
 
@@ -155,19 +151,19 @@ def test_every_puzzle_is_replayed_as_a_drawing_with_exact_numbers(serve, visit):
     address = serve("countdown.py")
     page = visit(address)
     for id, part, start, goal in [
-        (1, ".reading", ["2"], ["14"]),
-        (2, ".jug b", ["0", "0"], ["4", "3"]),
-        (3, ".pile", ["ba", "c", ""], ["abc", "", ""]),
+        (1, ".caption", ["Now: 2 "], ["Now: 14 "]),
+        (2, ".level", ["0 of 5", "0 of 3"], ["4 of 5", "3 of 3"]),
+        (3, "[aria-label='tower A, a b c']", [], [""]),
         (5, ".text-form", ["<b>3</b>"], ["<b>0</b>"]),
-        (6, ".jug b", ["0", "0"], [str(4 * HUGE + 4), str(3 * HUGE + 3)]),
-        (7, ".reading", [str(HUGE + 5)], [str(HUGE + 6)]),
+        (6, ".level", ["0 of", "0 of"], [f"{4 * HUGE + 4} of", f"{3 * HUGE + 3} of"]),
+        (7, ".caption", [f"Now: {HUGE + 5} "], [f"Now: {HUGE + 6} "]),
     ]:
         page.goto(f"{address}/instances/{id}")
-        expect(page.locator(part)).to_have_text(start)
+        expect(page.locator(part)).to_contain_text(start)
         page.get_by_label("Speed").select_option("Fast")
         page.get_by_role("button", name="Animate").click()
         expect(page.get_by_role("button", name="Last")).to_be_disabled()
-        expect(page.locator(part)).to_have_text(goal)
+        expect(page.locator(part)).to_contain_text(goal)
 
 
 def test_a_chess_solution_is_stepped_through_and_then_played(serve, visit):

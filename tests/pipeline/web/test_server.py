@@ -65,7 +65,7 @@ def test_no_path_that_a_request_names_is_read(client, cli):
 def test_bad_requests_get_their_cause(client):
     for play, cause in [
         ({"instance": SMALL, "moves": ["Ra3xc2"]}, "'Ra3xc2' is not a legal capture here"),
-        ({"instance": "water 4 5 3"}, "this is a water puzzle, not a chess board"),
+        ({"instance": "water 4 0"}, "capacity must be positive, got 0"),
         ({}, "instance is missing"),
     ]:
         for route in ("position", "advice"):
@@ -114,7 +114,7 @@ def test_a_bad_board_gets_the_message_of_solve(cli):
 
 def test_describing_the_commands_imports_no_web_library():
     script = (
-        "import sys, pipeline.cli.chess, pipeline.cli.serve;"
+        "import sys, pipeline.cli.play, pipeline.cli.serve;"
         "print(sorted({'fastapi', 'starlette', 'uvicorn'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

@@ -1,0 +1,113 @@
+"""Where the game runs a puzzle's code. Given any plugin, that is a process that can be killed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from math import inf
+from time import perf_counter
+from typing import Any, TypeVar
+
+from pipeline.errors import CommandError
+from pipeline.inputs.plugin_faults import PluginFault, plugin_faults
+from pipeline.inputs.plugins import Rulebook
+from pipeline.web.cards import Card
+from pipeline.workers.sandbox import Died, Overdue, Sandbox
+from solver import IllegalMove, InvalidInstance, Limits, parse
+from solver.oneline import unknown_puzzle
+from solver.puzzle import AnyPuzzle, Catalog
+from solver.scenes import Scene, scene_of
+
+_GRACE_SECONDS = 1
+
+_Answer = TypeVar("_Answer")
+_Question = Callable[..., _Answer]
+
+
+@dataclass
+class Watch:
+    """A search calls this as it goes, and is stopped once nobody waits for its answer."""
+
+    limits: Limits
+    is_abandoned: bool = False
+
+    def __call__(self, *progress: int) -> None:
+        if self.is_abandoned:
+            raise CommandError("the search was stopped")
+
+
+class Referee:
+    def __init__(self, rulebook: Rulebook, limits: Limits) -> None:
+        self.rulebook, self.limits = rulebook, limits
+        self._idle: dict[bool, list[Sandbox]] = defaultdict(list)
+        """Searches have their own, so that a move never waits for a process to start."""
+
+    def ask(self, question: _Question[_Answer], instance: str, *more: object) -> _Answer:
+        """What `question(scene, *more)` gives."""
+        return self.call(self.limits.seconds, None, partial(_with_scene, question), instance, *more)
+
+    def search(
+        self, question: _Question[_Answer], instance: str, watch: Watch, *more: object
+    ) -> _Answer:
+        """The same for `question(scene, watch, *more)`, which may also build tables."""
+        seconds = watch.limits.seconds and 2 * watch.limits.seconds
+        return self.call(seconds, watch, partial(_with_scene, question), instance, watch, *more)
+
+    def survey(
+        self, question: _Question[_Answer], cards: Iterable[Card], seconds: float | None = None
+    ) -> dict[str, _Answer]:
+        """By instance, as many answers as the time allows, less those that a plugin fails to give.
+
+        Each card may take a quarter of the time that is left, so a hard one starves no others.
+        """
+        end, answers = perf_counter() + (seconds or self.limits.seconds or inf), {}
+        for line in filter(None, (card.instance for card in cards)):
+            if (left := end - perf_counter()) > 0:
+                share = self.limits._replace(seconds=left / 4 if left < inf else None)
+                with suppress(CommandError):
+                    answers[line] = self.search(question, line, Watch(share))
+        return answers
+
+    def call(
+        self, seconds: float | None, watch: Watch | None, work: _Question[_Answer], *more: object
+    ) -> _Answer:
+        """What `work(catalog, *more)` gives."""
+        if not self.rulebook.plugin_hashes:
+            return work(self.rulebook.catalog, *more)
+        idle = self._idle[bool(watch)]
+        try:
+            sandbox = idle.pop()
+        except IndexError:  # A fork would keep the server's connections open, and its locks shut.
+            sandbox = Sandbox(self.rulebook.files, start_method="spawn")
+        sandbox.pulse = watch
+        try:
+            return sandbox.call((seconds or inf) + _GRACE_SECONDS, work, *more)
+        except Overdue:
+            raise PluginFault("the plugin passed its --timeout, and was stopped") from None
+        except Died:
+            raise PluginFault("the plugin crashed its process") from None
+        finally:
+            idle.append(sandbox)
+
+
+def _with_scene(
+    question: _Question[_Answer], catalog: Catalog, instance: str, *more: object
+) -> _Answer:
+    if (name := puzzle_of(instance)) not in catalog:
+        raise unknown_puzzle(name, catalog)
+    with plugin_faults(catalog[name]):
+        try:
+            return question(_scene(catalog[name], instance), *more)
+        except (IllegalMove, InvalidInstance) as error:
+            raise CommandError(str(error)) from error
+
+
+def puzzle_of(instance: str) -> str:
+    return instance.strip().partition(" ")[0].lower()
+
+
+@lru_cache(maxsize=16)
+def _scene(kind: type[AnyPuzzle], instance: str) -> Scene[Any]:
+    """Kept, since a scene learns about its puzzle."""
+    return scene_of(parse(instance, {kind.name: kind}))

@@ -1,0 +1,115 @@
+"""The pieces and gestures that a board gets with no code of its own."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from examples.pegs import Pegs
+from examples.rush_hour import RushHour
+from examples.sokoban import Sokoban
+from examples.tiles import Tiles
+from solver import CellPuzzle, Rule, parse
+from solver.scenes import scene_of
+from solver.scenes.pictures import RED
+
+
+class BareRushHour(RushHour):
+    """Parts are not inherited, so this has no scene."""
+
+
+CATALOG = {kind.name: kind for kind in (Pegs, BareRushHour, Sokoban, Tiles)}
+
+
+@dataclass
+class Board(CellPuzzle):
+    cells: str
+    width: int
+    listed: list
+
+    def start(self):
+        return self.cells
+
+    def rules(self):
+        return self.listed
+
+    def goal_patterns(self):
+        return [{0: "?"}, {1: "?"}]
+
+    def cell_places(self):
+        return [divmod(cell, self.width) for cell in range(len(self.cells))]
+
+
+def gestures(puzzle):
+    """Such as `L 12>11 12 ArrowLeft`: the move, a drag, a tap and a key. A place is two digits."""
+
+    def short(name):
+        return "".join(filter(str.isdigit, name or ""))
+
+    return [
+        " ".join(
+            filter(
+                None,
+                [*g.moves, f"{short(g.source)}>{short(g.target)}".strip(">"), short(g.tap), g.key],
+            )
+        )
+        for g in scene_of(puzzle).all_gestures(puzzle.start())
+    ]
+
+
+def picture(puzzle):
+    return scene_of(puzzle).picture(puzzle.start())
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("pegs oo.oo", ["a1-c1 11>13", "e1-c1 15>13"]),
+        ("tiles 1,2/3,0", ["U 12>22 12 ArrowUp", "L 21>22 21 ArrowLeft"]),
+        ("sokoban ######|#-@$.#|######", ["l 23>22 22 ArrowLeft", "R 23>24 24 ArrowRight"]),
+        (f"rush-hour {'o' * 12}oAAoox{'o' * 18}", ["A-1 32>31", "A+1 33>34", "A+2 33>35"]),
+    ],
+)
+def test_a_gesture_follows_the_piece_that_made_the_move(line, expected):
+    assert gestures(parse(line, CATALOG)) == expected
+
+
+def test_a_light_is_tapped_even_where_lights_seem_to_slide():
+    def toggle(*lights):
+        return tuple("#."[light == "#"] for light in lights)
+
+    def cross(y, x):
+        return tuple(n for n in range(9) if abs(n // 3 - y) + abs(n % 3 - x) < 2)
+
+    places = [divmod(cell, 3) for cell in range(9)]
+    rules = [Rule(f"press{y}{x}", changes={cross(y, x): toggle}) for y, x in places]
+    lights = Board("##.......", 3, rules)
+    assert gestures(lights) == [f"press{y}{x} {y + 1}{x + 1}" for y, x in places]
+    assert [piece.kind for piece in picture(lights).pieces] == ["#", "#"]
+
+
+def test_a_turn_is_made_by_dragging_any_of_its_pieces_and_takes_no_arrow_key():
+    rules = [Rule("R", copies={0: 2, 1: 0, 2: 1}), Rule("F", copies={0: 1, 1: 0})]
+    expected = ["R 11>12", "R 12>13", "R 13>11", "F 11>12", "F 12>11"]
+    assert gestures(Board("abc", 3, rules)) == expected
+
+
+def test_a_block_is_one_piece_and_either_square_ahead_of_it_is_a_target():
+    slide = Rule("on", {0: "A", 2: "."}, {0: ".", 3: ".", 2: "A", 5: "A"})
+    block = Board("AA.AA.", 3, [slide])
+    assert gestures(block) == ["on 12>13", "on 22>23"]
+    assert [len(piece.spots) for piece in picture(block).pieces] == [4]
+
+
+def test_the_car_with_the_goal_is_the_only_red_one_and_all_colours_differ():
+    puzzle = parse("rush-hour DoFoGGDoFCCIXXBEHIKKBEHJLLBooJxooooJ", CATALOG)
+    pieces = picture(puzzle).pieces
+    assert [piece.kind for piece in pieces if piece.colour == RED] == ["X"]
+    assert len({piece.colour for piece in pieces}) == len(pieces) == 12
+
+
+def test_sokoban_marks_its_goals_keeps_boxes_apart_and_has_no_floor_outside():
+    drawn = picture(parse("sokoban -######|##----#|#@-..-#|#---$$#|#######", CATALOG))
+    spots = [spot for row in drawn.spots for spot in row]
+    assert spots[0].name == "row 1 column 2"
+    assert [spot.name for spot in spots if spot.note] == ["row 3 column 4", "row 3 column 5"]
+    assert [piece.kind for piece in drawn.pieces] == ["@", "$", "$"]

@@ -10,9 +10,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from types import MappingProxyType
 from typing import Self
 
-from solver import CellPuzzle, InvalidInstance, Rule
+from solver import CellPuzzle, InvalidInstance, Parts, Rule
+from solver.scenes import Gesture, GridScene
 
 Vector = tuple[int, ...]
 Stickers = tuple[int, ...]
@@ -41,11 +43,55 @@ CELLS: list[tuple[Vector, Vector]] = [
 SOLVED = tuple(range(len(CELLS)))
 
 
+class Net(GridScene["Cube"]):
+    """The cube unfolded, with each sticker named for the face to which it belongs."""
+
+    controls = "Click a face's centre, and choose its turn."
+    colours = MappingProxyType(
+        dict(
+            zip(
+                FACES,
+                ["white", "gold", "limegreen", "royalblue", "darkorange", "crimson"],
+                strict=True,
+            )
+        )
+    )
+    # For each face, the row and column of its centre, and the faces below it and to its right.
+    layout = MappingProxyType(
+        {
+            "U": (1, 4, "FR"),
+            "L": (4, 1, "DF"),
+            "F": (4, 4, "DR"),
+            "R": (4, 7, "DB"),
+            "B": (4, 10, "DL"),
+            "D": (7, 4, "BR"),
+        }
+    )
+
+    def squares(self, state: Stickers) -> list[list[str | None]]:
+        rows: list[list[str | None]] = [[None] * 12 for _ in range(9)]
+        for (piece, _), cell in zip(CELLS, SOLVED, strict=True):
+            y, x, (down, right) = self.layout[face := "UDFBLR"[cell // 8]]
+            rows[y][x] = face
+            rows[y + dot(piece, FACES[down])][x + dot(piece, FACES[right])] = "UDFBLR"[
+                state[cell] // 8
+            ]
+        return rows
+
+    def goal(self) -> str:
+        return "Goal: one colour on each face"
+
+    def gestures(self, before: Stickers, move: str, after: Stickers) -> list[Gesture]:
+        y, x, _ = self.layout[move[0]]
+        return [Gesture([move], tap=f"row {y + 1} column {x + 1}")]
+
+
 @dataclass
 class Cube(CellPuzzle[Stickers]):
     scramble: list[str]
 
     name = "cube"
+    optional_parts = Parts(scene=Net)
 
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:

@@ -1,14 +1,26 @@
 """A state as rows of labelled squares. Its pieces and gestures are worked out from play."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 from typing import Any, ClassVar
 
 from solver.cell_puzzle import CellPuzzle
 from solver.puzzle import Kind
 from solver.rules.rule import choices
-from solver.scenes.pictures import RED, Picture, Piece, Shape, Spot, box, palette, shape, text
+from solver.scenes.pictures import (
+    RED,
+    Box,
+    Picture,
+    Piece,
+    Shape,
+    Spot,
+    box,
+    palette,
+    rulers,
+    shape,
+    text,
+)
 from solver.scenes.scene import Gesture, Scene
 from solver.scenes.squares import (
     Habits,
@@ -83,13 +95,17 @@ class GridScene(Scene[Kind]):
         for place in squares:
             spots.setdefault(place[0], []).append(self._spot(place, labels.get(place)))
         pieces = self._pieces({place: labels[place] for place in labels if place not in walls})
-        view = left, top, max(columns) - left + 1, max(rows) - top + 1
+        view: Box = left, top, max(columns) - left + 1, max(rows) - top + 1
+        if self._ranks:
+            view, names = rulers(self._ranks, max(columns) + 1)
+            ground += names
         return Picture(view, ground, list(spots.values()), list(pieces), self.goal())
 
     def gestures(self, before: Any, move: str, after: Any) -> list[Gesture]:
         old, new = self._labels(before), self._labels(after)
+        name = partial(_name, self._ranks)
         ways = slides(old, new, self._large) if self._habits.carries else []
-        gestures = [Gesture([move], _name(source), _name(target)) for source, target in ways]
+        gestures = [Gesture([move], name(source), name(target)) for source, target in ways]
         if len(ways) == 1 and len(self._squares(before)) - 1 == len(old) == len(new):
             gestures[0].tap = gestures[0].source  # With one gap, the target goes without saying.
         elif len(ways) == 1 and self.is_steered:
@@ -97,9 +113,9 @@ class GridScene(Scene[Kind]):
         if gestures or self.is_steered:
             return gestures
         if len(places := changed(old, new)) == 2:  # Something has passed from one to the other.
-            return [Gesture([move], *map(_name, pair)) for pair in (places, places[::-1])]
+            return [Gesture([move], *map(name, pair)) for pair in (places, places[::-1])]
         taps = places if self._habits.carries else middles(places)
-        return [Gesture([move], tap=_name(place)) for place in taps]
+        return [Gesture([move], tap=name(place)) for place in taps]
 
     def _squares(self, state: Any) -> Labels:
         rows = enumerate(self.squares(state))
@@ -109,7 +125,8 @@ class GridScene(Scene[Kind]):
         return {place: v for place, v in self._squares(state).items() if v not in self.empty}
 
     def _spot(self, place: Place, label: str | None) -> Spot:
-        name, holds = _name(place), "wall" if label in self._walls else label or "empty"
+        name = _name(self._ranks, place)
+        holds = "wall" if label in self._walls else label or "empty"
         piece = f"The {label} on {name}" if label and label not in self._walls else ""
         note = f"goal for {self._marks[place]}" if place in self._marks else ""
         return Spot(name, (place[1], place[0], 1, 1), holds, piece, note)
@@ -154,7 +171,8 @@ class GridScene(Scene[Kind]):
             text("label", words, x, y, 0.45),
         ]
         where = f"translate({left}px, {top}px)"
-        return Piece(label, where, shapes, [*map(_name, places)], self._colour(label))
+        spots = [_name(self._ranks, place) for place in places]
+        return Piece(label, where, shapes, spots, self._colour(label))
 
     def _colour(self, label: str) -> str:
         unforeseen = f"hsl({137 * sum(map(ord, label))} 55% 70%)"
@@ -176,7 +194,7 @@ class GridScene(Scene[Kind]):
 
     @cached_property
     def _habits(self) -> Habits:
-        moves = [(self._labels(before), self._labels(after)) for before, _, after in self.walk()]
+        moves = [(self._labels(old), move, self._labels(new)) for old, move, new in self.walk()]
         return Habits(self._labels(self.puzzle.start()), moves)
 
     @cached_property
@@ -187,6 +205,14 @@ class GridScene(Scene[Kind]):
     def _large(self) -> list[str]:
         return [*filter(self._habits.spans_squares, self._habits.labels.difference(_UNLETTERED))]
 
+    @cached_property
+    def _ranks(self) -> Sequence[int]:
+        """Each row's number, if moves name their squares as in `c2`, from the top or the bottom."""
+        down = range(1, len(self.squares(self.puzzle.start())) + 1)
+        fitting = (r for r in (down, down[::-1]) if self._habits.names_squares(partial(_name, r)))
+        return next(fitting, ())
 
-def _name(place: Place) -> str:
-    return f"row {place[0] + 1} column {place[1] + 1}"
+
+def _name(ranks: Sequence[int], place: Place) -> str:
+    y, x = place
+    return f"{chr(ord('a') + x)}{ranks[y]}" if y < len(ranks) else f"row {y + 1} column {x + 1}"

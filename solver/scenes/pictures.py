@@ -81,6 +81,16 @@ def text(css: str, words: str, x: float, y: float, size: float, width: float = 0
     return shape("text", css, words, transform=f"translate({x:g} {y:g}) scale({size / 100:g})")
 
 
+def rulers(ranks: Sequence[int], files: int) -> tuple[Box, list[Shape]]:
+    """Numbers beside a board's rows and letters below its columns, and a view with room for them."""
+    rows = len(ranks)
+    edge = min(max(rows, files) / 16, 0.8)
+    numbers = [(str(rank), -edge / 2, y + 0.5) for y, rank in enumerate(ranks)]
+    letters = [(chr(ord("a") + x), x + 0.5, rows + edge / 2) for x in range(files)]
+    shapes = [text("faint", *label, 0.6 * edge) for label in numbers + letters]
+    return (-edge, 0, files + edge, rows + edge), shapes
+
+
 def palette(labels: Iterable[str], *, red: bool = True) -> dict[str, str]:
     """A colour for each label, with the first few far apart."""
     return dict(zip(sorted(set(labels)), cycle([RED] * red + [*_NOT_RED]), strict=False))

@@ -6,7 +6,7 @@ Some play tells the rest: A is one piece because it is joined, and always keeps 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from math import dist
 
 Place = tuple[int, int]
@@ -16,13 +16,21 @@ Labels = Mapping[Place, str]
 
 
 class Habits:
-    """What is seen to hold over some moves, each a board before and after."""
+    """What is seen to hold over some moves, each with the board before and after it."""
 
-    def __init__(self, start: Labels, moves: Sequence[tuple[Labels, Labels]]) -> None:
-        self._boards = [start, *(after for _, after in moves)]
+    def __init__(self, start: Labels, moves: Sequence[tuple[Labels, str, Labels]]) -> None:
+        self._boards = [start, *(after for _, _, after in moves)]
+        self._moves = moves
         self.labels = {label for board in self._boards for label in board.values()}
-        self.carries = all(Counter(new.values()) <= Counter(old.values()) for old, new in moves)
+        self.carries = all(Counter(new.values()) <= Counter(old.values()) for old, _, new in moves)
         """Whether moves only carry and take pieces. Switching on a light makes one."""
+
+    def names_squares(self, name: Callable[[Place], str]) -> bool:
+        """Whether each move's text has this name of a square that it changes."""
+        return bool(self._moves) and all(
+            any(name(place) in move for place in changed(old, new))
+            for old, move, new in self._moves
+        )
 
     def stands_still(self, label: str) -> bool:
         first = places_of(label, self._boards[0])

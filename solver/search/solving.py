@@ -6,7 +6,7 @@ from typing import Any
 from solver.limits import UNLIMITED, Limits
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result
-from solver.search.budget import LimitReached
+from solver.search.budget import LimitReached, Watcher
 from solver.search.checking import checked
 from solver.search.registry import needing_tables
 from solver.search.searching import search
@@ -18,17 +18,25 @@ def solve(
     limits: Limits = UNLIMITED,
     *,
     start: State | None = None,
+    watcher: Watcher | None = None,
 ) -> Result:
-    state, tables = puzzle.start() if start is None else start, tables_for(puzzle, engine, limits)
-    return checked(puzzle, state, search(puzzle, state, engine, limits, tables), tables)
+    state = puzzle.start() if start is None else start
+    tables = tables_for(puzzle, engine, limits, watcher=watcher)
+    return checked(puzzle, state, search(puzzle, state, engine, limits, tables, watcher), tables)
 
 
-def tables_for(puzzle: AnyPuzzle, engine: Engine, limits: Limits, count: int = 1) -> dict[str, Any]:
+def tables_for(
+    puzzle: AnyPuzzle,
+    engine: Engine,
+    limits: Limits,
+    count: int = 1,
+    watcher: Watcher | None = None,
+) -> dict[str, Any]:
     """Those that will repay so many searches, and that can be had within the limits."""
     tables = {}
     for each in needing_tables(engine, puzzle, count, workers=1):
         from solver.search.distance_tables import prepare_tables
 
         with suppress(LimitReached):  # Another engine runs.
-            tables.update(prepare_tables(each.recipes(puzzle), limits))
+            tables.update(prepare_tables(each.recipes(puzzle), limits, watcher))
     return tables

@@ -8,6 +8,8 @@ import pytest
 from pipeline.cli.app import application
 from pipeline.errors import BadNews, CommandError
 from pipeline.teaching import handouts
+from solver.puzzles import BUILT_IN
+from solver.reading import Context, read_one
 from tests.support import ROOT
 
 
@@ -34,13 +36,15 @@ def test_a_seed_gives_the_same_files_in_every_process(cli):
     assert contents(cli.folder / "a") == contents(cli.folder / "b")
 
 
-@pytest.mark.parametrize(("deck", "rules"), [("deck", ""), ("solo-deck", "--set rules=solo")])
+@pytest.mark.parametrize(("deck", "rules"), [("chess", ""), ("solo-chess", "--set rules=solo")])
 def test_the_documented_commands_make_the_games_deck(generate, deck, rules):
     manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     for line in re.findall(r"(?m)^pipeline generate (chess deck/.*)", manual):
         generate(f"{line} {rules}")
     assert len(contents("deck")) == 40
-    assert contents("deck") == contents(ROOT / "pipeline" / "web" / deck)
+    made = [read_one(text.encode(), "", Context(BUILT_IN)) for text in contents("deck").values()]
+    ours = "".join(contents(ROOT / "pipeline" / "web" / "decks" / deck).values())
+    assert list(map(str, made)) == ours.splitlines()
 
 
 def test_a_roster_gives_each_name_three_bare_towers_and_may_grow(generate):

@@ -1,9 +1,11 @@
 """The pieces and gestures that a board gets with no code of its own."""
 
+import re
 from dataclasses import dataclass
 
 import pytest
 
+from examples.lunar_lockout import LunarLockout
 from examples.pegs import Pegs
 from examples.rush_hour import RushHour
 from examples.sokoban import Sokoban
@@ -17,7 +19,7 @@ class BareRushHour(RushHour):
     """Parts are not inherited, so this has no scene."""
 
 
-CATALOG = {kind.name: kind for kind in (Pegs, BareRushHour, Sokoban, Tiles)}
+CATALOG = {kind.name: kind for kind in (LunarLockout, Pegs, BareRushHour, Sokoban, Tiles)}
 
 
 @dataclass
@@ -40,10 +42,10 @@ class Board(CellPuzzle):
 
 
 def gestures(puzzle):
-    """Such as `L 12>11 12 ArrowLeft`: the move, a drag, a tap and a key. A place is two digits."""
+    """Such as `L 12>11 12 ArrowLeft`: the move, a drag, a tap and a key. A place may be two digits."""
 
     def short(name):
-        return "".join(filter(str.isdigit, name or ""))
+        return re.sub("row | column ", "", name or "")
 
     return [
         " ".join(
@@ -63,7 +65,8 @@ def picture(puzzle):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("pegs oo.oo", ["a1-c1 11>13", "e1-c1 15>13"]),
+        ("pegs oo.oo", ["a1-c1 a1>c1", "e1-c1 e1>c1"]),
+        ("lunar-lockout X..o.....................", ["d5L d5>b5", "a5R a5>c5"]),
         ("tiles 1,2/3,0", ["U 12>22 12 ArrowUp", "L 21>22 21 ArrowLeft"]),
         ("sokoban ######|#-@$.#|######", ["l 23>22 22 ArrowLeft", "R 23>24 24 ArrowRight"]),
         (f"rush-hour {'o' * 12}oAAoox{'o' * 18}", ["A-1 32>31", "A+1 33>34", "A+2 33>35"]),

@@ -8,6 +8,7 @@ from solver.puzzles.chess.board import EMPTY, PIECE_NAMES, square_name
 from solver.puzzles.chess.grading import chess_grade
 from solver.puzzles.chess.rules import Chess, Position
 from solver.scenes import Gesture, Picture, Piece, Scene, Spot, box, shape, text
+from solver.scenes.pictures import rulers
 
 _CAPTURE = re.compile(r"[A-Z]([a-z][0-9]+)x([a-z][0-9]+)")
 
@@ -27,24 +28,18 @@ class ChessScene(Scene[Chess]):
 
     def picture(self, state: Position) -> Picture:
         rows, columns = len(self.puzzle.rows), len(self.puzzle.rows[0])
-        edge = min(max(rows, columns) / 20, 0.8)
         spots = [
             [Spot(square_name((y, x), rows), (x, y, 1, 1), "empty") for x in range(columns)]
             for y in range(rows)
         ]
-        dark = [
-            row[x].box for y, row in enumerate(spots) for x in range(columns) if (rows - y + x) % 2
-        ]
-        ground = [box("light", (0, 0, columns, rows)), box("dark", *dark)]
-        for y, row in enumerate(spots):
-            ground.append(text("faint", row[0].name[1:], -edge / 2, y + 0.5, 0.6 * edge))
-        for x, spot in enumerate(spots[0]):
-            ground.append(text("faint", spot.name[0], x + 0.5, rows + edge / 2, 0.6 * edge))
+        dark = [(x, y, 1, 1) for y in range(rows) for x in range((rows - y + 1) % 2, columns, 2)]
+        view, labels = rulers(range(rows, 0, -1), columns)
+        ground = [box("light", (0, 0, columns, rows)), box("dark", *dark), *labels]
         lefts = state.captures_left or [None] * len(state.pieces)
         men = zip(self.puzzle.posts, state.pieces, lefts, strict=True)
         pieces = [_put(spots[y][x], man, left) for (y, x), man, left in men if man != EMPTY]
         caption = "Solo rules" * (self.puzzle.rules == "solo")
-        return Picture((-edge, 0, columns + edge, rows + edge), ground, spots, pieces, caption)
+        return Picture(view, ground, spots, pieces, caption)
 
     def comment(self, state: Position) -> str:
         left = len(state.pieces) - state.pieces.count(EMPTY)

@@ -67,6 +67,15 @@ def test_our_own_deck_is_graded_for_its_rules_and_can_all_be_won(rules):
         assert chess_grade(board) == card.level.lower()
 
 
+def test_the_other_decks_of_our_own_rise_in_length():
+    _, *decks = dealt().decks
+    assert [deck.puzzle for deck in decks] == ["clock", "fruitcake", "water"]
+    for deck in decks:
+        assert deck.levels == {"Beginner": 1, "Intermediate": 11, "Advanced": 21, "Expert": 31}
+        lengths = [solve(card.instance).length for card in deck.cards]
+        assert (len(lengths), lengths) == (40, sorted(lengths))
+
+
 def test_the_command_names_the_boards_that_have_no_solution(cli):
     cli.write("deck/a.txt", "chess RPPP")
     cli.write("deck/b.txt", "chess RP")

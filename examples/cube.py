@@ -70,12 +70,10 @@ class Net(GridScene["Cube"]):
 
     def squares(self, state: Stickers) -> list[list[str | None]]:
         rows: list[list[str | None]] = [[None] * 12 for _ in range(9)]
-        for (piece, _), cell in zip(CELLS, SOLVED, strict=True):
-            y, x, (down, right) = self.layout[face := "UDFBLR"[cell // 8]]
-            rows[y][x] = face
-            rows[y + dot(piece, FACES[down])][x + dot(piece, FACES[right])] = "UDFBLR"[
-                state[cell] // 8
-            ]
+        for cell, (piece, _) in enumerate(CELLS):
+            y, x, sides = self.layout[face := "UDFBLR"[cell // 8]]
+            down, right = (dot(piece, FACES[side]) for side in sides)
+            rows[y][x], rows[y + down][x + right] = face, "UDFBLR"[state[cell] // 8]
         return rows
 
     def goal(self) -> str:

@@ -30,7 +30,7 @@ whether the kernels are compiled, and `pipeline --install-completion` sets up yo
 |---|---|
 | `PIPELINE_DB` | The store, unless `--db` is given |
 | `PIPELINE_CACHE` | The folder for distance tables and for builds of other revisions. By default `puzzle-pipeline` in your cache folder (`~/.cache` on Linux). It is safe to delete |
-| `PIPELINE_DATA` | The folder for your progress in the chess game, and the browser's token. By default `puzzle-pipeline` in your data folder |
+| `PIPELINE_DATA` | The folder for your progress in the game, and the browser's token. By default `puzzle-pipeline` in your data folder |
 | `PIPELINE_START_METHOD` | `fork` (the default on Linux) or `spawn` |
 | `PIPELINE_JOURNAL_MODE` | `wal` or `delete`. By default `wal` only on a file system that is known to be local |
 

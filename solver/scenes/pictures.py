@@ -82,7 +82,7 @@ def text(css: str, words: str, x: float, y: float, size: float, width: float = 0
 
 
 def rulers(ranks: Sequence[int], files: int) -> tuple[Box, list[Shape]]:
-    """Numbers beside a board's rows and letters below its columns, and a view with room for them."""
+    """A board's view, with room for the numbers of its rows and the letters of its columns."""
     rows = len(ranks)
     edge = min(max(rows, files) / 16, 0.8)
     numbers = [(str(rank), -edge / 2, y + 0.5) for y, rank in enumerate(ranks)]

@@ -42,7 +42,7 @@ class Board(CellPuzzle):
 
 
 def gestures(puzzle):
-    """Such as `L 12>11 12 ArrowLeft`: the move, a drag, a tap and a key. A place may be two digits."""
+    """Such as `L 12>11 12 ArrowLeft`: the move, a drag, a tap and a key."""
 
     def short(name):
         return re.sub("row | column ", "", name or "")

@@ -30,6 +30,25 @@ class Directed(Listed):
         self.start_distance = self.distances[0] - 1 if self.distances[0] else None
         self._count_layers()
 
+    def sweep_there_and_back(self, length: int, most: word) -> bool:
+        """Distances to the goals at that length, exact along shortest solutions. See `sweep`."""
+        self.layers_wanted = length + 1
+        if not self.sweep(self.kernel.start, most):
+            return False
+        end: word = self.found - self.layers[-1]
+        number: word
+        for number in range(self.found):
+            state: words = self.states + number * self.width
+            self.distances[number] = number >= end and self.kernel.is_goal(state)
+        for size in reversed(self.layers[:-1]):
+            self.share(FROM_CHILDREN, end - size, end, self.parents)
+            end -= size
+        self._count_layers()
+        return True
+
+    def advance(self, most: word) -> cython.bint:
+        return len(self.layers) == self.layers_wanted or Listed.advance(self, most)
+
     def farthest_first(self) -> object:
         """Each state with its distance, or None. Those at one distance are chained by `nexts`."""
         block: Block = Block(self.account)

@@ -137,15 +137,14 @@ def test_cell_puzzles_agree_with_playing_every_game(seed):
 
 
 @needs_kernels
-def test_reading_tables_agrees_with_sweeping(monkeypatch):
+def test_tables_searches_and_both_sweeps_agree(monkeypatch):
     puzzle = parse("tiles 8,6,7/2,5,4/3,0,1", {"tiles": Tiles})
-    with monkeypatch.context() as patch:
-        patch.setattr(corridor, "_swept", None)
-        read = list(solver.solutions(puzzle))
-    monkeypatch.setattr(corridor, "tables_for", lambda *_: {})
-    monkeypatch.setattr(corridor, "_meets_quickly", lambda _: False)
-    assert list(solver.solutions(puzzle)) == read
-    assert len(read) == solver.explore(puzzle).solutions == 40
+    found = [list(solver.solutions(puzzle))]
+    for way in "tables_for", "_meets_quickly", "_listed":
+        monkeypatch.setattr(corridor, way, lambda *_: {})
+        found.append(list(solver.solutions(puzzle)))
+    assert found == [found[0]] * 4
+    assert len(found[0]) == solver.explore(puzzle).solutions == 40
 
 
 class Town(Puzzle[tuple[int, int]]):

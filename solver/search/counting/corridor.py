@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
+from solver import kernels
 from solver.errors import FalseClaim
 from solver.limits import Limits
 from solver.puzzle import AnyPuzzle, Backwards, Moves
@@ -11,9 +13,12 @@ from solver.result import Engine, Result, Status
 from solver.search import checked, search
 from solver.search.budget import Budget, LimitReached, Meter
 from solver.search.counting.solutions import Corridor, Solutions
+from solver.search.exploring import exact_kernel
+from solver.search.exploring.compiled import FEW_STATES
 from solver.search.solving import tables_for
 from solver.shortcuts import trusted
 
+_COMPILED_SPEED = 200
 _SEARCHES = 1000
 """About as many as it takes to try each move from each state of an instance's solutions."""
 
@@ -26,14 +31,17 @@ def shortest_solutions(puzzle: AnyPuzzle, limits: Limits) -> Solutions:
     def searched(state: Any) -> Result:
         return search(puzzle, state, Engine.AUTO, budget.left(), tables)
 
-    length = _length(checked(puzzle, start, searched(start), tables), budget)
+    length = _length(first := checked(puzzle, start, searched(start), tables), budget)
     rules, meter = trusted(puzzle), Meter(budget)
     if length is None:
         return Solutions(rules, meter, lambda state, step: False)
     if tables or _meets_quickly(rules):  # Then even these searches beat one sweep in Python.
         distance = cache(lambda state: _length(searched(state), budget))
         return Solutions(rules, meter, lambda state, step: distance(state) == length - step)
-    return Solutions(rules, meter, None if rules.equal_lengths else _swept(rules, length, meter))
+    if rules.equal_lengths:
+        return Solutions(rules, meter)
+    corridor = _listed(puzzle, length, first.states, budget) or _swept(rules, length, meter)
+    return Solutions(rules, meter, corridor)
 
 
 def _meets_quickly(puzzle: AnyPuzzle) -> bool:
@@ -51,6 +59,18 @@ def _length(result: Result, budget: Budget) -> int | None:
     if not result.status.settled:
         raise LimitReached(result.status, str(result.message))
     return result.length
+
+
+def _listed(puzzle: AnyPuzzle, length: int, searched: int, budget: Budget) -> Corridor | None:
+    """By a compiled sweep from the start, unless that meets far more states than the search did."""
+    if not (kernel := exact_kernel(puzzle)):
+        return None
+    space = kernels.module("directed").Directed(kernel, budget)
+    if not space.sweep_there_and_back(length, FEW_STATES + _COMPILED_SPEED * searched):
+        return None
+    alive = takewhile(lambda each: each[1] is not None, space.farthest_first())
+    distances = {state: left for packed, left in alive for state in kernel.positions(packed)}
+    return lambda state, step: distances.get(state) == length - step
 
 
 def _swept(puzzle: AnyPuzzle, length: int, meter: Meter) -> Corridor:

@@ -5,10 +5,11 @@ An author's `canonical` speaks only of states, so it makes twins of two starts u
 """
 
 from collections.abc import Hashable
+from itertools import islice
 
 from solver.puzzle import AnyPuzzle
 from solver.search.exploring.explorer import agree
-from solver.search.paths import states_near
+from solver.search.paths import nearest_states
 from solver.shortcuts import trusted
 
 _SAMPLES = 1000
@@ -37,5 +38,5 @@ class Twins:
         """Whether one of the levels that have this start has its rules."""
         if (moved := level.starting_at(start)) is not None:
             return str(moved) in self._known
-        samples = states_near(level, _SAMPLES)
+        samples = list(islice(nearest_states(level), _SAMPLES))
         return any(level.goals() == each.goals() and agree(level, each, samples) for each in others)

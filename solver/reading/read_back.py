@@ -1,6 +1,6 @@
 """What an instance loses by being printed and read back, which is how the workers get it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from itertools import islice
@@ -8,6 +8,7 @@ from typing import Any
 
 from solver.cell_puzzle import CellPuzzle
 from solver.puzzle import AnyPuzzle
+from solver.search.paths import nearest_states
 
 _FEW_STATES, _MANY_STATES = 100, 30_000
 """How many of a plain puzzle's states are compared: many if its rules read a field that differs."""
@@ -45,7 +46,7 @@ def lost_part(
         if "kernel" not in puzzle._outdated:  # It has no rules but those.
             return None
     fields -= _differing_fields(again, read_back())  # A function, say, is equal only to itself.
-    states = list(islice(nearest := _nearest(puzzle), _FEW_STATES))
+    states = list(islice(nearest := nearest_states(puzzle), _FEW_STATES))
     fields &= _fields_read(puzzle, lambda p: [(p.is_goal(s), *p.moves(s)) for s in states])
     states += islice(nearest, _MANY_STATES if fields else 0)
     for state in (*states, *puzzle.goals(), *again.goals()):
@@ -85,16 +86,6 @@ def _fields_read(puzzle: AnyPuzzle, use: Callable[[AnyPuzzle], object]) -> set[s
     object.__setattr__(watched, "__class__", kind)
     use(watched)
     return read
-
-
-def _nearest(puzzle: AnyPuzzle) -> Iterator[Any]:
-    queue, seen = [puzzle.start()], {puzzle.start()}
-    for state in queue:
-        yield state
-        for _, child in puzzle.moves(state):
-            if child not in seen:
-                seen.add(child)
-                queue.append(child)
 
 
 def _same_members(one: list[Any], other: list[Any]) -> bool:

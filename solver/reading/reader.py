@@ -19,6 +19,7 @@ from solver.reading.formats import Format, Reading, TwoReadings, choose_reading
 from solver.reading.options import split_options
 from solver.reading.page import Page
 from solver.reading.text import Line, byte_count, has_word, plain, tokens, without_comment
+from solver.search.paths import nearest_states
 
 _MOVES_SAMPLED = 100
 
@@ -180,9 +181,5 @@ def _move_words(puzzle: AnyPuzzle) -> set[str]:
 
 def _moves(puzzle: AnyPuzzle) -> Iterator[str]:
     if isinstance(puzzle, CellPuzzle):
-        yield from (rule.move for rule in puzzle.rules())
-        return
-    for state in (states := [puzzle.start()]):
-        for move, after in puzzle.moves(state):
-            states.append(after)
-            yield move
+        return (rule.move for rule in puzzle.rules())
+    return (move for state in nearest_states(puzzle) for move, _ in puzzle.moves(state))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import reduce
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from solver.errors import IllegalMove
 from solver.puzzle import Puzzle, State, move_player
@@ -23,13 +23,15 @@ def replay(puzzle: Puzzle[State], moves: Iterable[str]) -> Iterator[State]:
     return accumulate(moves, move_player(puzzle), initial=puzzle.start())
 
 
-def states_near(puzzle: Puzzle[State], most: int) -> list[State]:
-    """So many of the states that are nearest the start."""
-    states, seen = [puzzle.start()], set()
-    for state in islice(states, most):
-        seen.add(state)
-        states += [after for _, after in puzzle.moves(state) if after not in seen]
-    return states[:most]
+def nearest_states(puzzle: Puzzle[State]) -> Iterator[State]:
+    """All that the start can reach, breadth first."""
+    queue, seen = [puzzle.start()], {puzzle.start()}
+    for state in queue:
+        yield state
+        for _, child in puzzle.moves(state):
+            if child not in seen:
+                seen.add(child)
+                queue.append(child)
 
 
 def check_path(puzzle: Puzzle[State], start: State, moves: Iterable[str]) -> None:

@@ -25,45 +25,38 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 _Instance = TypeVar("_Instance")
 
 
-class Loaded(NamedTuple):
-    """A file's bytes, or why they could not be read."""
-
-    path: str
-    data: bytes | InvalidInstance
-
-    def entries(self, context: Context) -> Iterator[Entry]:
-        """At least one. A file that could not be read is one entry, with the cause."""
-        if isinstance(self.data, InvalidInstance):
-            return iter([Entry(0, None, self.data, None)])
-        return read_entries(self.data, self.path, context)
-
-
 class Found(NamedTuple):
     path: str
     """Absolute."""
     named: bool = False
     """Whether the user named it, so that it is read even if it is a pipe."""
-    problem: str | None = None
-    """Why it could not even be listed."""
-    data: bytes | None = None
-    """The contents, if they have been read already."""
+    data: bytes | str | None = None
+    """Once it is loaded: the contents, or why they cannot be had."""
 
     def read(self) -> bytes:
         """The contents, or InvalidInstance with the cause."""
+        if isinstance(self.data, str):
+            raise InvalidInstance(self.data)
         if self.data is not None:
             return self.data
-        if self.problem:
-            raise InvalidInstance(self.problem)
         try:
             return _read_stream(self.path) if self.named else _read_regular(self.path)
         except OSError as error:
             raise InvalidInstance(f"cannot be read: {error.strerror}") from error
 
-    def load(self) -> Loaded:
+    def load(self) -> "Found":
         try:
-            return Loaded(self.path, self.read())
+            return Found(self.path, self.named, self.read())
         except InvalidInstance as error:
-            return Loaded(self.path, error)
+            return Found(self.path, self.named, error.cause)
+
+    def entries(self, context: Context) -> Iterator[Entry]:
+        """At least one. A file that cannot be read is one entry, with the cause."""
+        try:
+            data = self.read()
+        except InvalidInstance as error:
+            return iter([Entry(0, None, error, None)])
+        return read_entries(data, self.path, context)
 
 
 class Finder:
@@ -102,11 +95,7 @@ class Finder:
 
     def read_streams(self) -> None:
         """Keep their contents, so that other processes can go through the files."""
-        for root in self.streams():
-            try:
-                self._streams[root] = Found(root, data=Found(root, named=True).read())
-            except InvalidInstance as error:
-                self._streams[root] = Found(root, problem=error.cause)
+        self._streams = {root: Found(root, named=True).load() for root in self.streams()}
 
     def __iter__(self) -> Iterator[Found]:
         named = {root for root in self.roots if not os.path.isdir(root)}
@@ -140,11 +129,11 @@ class Finder:
                 status = os.stat(folder)
                 identity = status.st_dev, status.st_ino
                 if any(identity == ancestor for _, ancestor, _ in stack):
-                    yield Found(folder, problem="a symbolic link loop: it leads to its own folder")
+                    yield Found(folder, data="a symbolic link loop: it leads to its own folder")
                 else:
                     stack.append((os.path.join(folder, ""), identity, _sorted_entries(folder)))
             except OSError as error:
-                yield Found(folder, problem=f"cannot be read: {error.strerror}")
+                yield Found(folder, data=f"cannot be read: {error.strerror}")
 
         yield from enter(root)
         while stack:
@@ -182,13 +171,10 @@ def read_named(path: Path, read: Callable[[bytes, str], _Instance]) -> _Instance
     """The one instance in a file that the user named. `read` gets its bytes and its path."""
     if require_path(path).is_dir():
         raise CommandError(f"{path} is a folder; name one instance file")
-    file = Found(os.path.abspath(path), named=True).load()
-    if isinstance(file.data, InvalidInstance) and isinstance(file.data.__cause__, OSError):
-        raise CommandError(f"cannot read {path}: {file.data.__cause__.strerror}")
     try:
-        if isinstance(file.data, InvalidInstance):
-            raise file.data
-        return read(file.data, file.path)
+        return read(_read_stream(str(path)), os.path.abspath(path))
+    except OSError as error:
+        raise CommandError(f"cannot read {path}: {error.strerror}") from error
     except InvalidInstance as error:
         raise BadNews(error.located(str(path))) from error
 

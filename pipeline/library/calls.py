@@ -41,7 +41,7 @@ def read(
     hint = check.optional(check.text, "puzzle", puzzle)
     context = option_values.reading_context(catalog, hint, check.settings(set))
     instances = []
-    for entry in Found(os.path.abspath(file), named=True).load().entries(context):
+    for entry in Found(os.path.abspath(file), named=True).entries(context):
         if entry.error:
             raise _placed(entry.error, str(file))
         instances.append(entry.puzzle)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from models.paths import stored_path
 from models.records import LAST_LINE, SourceRow, storable
 from pipeline.errors import CommandError
-from pipeline.inputs.files import Finder, Found, Loaded
+from pipeline.inputs.files import Finder, Found
 from solver import Engine
 from solver.puzzle import AnyPuzzle
 from solver.puzzles import BUILT_IN
@@ -93,7 +93,7 @@ class Parcel:
         return is_full or monotonic() - self.begun_at > _SECONDS_A_PARCEL
 
 
-_File = tuple[str, Loaded, bytes | None]
+_File = tuple[str, Found, bytes | None]
 """A path as the store spells it, the file's bytes, and their fingerprint."""
 
 

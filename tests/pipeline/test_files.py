@@ -42,6 +42,6 @@ def test_overlapping_paths_read_each_file_once(find):
 
 
 def test_a_file_that_cannot_be_read_is_one_entry_with_the_cause(tmp_path):
-    (entry,) = Found(str(tmp_path / "gone.txt")).load().entries(Context(BUILT_IN))
+    (entry,) = Found(str(tmp_path / "gone.txt")).entries(Context(BUILT_IN))
     assert (entry.line, entry.puzzle) == (0, None)
     assert "cannot be read: No such file" in str(entry.error)

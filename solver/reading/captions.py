@@ -77,7 +77,8 @@ def label_words(label: str) -> list[str]:
     >>> label_words("numberOfJugs_2 (litres)")
     ['number', 'of', 'jugs', '2', 'litres']
     """
-    return re.findall(r"[^\W\d_]++|\d++", re.sub("(?<=[a-z])(?=[A-Z])", " ", label).lower())
+    humps = re.sub("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", label)
+    return re.findall(r"[^\W\d_]++|\d++", humps.lower())
 
 
 def is_note_label(label: str) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from solver.puzzle import AnyPuzzle, Catalog
+from solver.reading.captions import label_words
 
 
 class Hint(NamedTuple):
@@ -58,9 +59,4 @@ def _mentioned(name: str, puzzles: tuple[str, ...]) -> list[str]:
 
 
 def _words(name: str) -> str:
-    """
-    >>> _words("myWaterJugs2_b.txt")
-    ' my water jugs 2 b txt '
-    """
-    humps = re.sub("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)
-    return " ".join(["", *re.findall(r"[^\W\d_]+|\d+", humps.lower()), ""])
+    return f" {' '.join(label_words(name))} "

@@ -23,9 +23,7 @@ def _keep_time(asked: bool) -> None:
 
 
 def bench(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Instance files, and folders of them.")
-    ],
+    paths: options.Paths,
     against: Annotated[
         str | None,
         typer.Option(metavar="REF", help="Take turns with this git revision, and compare."),
@@ -41,7 +39,7 @@ def bench(
     repeat: Annotated[
         int, typer.Option(min=1, max=10_000, metavar="N", help="How often to time each search.")
     ] = 5,
-    label: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for this run.")] = None,
+    label: options.Label = None,
     fail_if_slower: verdicts.Gate = None,
     any_path: verdicts.AnyPath = False,
     format: options.OutputFormat = Format.TABLE,

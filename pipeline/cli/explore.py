@@ -90,24 +90,7 @@ def explore(
     from pipeline.run.launch import launch
     from pipeline.workers.search_limits import search_limits
 
-    request = Request(
-        paths=paths,
-        db=db,
-        workers=workers,
-        engine=Engine.AUTO,
-        timeout=timeout,
-        memory=memory,
-        force=force,
-        label=label,
-        cluster=cluster,
-        cluster_wait=cluster_wait,
-        puzzle=puzzle,
-        settings=settings or (),
-        include=include or (),
-        exclude=exclude or (),
-        plugins=plugins or (),
-        question=Question(str(origin), examples),
-    )
+    request = Request.of(locals(), engine=Engine.AUTO, question=Question(str(origin), examples))
     if write:
         require_folder(write)
     if positions:

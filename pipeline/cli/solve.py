@@ -42,23 +42,7 @@ def solve(
     from pipeline.run.launch import launch
     from pipeline.run.summary import summary_lines
 
-    request = Request(
-        paths=paths,
-        db=db,
-        workers=workers,
-        engine=engine,
-        timeout=timeout,
-        memory=memory,
-        force=force,
-        label=label,
-        cluster=cluster,
-        cluster_wait=cluster_wait,
-        puzzle=puzzle,
-        settings=settings or (),
-        include=include or (),
-        exclude=exclude or (),
-        plugins=plugins or (),
-    )
+    request = Request.of(locals())
     work = launch(request, load_rulebook(plugins), ProgressBar())
     tally = work.tally
     db_option = "" if db == option_values.usual_db() else f" --db {shlex.quote(work.store.name)}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, partial
 from itertools import product
 from math import prod
@@ -21,7 +20,7 @@ from solver.generation.generator import (
 from solver.generation.grades import Grade
 from solver.limits import MAX_BOARD_SIDE, Limits
 from solver.puzzles.chess.board import EMPTY, Square
-from solver.puzzles.chess.grading import GameTree, band, grade_of
+from solver.puzzles.chess.grading import GameTree, grade_of
 from solver.puzzles.chess.growth import Growth
 from solver.puzzles.chess.men import starting_men
 from solver.puzzles.chess.rules import Chess
@@ -34,6 +33,8 @@ _USUAL_PIECES = {
     Grade.ADVANCED: (6, 7),
     Grade.EXPERT: (7, 7),
 }
+_FEWEST_PIECES = dict(zip(Grade, (1, 4, 4, 5), strict=True))
+"""Fewer cannot be this hard: k pieces have at most k(k - 1) captures, and two cannot lose."""
 
 
 def _board_size(text: str) -> tuple[int, int]:
@@ -111,7 +112,7 @@ class ChessGenerator(Generator[Chess]):
             floors[self.pieces] = "{:,} pieces were asked for"
             ceilings[self.pieces] = "the request is for {:,}"
         if self.grade:
-            floors[fewest_pieces(self.grade)] = "that grade takes at least {:,} pieces"
+            floors[_FEWEST_PIECES[self.grade]] = "that grade takes at least {:,} pieces"
         if self.from_set:
             ceilings[len(self._box(1))] = "the set gives {:,}"
         fewest, most = max(floors), min(ceilings)
@@ -151,15 +152,6 @@ class ChessGenerator(Generator[Chess]):
         for (row, column), letter in pieces:
             grid[row][column] = letter
         return Chess(tuple(map("".join, grid)), self.rules)
-
-
-def fewest_pieces(grade: Grade) -> int:
-    """Fewer cannot be this hard: k pieces have at most k(k - 1) captures, and two cannot lose."""
-    pieces, least_chance = 1, Fraction(1)
-    while least_chance >= band(grade)[1]:
-        pieces += 1
-        least_chance /= pieces * (pieces - 1) if pieces > 2 else 1
-    return pieces
 
 
 def mirror_images(rows: tuple[str, ...]) -> list[tuple[str, ...]]:

@@ -219,3 +219,32 @@ def test_show_gives_any_puzzles_chance_or_says_that_it_could_not(cli):
     assert "2 solutions (2 distinct); chance that random play wins 0.25\n" in cli("show", 1).stdout
     assert "wins 1.74e-602\n" in cli("show", 2).stdout
     assert "could not be counted: no answer within 0.1 s" in cli("show", 3, "--timeout", 0.1).stdout
+
+
+SUMS = """
+import solver
+
+class Sums(solver.Puzzle):
+    name = "sums"
+    parse = classmethod(lambda cls, words, options: cls())
+    arguments = lambda self: "A1"
+    start = lambda self: "=A1"
+    is_goal = lambda self, state: state == "-SUM(1)"
+
+    def moves(self, state):
+        return [("on", "-SUM(1)"), ("off", "@ -")] if state == "=A1" else []
+"""
+
+
+def test_no_position_can_be_run_by_a_spreadsheet(cli):
+    plugin = "--plugin", cli.write("sums.py", SUMS)
+    done = cli("explore", cli.write("in.txt", "sums A1"), "--positions", "-", *plugin)
+    assert done.stdout.splitlines()[1:] == ["'=A1,1", "'-SUM(1),0", "@ -,"]
+
+
+def test_show_outlasts_a_plugin_that_hangs_in_a_search(cli):
+    plugin = "--plugin", cli.write("sums.py", SUMS)
+    cli("solve", cli.write("in.txt", "sums A1"), *plugin)
+    cli.write("sums.py", SUMS + "    canonical = lambda self, state: __import__('time').sleep(60)")
+    shown = cli("show", 1, "--timeout", 0.2, *plugin).stdout
+    assert "could not be counted: the plugin sums passed the timeout" in shown

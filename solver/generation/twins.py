@@ -7,7 +7,11 @@ An author's `canonical` speaks only of states, so it makes twins of two starts u
 from collections.abc import Hashable
 from itertools import islice
 
+from solver.cell_puzzle import CellPuzzle
 from solver.puzzle import AnyPuzzle
+from solver.rules.functions import guarded
+from solver.rules.rule import Rule
+from solver.rules.symmetry import fingerprint
 from solver.search.exploring.explorer import agree
 from solver.search.paths import nearest_states
 from solver.shortcuts import trusted
@@ -20,12 +24,13 @@ class Twins:
         self._known: set[Hashable] = set()
         self._alike: dict[Hashable, dict[Hashable, list[AnyPuzzle]]] = {}
         """The new levels by their start's canonical form, and then by their start."""
+        self._functions: list[object] = []
+        """Kept, since one may be known by its `id`, which no other must come to have."""
 
     def is_new(self, level: AnyPuzzle) -> bool:
         """Whether no level that was asked about before is this one, or its twin."""
         start, rules = level.start(), trusted(level)
-        analysis, form = rules.rule_analysis(start), rules.canonical(start)
-        marks = {str(level), analysis and analysis.fingerprint(start)} - {None}
+        form, marks = rules.canonical(start), {str(level), self._fingerprint(level)} - {None}
         alike = self._alike.setdefault((type(level), form), {})
         images = (other for other in alike if other != start and rules.canonical(other) == form)
         if marks & self._known or any(self._is_among(level, x, alike[x]) for x in images):
@@ -40,3 +45,15 @@ class Twins:
             return str(moved) in self._known
         samples = list(islice(nearest_states(level), _SAMPLES))
         return any(level.goals() == each.goals() and agree(level, each, samples) for each in others)
+
+    def _fingerprint(self, level: AnyPuzzle) -> int | None:
+        if analysis := trusted(level).rule_analysis(start := level.start()):
+            return fingerprint(analysis.rules, analysis.patterns, start)
+        kind = type(level)
+        if (kind.moves, kind.is_goal) != (CellPuzzle.moves, CellPuzzle.is_goal):
+            return None
+        assert isinstance(level, CellPuzzle)
+        rules = [guarded(rule, "", start) for rule in level.rules()]
+        goals = [guarded(Rule("", pattern), "", start).needs for pattern in level.goal_patterns()]
+        self._functions.append((rules, goals))
+        return fingerprint(rules, goals, start)

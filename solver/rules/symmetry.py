@@ -11,7 +11,8 @@ from typing import Any
 from zlib import crc32
 
 from solver.rules.automorphisms import MOST_WORK, generators, shape
-from solver.rules.rule import Pattern, Row, Rule, choices, row_maker
+from solver.rules.functions import tests_in, without_tests
+from solver.rules.rule import Pattern, Recode, Row, Rule, choices, row_maker
 
 Node = tuple[str, Any]
 
@@ -50,9 +51,14 @@ def symmetries(
 
 
 def fingerprint(rules: Sequence[Rule], patterns: Sequence[Pattern], start: Row) -> int | None:
-    """What two levels share if a relabelling turns one's rules, goal and start into the other's."""
+    """What two levels share if a relabelling turns one's rules, goal and start into the other's.
+
+    Nothing is known of how a function treats a value, so beside one only cells are relabelled.
+    """
     held = (("holds", ("cell", cell), ("value", value)) for cell, value in enumerate(start))
-    _, links, colours = _numbered(len(start), len(rules), chain(held, _links(rules, patterns)))
+    nodes, links, colours = _numbered(len(start), len(rules), chain(held, _links(rules, patterns)))
+    if any(kind == "call" for kind, _ in nodes):
+        colours = [hash(x) if x[0] == "value" else c for x, c in zip(nodes, colours, strict=True)]
     return shape(links, colours)
 
 
@@ -75,7 +81,7 @@ def _links(rules: Sequence[Rule], patterns: Sequence[Pattern]) -> Iterator[tuple
     owners = [(("rule", number), rule) for number, rule in enumerate(rules)]
     owners += [(("goal", number), Rule("", pattern)) for number, pattern in enumerate(patterns)]
     for owner, rule in owners:
-        for cell, want in rule.needs.items():
+        for cell, want in without_tests(rule.needs).items():
             if not choices(want):
                 yield "forbids", owner, ("cell", cell)
             yield from (("needs", owner, ("cell", cell), ("value", v)) for v in choices(want))
@@ -85,6 +91,13 @@ def _links(rules: Sequence[Rule], patterns: Sequence[Pattern]) -> Iterator[tuple
             if cell != source:  # Colours alone cannot tell a swap from a longer cycle.
                 kind = "swaps" if rule.copies.get(source) == cell else "copies"
                 yield kind, owner, ("cell", cell), ("cell", source)
-        for (cell,), recode in rule.changes.items():
-            for old, new in recode.table.items():
-                yield "recodes", owner, ("cell", cell), ("value", old), ("value", new)
+        calls = [*tests_in(rule.needs), *rule.changes.items()]
+        for number, (cells, function) in enumerate(calls):
+            if isinstance(function, Recode):
+                for old, new in function.table.items():
+                    yield "recodes", owner, ("cell", cells[0]), ("value", old), ("value", new)
+                continue
+            for place, cell in enumerate(cells):
+                earlier = sum(cell in others for others, _ in calls[:number])
+                use = f"argument {place} of {hash(function)}, after {earlier}"
+                yield use, owner, ("call", (owner, number)), ("cell", cell)

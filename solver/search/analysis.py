@@ -7,7 +7,7 @@ from functools import cached_property
 
 from solver.rules.automorphisms import orbit
 from solver.rules.rule import Pattern, Row, Rule, exactly
-from solver.rules.symmetry import Relabelling, fingerprint, symmetries
+from solver.rules.symmetry import Relabelling, symmetries
 
 _MOST_TWINS = 5040
 
@@ -27,9 +27,6 @@ class Analysis:
     def twins(self, state: Row) -> list[Row]:
         """The state and those that symmetries of the rules and the goal make of it."""
         return orbit(state, self._symmetries, _MOST_TWINS)
-
-    def fingerprint(self, start: Row) -> int | None:
-        return fingerprint(self.rules, self.patterns, start)
 
     @cached_property
     def _symmetries(self) -> list[Relabelling]:

@@ -3,7 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
-from itertools import product
+from itertools import permutations, product
 from random import Random
 
 import pytest
@@ -11,7 +11,7 @@ import pytest
 import solver
 from examples.lunar_lockout import LunarLockout
 from examples.sokoban import Sokoban
-from solver import Limits, Puzzle, Water, kernels, parse
+from solver import CellPuzzle, Limits, Puzzle, Rule, Water, kernels, parse
 from solver.generation import CannotGenerate, Wanted, generate, generator_for
 from solver.generation.twins import Twins
 from solver.search.exploring import Origin, positions
@@ -157,6 +157,34 @@ def test_walls_are_mirrored_with_the_level():
     other_wall = [*rows[:2], "#-####", rows[3]]
     levels = [Sokoban.parse(["|".join(x)], {}) for x in (rows, mirrored, turned, other_wall)]
     assert list(map(twins.is_new, levels)) == [True, False, False, True]
+
+
+@dataclass
+class Tubes(CellPuzzle):
+    tubes: tuple[str, ...]
+    depth: int = 9
+
+    def start(self):
+        return self.tubes
+
+    def rules(self):
+        def drop(source, target, depth=self.depth):
+            if source and len(target) < depth:
+                return source[:-1], target + source[-1]
+            return None
+
+        return [Rule(f"{a}to{b}", changes={(a, b): drop}) for a, b in permutations(range(3), 2)]
+
+    def goal_patterns(self):
+        return [{(cell,): lambda tube: len(set(tube)) < 2 for cell in range(3)}]
+
+
+def test_tubes_in_another_order_are_twins_whatever_their_functions_do():
+    tubes, twins = ("abcab", "cabc", ""), Twins()
+    assert Tubes(tubes).rule_analysis(tubes) is None
+    assert [twins.is_new(Tubes(order)) for order in permutations(tubes)] == [True] + [False] * 5
+    assert twins.is_new(Tubes(("abcab", "cacb", "")))
+    assert twins.is_new(Tubes(tubes, depth=8))
 
 
 def test_explore_writes_one_of_each_pair_of_twins(cli):

@@ -90,7 +90,7 @@ class CellPuzzle(Puzzle[State]):
         return self.__rule_set.at(start).analysis
 
     def goal_key(self, start: State) -> str | None:
-        kernel = self.kernel(start) if self.__rule_set.goals else None
+        kernel = self.__rule_set.goals and self.__rule_set.at(start).plain and self.kernel(start)
         name: str | None = kernel.table_name if kernel else None
         if name and self.__groups:
             listed = repr([sorted(map(repr, group)) for group in self.__groups])

@@ -45,10 +45,10 @@ def farthest(space: Space, wanted: int) -> list[list[int]]:
             if state[0] <= highest:
                 least.append([state[at] for at in range(space.width)])
         if count and len(least) > 2 * wanted:
-            least = sorted(least)[:wanted]
-            highest = least[wanted - 1][0]
+            least = sorted(least, key=space.kernel.order)[:wanted]
+            highest = highest if space.kernel.order else least[wanted - 1][0]
         space.account.spend(WORK_AN_ENTRY * count + 1)
-    return sorted(least)[:wanted]
+    return sorted(least, key=space.kernel.order)[:wanted]
 
 
 def count_solutions(space: Space) -> int:

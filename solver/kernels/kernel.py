@@ -5,7 +5,8 @@ word clear. A kernel, its symmetry and its ranking are never written once they a
 number of threads may share them. Whoever calls them brings the room for the results.
 """
 
-from typing import Self
+from collections.abc import Callable
+from typing import Any, Self
 
 import cython
 from cython.cimports.solver.kernels.keys import Ranking, Symmetry
@@ -27,6 +28,14 @@ class Kernel:
     """None if each state is its own canonical form."""
     ranking: Ranking
     """None if each canonical form is its own key."""
+    remembered = 0
+    """The bytes that it holds of its search's memory."""
+    order = None
+    """A key to sort states by, if their words may differ from run to run."""
+
+    def run(self, search: Callable[[Any, Any], Any], budget: object) -> Any:
+        """`search(self, budget)`. One that learns as it goes can only be searched through this."""
+        return search(self, budget)
 
     def expand(self, state: words, children: words, moves: indexes) -> cython.int:
         """Write the states one move away and a code for each move, in order. Returns how many."""

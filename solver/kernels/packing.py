@@ -32,8 +32,7 @@ class Packing:
             codes.setdefault(value, len(codes))
         self._rank_if_it_pays(start, rules, goals)
         self.bits = [(len(codes) - 1).bit_length() for codes in self.codes]
-        self.places = self._lay_out()
-        """Each cell's word, and its shift within that."""
+        self.places = lay_out(self.bits, 64 if self.ranked else KEY_BITS)
         self.width = self.places[-1][0] + 1 if self.places else 1
         if max(map(len, self.codes), default=0) > MOST_VALUES:
             raise OverflowError(f"a cell can hold more than {MOST_VALUES:,} values")
@@ -78,14 +77,16 @@ class Packing:
             for cell in cells:
                 self.codes[cell] = shared
 
-    def _lay_out(self) -> list[tuple[int, int]]:
-        places, word, shift = [], 0, 0
-        for bits in self.bits:
-            if shift + bits > (64 if word or self.ranked else KEY_BITS):
-                word, shift = word + 1, 0
-            places.append((word, shift if bits else 0))
-            shift += bits
-        return places
+
+def lay_out(cell_bits: Sequence[int], first_word_bits: int = KEY_BITS) -> list[tuple[int, int]]:
+    """Each cell's word, and its shift within that."""
+    places, word, shift = [], 0, 0
+    for bits in cell_bits:
+        if shift + bits > (64 if word else first_word_bits):
+            word, shift = word + 1, 0
+        places.append((word, shift if bits else 0))
+        shift += bits
+    return places
 
 
 def only_rearranges(rule: Rule) -> bool:

@@ -65,7 +65,7 @@ class Algorithm:
     def compiled(self, problem: Problem) -> Search | None:
         """The `search` of the module of the same name in `solver.kernels`, if there is one."""
         twin = problem.kernel and kernels.twin(self.engine)
-        return partial(twin.search, problem.kernel) if twin else None
+        return partial(problem.kernel.run, twin.search) if problem.kernel and twin else None
 
     def stopped_at(self, depth: int) -> str:
         """What to add to the message of a search that met a limit at this depth."""

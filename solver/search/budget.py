@@ -72,8 +72,11 @@ class Budget:
             self._watcher(states, depth, self.peak)
         if depth > MAX_MOVES:
             raise LimitReached(Status.INVALID, TOO_MANY_MOVES)
-        if perf_counter() > self._deadline:
+        if self.is_late():
             raise self.exceeded(Status.TIMEOUT)
+
+    def is_late(self) -> bool:
+        return perf_counter() > self._deadline
 
     def claim(self, size: int) -> None:
         """Take this many bytes more, or give some back."""

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from collections import deque
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
+from math import factorial, prod
 from typing import TYPE_CHECKING, Any, cast
 
 from solver import kernels
+from solver.limits import Limits
 from solver.puzzle import Backwards
 from solver.rules.backwards import run_backwards
 from solver.rules.faults import check_row, check_rules
 from solver.rules.functions import computes, guarded
 from solver.rules.playing import Player, fits
-from solver.rules.rule import Pattern, Row, Rule, possible_values
+from solver.rules.rule import Pattern, Row, Rule, exactly, possible_values
+from solver.rules.swaps import free_swaps, frozen
 from solver.rules.tabulating import Plain, tabulate
+from solver.search.budget import Budget, LimitReached
+from solver.search.watchdog import watched
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine
@@ -21,6 +27,9 @@ if TYPE_CHECKING:
     from solver.search.bounds import Bound
 
 _KEPT = 8
+_TABULATING = Limits(seconds=0.3)
+_FOLDING_PAYS = 24
+"""Where swaps make so many states alike, storing them once beats having plain rules."""
 
 
 class RuleSet:
@@ -84,8 +93,20 @@ class RuleSet:
 
     @cached_property
     def _tabulated(self) -> Plain | None:
-        goals = [Rule("goal", pattern) for pattern in self._patterns or ()]
-        return tabulate(self.rules, goals, [self._start, *self.goals])
+        rules, goals, swaps = self._for_learning
+        if prod(factorial(len(swap)) for swap in swaps) >= _FOLDING_PAYS:
+            return None
+        work = partial(tabulate, rules, goals if self._patterns else (), [self._start, *self.goals])
+        with suppress(LimitReached):  # A function may hang on values that never meet in play.
+            return watched(work, Budget(_TABULATING))
+        return None
+
+    @cached_property
+    def _for_learning(self) -> tuple[list[Rule], list[Rule], list[list[int]]]:
+        listed = [dict(enumerate(map(exactly, goal))) for goal in self.goals]
+        goals = [frozen(Rule("goal", pattern)) for pattern in self._patterns or listed]
+        rules = list(map(frozen, self.rules))
+        return rules, goals, free_swaps(len(self._start), rules, goals)
 
     def is_goal(self, state: Row) -> bool:
         if self._patterns is None:
@@ -106,7 +127,7 @@ class RuleSet:
             if kernel := machine.kernel(start):
                 return kernel
         if not self.plain:
-            raise OverflowError("its functions have too many arguments for a table")
+            return cast("Cells", kernels.module("learning").Learner(start, *self._for_learning))
         rules, patterns = self.plain
         made = kernels.module("cells").Machine(start, rules, self.goals, patterns)
         if made.is_reusable:

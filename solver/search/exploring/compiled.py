@@ -113,7 +113,7 @@ class Surveyor:
 
         No earlier space may be alive. `count` is the number of states, if a sweep has found it.
         """
-        self._budget.held = 8 * len(roots)
+        self._budget.held = 8 * len(roots) + self._kernel.remembered
         if keys and self._fits_array(keys):
             space = kernels.module("dense").Dense(keys, self._budget)
         else:

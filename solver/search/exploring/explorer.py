@@ -43,7 +43,7 @@ def explore_with(
     budget = Budget(Limits(limits.seconds, memory), watcher, threads or machine_cores())
     try:
         if kernel:
-            found = Surveyor(instance, kernel, budget).survey(origin, wanted)
+            found = kernel.run(lambda *on: Surveyor(instance, *on).survey(origin, wanted), budget)
         else:
             found = python.survey(instance, origin, wanted, budget)
     except LimitReached as limit:

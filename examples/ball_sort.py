@@ -1,0 +1,63 @@
+"""Ball Sort: move balls between tubes, until each tube is empty or full of one colour.
+
+    ballsort abab baba - -
+
+A tube is its balls from the bottom up, a letter each, or `-` if it is empty. It holds four.
+`1to3` moves the top ball of the first tube to the third.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from random import Random
+from typing import Any, Self
+
+from solver import CellPuzzle, InvalidInstance, Rule
+
+Tubes = tuple[str, ...]
+DEPTH = 4
+
+
+def drop(source: str, target: str) -> tuple[str, str] | None:
+    """Move the top ball onto an empty tube, or onto its own colour."""
+    if source and len(target) < DEPTH and target[-1:] in ("", source[-1]):
+        return source[:-1], target + source[-1]
+    return None
+
+
+def is_done(tube: str) -> bool:
+    return tube == tube[:1] * DEPTH
+
+
+@dataclass
+class BallSort(CellPuzzle[Tubes]):
+    tubes: Tubes
+
+    name = "ballsort"
+
+    @classmethod
+    def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
+        if not words or not all(w == "-" or (w.isalpha() and len(w) <= DEPTH) for w in words):
+            raise InvalidInstance(f"a tube is up to {DEPTH} letters or -, as in abab baba - -")
+        return cls(tuple(word.strip("-") for word in words))
+
+    @classmethod
+    def random(cls, rng: Random, options: Mapping[str, str]) -> Self:
+        balls = "".join(rng.sample("abcde" * DEPTH, 5 * DEPTH))
+        return cls((*(balls[at : at + DEPTH] for at in range(0, len(balls), DEPTH)), "", ""))
+
+    def arguments(self) -> str:
+        return self.format_state(self.tubes)
+
+    def format_state(self, state: Tubes) -> str:
+        return " ".join(tube or "-" for tube in state)
+
+    def start(self) -> Tubes:
+        return self.tubes
+
+    def rules(self) -> Iterator[Rule]:
+        for a, b in permutations(range(len(self.tubes)), 2):
+            yield Rule(f"{a + 1}to{b + 1}", changes={(a, b): drop})
+
+    def goal_patterns(self) -> list[dict[Any, Any]]:
+        return [{(cell,): is_done for cell in range(len(self.tubes))}]

@@ -1,0 +1,205 @@
+"""The kernel of rules whose functions have too many arguments to tabulate. It asks as it goes.
+
+A rule or a goal pattern is a run of `steps` on the unpacked cells. Values appear during the search,
+so when a cell outgrows its bits the search starts again with more. It keeps the answers, and so
+soon catches up.
+"""
+
+from array import array
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import contains
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.solver.kernels.answers import ILLEGAL, Answers, Table, code_in, entry_for
+from cython.cimports.solver.kernels.fields import Fields, Sorting, flip, read
+from cython.cimports.solver.kernels.kernel import Kernel
+from cython.cimports.solver.kernels.learning import CHANGES, COPIES, NEEDS, SETS, TESTS
+from cython.cimports.solver.kernels.matcher import address_of
+from cython.cimports.solver.kernels.native import acquire, index, indexes, word, words
+
+from solver.kernels.answers import Outgrown
+from solver.kernels.packing import lay_out
+from solver.rules.functions import Function, tests_in, without_tests
+from solver.rules.rule import CHOICE, Row, Rule, joined, row_maker
+from solver.search.watchdog import watched
+
+MOST_CELLS, MOST_BITS, DENSE_BITS = 4096, 30, 30
+
+
+class Learner(Kernel):
+    """It has a packing, and so a `start`, only while it runs."""
+
+    def __init__(
+        self, start: Row, rules: Sequence[Rule], goals: Sequence[Rule], swaps: Sequence[list[int]]
+    ) -> None:
+        """Choices must be frozen. The cells of each swap are stored in order."""
+        if len(start) > MOST_CELLS:
+            raise OverflowError(f"a state has more than {MOST_CELLS:,} cells")
+        self.source, self.shapes, self.calls = (start, rules, goals, swaps), {}, []
+        self.groups = _sharing_codes(len(start), rules, swaps)
+        self.answers = Answers(self.groups)
+        for cell, value in enumerate(start):
+            self.answers.code_of(cell, value)
+        steps, ends = self.arrays = array("Q"), array("Q", [0])
+        for rule in (*rules, *goals):
+            steps.extend(self._steps(rule))
+            ends.append(len(steps))
+        self.steps, self.ends = address_of(steps), address_of(ends)
+        self.max_moves, self.patterns, self.goals = len(rules), len(goals), []
+
+    def _steps(self, rule: Rule) -> list[int]:
+        steps: list[int] = []
+        for cell, want in without_tests(rule.needs).items():
+            if isinstance(want, CHOICE):
+                steps += self._call(TESTS, Function(partial(contains, want), "", (), True), (cell,))
+            else:
+                steps += NEEDS, self.answers.code_of(cell, want), 0, 1, cell
+        for cells, test in tests_in(rule.needs):
+            steps += self._call(TESTS, test, cells)
+        for cell, value in rule.sets.items():
+            steps += SETS, self.answers.code_of(cell, value), 0, 1, cell
+        for cell, source in rule.copies.items():
+            steps += COPIES, source, 0, 1, cell
+        for cells, change in rule.changes.items():
+            steps += self._call(CHANGES, change, cells)
+        return steps
+
+    def _call(self, kind: word, function: Any, cells: tuple[int, ...]) -> list[int]:
+        width = (len(cells) + 1) // 2
+        shape = len(self.shapes), width, width if kind == TESTS else 2 * width
+        table, *_ = self.shapes.setdefault((function, *[self.groups[c][0] for c in cells]), shape)
+        self.calls.append(call := (function.__call__, cells))
+        return [kind, table, id(call), len(cells), *cells]
+
+    def run(self, search: Callable[[Any, Any], Any], budget: Any) -> Any:
+        return watched(partial(self._run, search, budget), budget, lambda: self.answers.asker)
+
+    def _run(self, search: Callable[[Any, Any], Any], budget: Any) -> Any:
+        held = budget.held
+        while True:
+            bits = self._pack()
+            self.answers.serve(budget, bits, self.shapes.values())
+            found = search(self, budget)  # After a failure no state has a move, so it soon ends.
+            if self.answers.failure is None:
+                return found
+            if not isinstance(self.answers.failure, Outgrown) or MOST_BITS in bits:
+                raise self.answers.failure
+            found, budget.held = None, held
+
+    def _pack(self) -> list[int]:
+        """With room for more values, the more so the more there are."""
+        start, _, _, swaps = self.source
+        needed = [(len(values) - 1).bit_length() for values in self.answers.values]
+        bits = [min(each + each // 2, MOST_BITS) for each in needed]
+        places = lay_out(bits)
+        self.width = places[-1][0] + 1 if places else 1
+        self.key_range = 2 ** sum(bits) if sum(bits) <= DENSE_BITS else 0
+        self.fields = fields = [
+            (*place, 2**each - 1) for place, each in zip(places, bits, strict=True)
+        ]
+        self.row = Fields(fields)
+        if swaps:
+            self.symmetry = Sorting([Fields([fields[c] for c in s]) for s in swaps], self.width)
+        self.start = [0] * self.width
+        for cell, (at, shift) in enumerate(places):
+            self.start[at] |= cython.cast(object, self.answers.code_of(cell, start[cell])) << shift
+        return bits
+
+    def expand(self, state: words, children: words, moves: indexes) -> cython.int:
+        old = cython.declare(index[4096])
+        new = cython.declare(index[4096])
+        key = cython.declare(word[2049])
+        count: cython.int = 0
+        rule: cython.int
+        i: word
+        if acquire(cython.address(self.answers.has_failed)):
+            return 0
+        read(self.row, state, old)
+        memcpy(new, old, self.row.count * cython.sizeof(index))
+        for rule in range(self.max_moves):
+            step: words = self.steps + self.ends[rule]
+            end: words = self.steps + self.ends[rule + 1]
+            stop: words = self._play(step, end, old, new, key)
+            child: words = children + count * self.width
+            if stop == end:
+                memcpy(child, state, self.width * cython.sizeof(word))
+                moves[count] = rule
+                count += 1
+            while step < stop:
+                for i in range(step[3] if step[0] >= SETS else 0):
+                    cell: word = step[4 + i]
+                    flip(self.row, child, cell, old[cell] ^ new[cell])
+                    new[cell] = old[cell]
+                step += 4 + step[3]
+        return count
+
+    def is_goal(self, state: words) -> cython.bint:
+        cells = cython.declare(index[4096])
+        key = cython.declare(word[2049])
+        pattern: cython.int
+        read(self.row, state, cells)
+        for pattern in range(self.max_moves, self.max_moves + self.patterns):
+            end: words = self.steps + self.ends[pattern + 1]
+            if self._play(self.steps + self.ends[pattern], end, cells, cells, key) == end:
+                return not acquire(cython.address(self.answers.has_failed))
+        return False
+
+    def _play(self, step: words, end: words, old: indexes, new: indexes, key: words) -> words:
+        """Returns the step that makes the move illegal, or else the end."""
+        verdict = cython.declare(word)
+        i: word
+        while step < end:
+            kind: word = step[0]
+            count: word = step[3]
+            cells: words = step + 4
+            if kind in (TESTS, CHANGES):
+                table = cython.cast(cython.pointer[Table], acquire(self.answers.tables + step[1]))
+                key[count >> 1] = new[cells[count - 1]]
+                for i in range(count >> 1):
+                    key[i] = new[cells[2 * i]] | cython.cast(word, new[cells[2 * i + 1]]) << 32
+                entry: words = entry_for(table, table.width, key, cython.address(verdict))
+                if not verdict:
+                    entry = self.answers.learn(step[1], cython.cast(cython.p_void, step[2]), key)
+                    verdict = entry[0] >> 62 if entry else ILLEGAL
+                if verdict == ILLEGAL:
+                    break
+                for i in range(count if kind == CHANGES else 0):
+                    new[cells[i]] = code_in(entry + (count + 1 >> 1), i)
+            elif kind != NEEDS:
+                new[cells[0]] = step[1] if kind == SETS else old[step[1]]
+            elif old[cells[0]] != step[1]:
+                break
+            step = cells + count
+        return step
+
+    def move_name(self, move: index) -> str:
+        return self.source[1][move].move
+
+    def exact(self) -> Kernel:
+        return Learner(*self.source[:3], ())
+
+    def positions(self, state: list[int]) -> list[Row]:
+        fields = zip(self.answers.values, self.fields, strict=True)
+        cells = [values[state[at] >> shift & mask] for values, (at, shift, mask) in fields]
+        return [row_maker(self.source[0])(cells)]
+
+    def order(self, state: list[int]) -> str:
+        """Codes follow the order in which threads happened to ask."""
+        return repr(self.positions(state))
+
+    @property
+    def remembered(self) -> int:
+        return self.answers.size
+
+
+def _sharing_codes(size: int, rules: Sequence[Rule], swaps: Sequence[list[int]]) -> list[list[int]]:
+    """Not all cells, or a function might be given a count of 1 as another cell's True."""
+    pairs, first = [(swap[0], cell) for swap in swaps for cell in swap], {}
+    for rule in rules:
+        pairs += rule.copies.items()
+        for cells, change in rule.changes.items():
+            pairs += zip(first.setdefault((change, len(cells)), cells), cells, strict=True)
+    return joined(size, pairs)

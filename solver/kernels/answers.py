@@ -7,10 +7,10 @@ the `verdict`. Threads read tables without a lock, so an entry's first word is w
 
 from array import array
 from sys import getsizeof
-from threading import get_ident
 from typing import Any
 
 import cython
+from cython.cimports.cpython.pythread import PyThread_get_thread_ident
 from cython.cimports.libc.string import memcpy
 from cython.cimports.solver.kernels.account import Account, Block
 from cython.cimports.solver.kernels.answers import (
@@ -24,7 +24,7 @@ from cython.cimports.solver.kernels.answers import (
 from cython.cimports.solver.kernels.matcher import address_of
 from cython.cimports.solver.kernels.native import index, publish, word, words
 
-BYTES_A_CODE = 100
+BYTES_A_CODE = cython.declare(word, 100)
 
 
 class Outgrown(MemoryError):
@@ -41,7 +41,7 @@ class Answers:
     def serve(self, budget: Any, bits: list[int], shapes: Any) -> None:
         """For cells of so many bits. A shape is a table's number, width and stride."""
         budget.claim(self.size)
-        self.limits, self.failure, self.has_failed = [2**each for each in bits], None, False
+        self.bits, self.failure, self.has_failed = bits, None, False
         if self.account is None:
             self.account, self.blocks = Account(budget), [None] * len(shapes)
             self.addresses = array("Q", [0]) * len(shapes)
@@ -64,7 +64,7 @@ class Answers:
                         publish(cython.address(self.has_failed), True)
         return cython.NULL
 
-    def _ask(self, number: index, function: object, cells: object, key: words) -> words:
+    def _ask(self, number: index, function: object, cells: tuple, key: words) -> words:
         table: cython.pointer[Table] = cython.cast(cython.pointer[Table], self.tables[number])
         if not table.room:
             table = self._grown(number, table.width, table.stride)
@@ -72,9 +72,12 @@ class Answers:
         entry: words = entry_for(table, table.width, key, cython.address(verdict))
         if verdict:  # Another thread has just asked.
             return entry
-        self.asker, self.asked = get_ident(), self.asked + 1
-        if self.asked % 1024 == 0:
-            self.account.budget.check(self.account.budget.states, self.account.budget.depth)
+        self.asker, self.asked = PyThread_get_thread_ident(), self.asked + 1
+        if self.asked % 1024 == 0 or self.owed > 1 << 16:
+            budget = self.account.budget
+            budget.check(budget.states, budget.depth)
+            budget.claim(self.owed)
+            self.size, self.owed = self.size + self.owed, 0
         i: cython.Py_ssize_t
         new: tuple[Any, ...] | None = function(
             *[cython.cast(list, self.values[cells[i]])[code_in(key, i)] for i in range(len(cells))]
@@ -91,14 +94,13 @@ class Answers:
 
     def code_of(self, cell: cython.Py_ssize_t, value: object) -> index:
         codes: dict[Any, int] = self.codes[cell]
-        if (code := codes.get(value)) is None:
-            code = codes[value] = len(codes)
-            self.values[cell].append(value)
-            self.size += (size := BYTES_A_CODE + getsizeof(value))
-            if self.limits:
-                self.account.budget.claim(size)
-                if code >= self.limits[cell]:
-                    raise Outgrown
+        count: index = len(codes)
+        code: index = codes.setdefault(value, count)
+        if code == count:
+            cython.cast(list, self.values[cell]).append(value)
+            self.owed += BYTES_A_CODE + cython.cast(word, getsizeof(value))
+            if self.bits and code >> cython.cast(cython.int, self.bits[cell]):
+                raise Outgrown
         return code
 
     def _grown(self, number: index, width: word, stride: word) -> cython.pointer[Table]:

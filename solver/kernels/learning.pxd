@@ -1,7 +1,7 @@
 from solver.kernels.answers cimport Answers
 from solver.kernels.fields cimport Fields
 from solver.kernels.kernel cimport Kernel
-from solver.kernels.native cimport index, indexes, words
+from solver.kernels.native cimport index, indexes, word, words
 
 # A step is its kind, a number, the address of its call, a count of cells, and those cells.
 cdef enum:
@@ -17,10 +17,14 @@ cdef class Learner(Kernel):
     cdef dict shapes
     cdef Answers answers
     cdef Fields row
-    cdef words steps, ends
+    cdef words steps, ends, gates
     cdef int patterns
 
     cdef int expand(self, words state, words children, indexes moves) noexcept nogil
     cdef bint is_goal(self, words state) noexcept nogil
     cdef str move_name(self, index move)
+    cdef inline word _sift(self, indexes old, int first) noexcept nogil
+    cdef inline void _write(
+        self, words step, words stop, indexes old, indexes new, words state, words child
+    ) noexcept nogil
     cdef inline words _play(self, words step, words end, indexes old, indexes new, words key) noexcept nogil

@@ -13,12 +13,19 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.solver.kernels.answers import ILLEGAL, Answers, Table, code_in, entry_for
+from cython.cimports.solver.kernels.answers import (
+    ILLEGAL,
+    Answers,
+    Table,
+    code_in,
+    entry_for,
+    is_known_illegal,
+)
 from cython.cimports.solver.kernels.fields import Fields, Sorting, flip, read
 from cython.cimports.solver.kernels.kernel import Kernel
 from cython.cimports.solver.kernels.learning import CHANGES, COPIES, NEEDS, SETS, TESTS
 from cython.cimports.solver.kernels.matcher import address_of
-from cython.cimports.solver.kernels.native import acquire, index, indexes, word, words
+from cython.cimports.solver.kernels.native import acquire, index, indexes, lowest_bit, word, words
 
 from solver.kernels.answers import Outgrown
 from solver.kernels.packing import lay_out
@@ -43,11 +50,12 @@ class Learner(Kernel):
         self.answers = Answers(self.groups)
         for cell, value in enumerate(start):
             self.answers.code_of(cell, value)
-        steps, ends = self.arrays = array("Q"), array("Q", [0])
+        steps, ends, gates = self.arrays = array("Q"), array("Q", [0]), array("Q")
         for rule in (*rules, *goals):
-            steps.extend(self._steps(rule))
+            steps.extend(own := self._steps(rule))
+            gates.extend(_gate(own, len(start)))
             ends.append(len(steps))
-        self.steps, self.ends = address_of(steps), address_of(ends)
+        self.steps, self.ends, self.gates = address_of(steps), address_of(ends), address_of(gates)
         self.max_moves, self.patterns, self.goals = len(rules), len(goals), []
 
     def _steps(self, rule: Rule) -> list[int]:
@@ -109,32 +117,56 @@ class Learner(Kernel):
         return bits
 
     def expand(self, state: words, children: words, moves: indexes) -> cython.int:
-        old = cython.declare(index[4096])
+        old = cython.declare(index[4097])
         new = cython.declare(index[4096])
         key = cython.declare(word[2049])
         count: cython.int = 0
+        first: cython.int
         rule: cython.int
-        i: word
         if acquire(cython.address(self.answers.has_failed)):
             return 0
         read(self.row, state, old)
         memcpy(new, old, self.row.count * cython.sizeof(index))
-        for rule in range(self.max_moves):
-            step: words = self.steps + self.ends[rule]
-            end: words = self.steps + self.ends[rule + 1]
-            stop: words = self._play(step, end, old, new, key)
-            child: words = children + count * self.width
-            if stop == end:
-                memcpy(child, state, self.width * cython.sizeof(word))
-                moves[count] = rule
-                count += 1
-            while step < stop:
-                for i in range(step[3] if step[0] >= SETS else 0):
-                    cell: word = step[4 + i]
-                    flip(self.row, child, cell, old[cell] ^ new[cell])
-                    new[cell] = old[cell]
-                step += 4 + step[3]
+        old[self.row.count] = 0
+        for first in range(0, self.max_moves, 64):
+            rules: word = self._sift(old, first)
+            while rules:
+                moves[count] = rule = first + lowest_bit(rules)
+                rules &= rules - 1
+                step: words = self.steps + self.ends[rule]
+                end: words = self.steps + self.ends[rule + 1]
+                stop: words = self._play(step, end, old, new, key)
+                self._write(step, stop, old, new, state, children + count * self.width)
+                count += stop == end
         return count
+
+    def _sift(self, old: indexes, first: cython.int) -> word:
+        """A bit for each of 64 rules, unless a glance at its first step shows it to be illegal."""
+        tables: words = self.answers.tables
+        rules: word = 0
+        rule: cython.int
+        for rule in range(min(first + 64, self.max_moves) - 1, first - 1, -1):
+            gate: words = self.gates + 4 * rule
+            if gate[0] == TESTS:
+                table = cython.cast(cython.pointer[Table], acquire(tables + gate[1]))
+                rules = 2 * rules + (not is_known_illegal(table, old[gate[2]], old[gate[3]]))
+            else:
+                rules = 2 * rules + ((gate[0] != NEEDS) | (old[gate[2]] == gate[1]))
+        return rules
+
+    def _write(
+        self, step: words, stop: words, old: indexes, new: indexes, state: words, child: words
+    ) -> cython.void:
+        """Pack what these steps wrote, and make the new cells the old ones again."""
+        i: word
+        for i in range(cython.cast(word, self.width)):
+            child[i] = state[i]
+        while step < stop:
+            for i in range(step[3] if step[0] >= SETS else 0):
+                cell: word = step[4 + i]
+                flip(self.row, child, cell, old[cell] ^ new[cell])
+                new[cell] = old[cell]
+            step += 4 + step[3]
 
     def is_goal(self, state: words) -> cython.bint:
         cells = cython.declare(index[4096])
@@ -193,6 +225,14 @@ class Learner(Kernel):
     @property
     def remembered(self) -> int:
         return self.answers.size
+
+
+def _gate(steps: list[int], size: int) -> list[int]:
+    """The first step's kind, number and two cells. One beyond the row is always 0."""
+    if not steps or steps[3] > 2:
+        return [SETS, 0, 0, 0]
+    kind, number, _, count, *cells = steps
+    return [TESTS if kind == CHANGES else kind, number, *[*cells[:count], size][:2]]
 
 
 def _sharing_codes(size: int, rules: Sequence[Rule], swaps: Sequence[list[int]]) -> list[list[int]]:

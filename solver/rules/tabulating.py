@@ -5,7 +5,8 @@ case each argument ranges freely over its own values, and each new value follows
 So a case is a plain rule: a toggle is one case, and a pour is one for nearly each pair of levels.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from math import prod
@@ -16,8 +17,8 @@ from solver.rules.functions import Function, computes, tests_in, without_tests
 from solver.rules.rule import CHOICE, Pattern, Recode, Row, Rule, exactly, possible_values
 
 _MOST_WORK = 40_000
-"""In the values that are passed to functions or written into rules."""
-_FEW_RULES = 4096
+"""In values passed to functions or written into rules. A call counts as eight at least."""
+_FEW_RULES, _FEW_VALUES = 4096, 256
 _LONGEST_VALUE = 200
 
 Values = Sequence[Sequence[Any]]
@@ -31,7 +32,7 @@ class Origin(NamedTuple):
 
 
 class Case(NamedTuple):
-    allowed: dict[int, Sequence[Any]]
+    allowed: dict[int, Collection[Any]]
     """For each place that is read, the old values."""
     written: dict[int, Origin]
 
@@ -48,8 +49,8 @@ def tabulate(rules: Sequence[Rule], goals: Sequence[Rule], rows: Sequence[Row]) 
     tabulator, size = _Tabulator(), len(rows[0])
     held = [set(column) for column in zip(*rows, strict=True)]
     bare = [rule._replace(changes={}) for rule in rules]
-    try:
-        while True:
+    with suppress(OverflowError, RuleError):  # Play may never bring together values that fail.
+        while max(map(len, held)) <= _FEW_VALUES:
             for values, more in zip(held, possible_values(size, bare, rows), strict=True):
                 values.update(more)
             # Sorted, so that every start with these values gets the same rules, and so one table.
@@ -58,8 +59,7 @@ def tabulate(rules: Sequence[Rule], goals: Sequence[Rule], rows: Sequence[Row]) 
             if all(map(set.issuperset, held, possible_values(size, bare, rows))):
                 patterns = tuple(goal.needs for goal in tabulator.rules(goals, known))
                 return Plain(tuple(bare), patterns, held)
-    except (OverflowError, RuleError):  # Play may never bring together the values that failed.
-        return None
+    return None
 
 
 class _Tabulator:
@@ -77,7 +77,7 @@ class _Tabulator:
         return plain
 
     def _plain(self, rule: Rule, values: Values) -> list[Rule]:
-        allowed: dict[int, Sequence[Any]] = {
+        allowed: dict[int, Collection[Any]] = {
             cell: [
                 v for v in values[cell] if (v in want if isinstance(want, CHOICE) else v == want)
             ]
@@ -116,7 +116,7 @@ class _Tabulator:
                 yield Case(allowed, written)
 
     def _cases_of(self, function: Function, *arguments: Sequence[Any]) -> list[Case]:
-        self._spend(prod(map(len, arguments)) * len(arguments))
+        self._spend(prod(map(len, arguments)) * max(8, len(arguments)))
         answers = ((old, function(*old)) for old in product(*arguments))
         legal = [(old, new) for old, new in answers if new is not None]
         # Values that double in size each time would fill the memory long before they were many.
@@ -133,7 +133,7 @@ class _Tabulator:
 def _split(answers: list[tuple[Any, Any]]) -> Iterator[Case]:
     """One case if that will do, and otherwise those for each value of one argument."""
     olds, news = (list(zip(*side, strict=True)) for side in zip(*answers, strict=True))
-    allowed: dict[int, Sequence[Any]] = {at: [*dict.fromkeys(old)] for at, old in enumerate(olds)}
+    allowed: dict[int, Collection[Any]] = {at: dict.fromkeys(old) for at, old in enumerate(olds)}
     written = {at: origin for at, new in enumerate(news) if (origin := _origin(at, new, olds))}
     if len(written) == len(news) and len(answers) == prod(map(len, allowed.values())):
         yield Case(allowed, written)
@@ -157,7 +157,7 @@ def _unchanged(cell: int, values: Values) -> Origin:
 
 def _as_rule(move: str, case: Case, values: Values) -> Rule:
     needs = {
-        cell: exactly(olds[0]) if len(olds) == 1 else frozenset(olds)
+        cell: exactly(*olds) if len(olds) == 1 else frozenset(olds)
         for cell, olds in case.allowed.items()
         if len(olds) < len(values[cell])
     }

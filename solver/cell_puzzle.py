@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from solver import kernels
 from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.puzzle import Backwards, Puzzle, State
-from solver.rules.rule import Pattern, Row, Rule
+from solver.rules.rule import Pattern, Row, Rule, row_maker
 from solver.search.ruleset import RuleSet, rule_set
 from solver.sources import hash_source
 
@@ -29,9 +29,9 @@ _warned: dict[Any, Any] = {}
 
 
 class CellPuzzle(Puzzle[State]):
-    """Define `start`, `rules`, and `goal_patterns` or `goals`. An instance must not change."""
+    """Define `start`, `rules`, and `goal_patterns`, `goals` or `is_goal`. It must not change."""
 
-    _read_by_shortcuts = ("goal_patterns", "goals")
+    _read_by_shortcuts = ("goal_patterns", "goals", "is_goal")
     _also_rules = ("goals",)
 
     @abstractmethod
@@ -59,20 +59,25 @@ class CellPuzzle(Puzzle[State]):
     # All the rest follows from those.
 
     def moves(self, state: State) -> Iterable[tuple[str, State]]:
-        return self.__rule_set.player.moves(state)
+        return self.__declared.player.moves(state)
 
     def apply(self, state: State, move: str) -> State:
-        after: State | None = self.__rule_set.player.apply(state, move)
+        after: State | None = self.__declared.player.apply(state, move)
         if after is None:
             raise IllegalMove(f"{quote(move)} is not a legal move here")
         return after
 
     def is_goal(self, state: State) -> bool:
-        return self.__rule_set.is_goal(state)
+        return self.__declared.is_goal(state)
 
     def starting_at(self, state: State) -> Self | None:
-        other, source = super().starting_at(state), self.__rule_set.source
-        return other if other is not None and other.__rule_set.source == source else None
+        if (other := super().starting_at(state)) is None:
+            return None
+        ours, theirs = self.__declared.source, other.__declared.source
+        # The methods of two instances are never equal, so functions are compared by name.
+        return (
+            other if ours == theirs or (self._named_functions() and repr(ours) == repr(theirs)) else None
+        )
 
     def kernel(self, start: State) -> Cells | None:
         try:
@@ -90,7 +95,8 @@ class CellPuzzle(Puzzle[State]):
         return self.__rule_set.at(start).analysis
 
     def goal_key(self, start: State) -> str | None:
-        kernel = self.__rule_set.goals and self.__rule_set.at(start).plain and self.kernel(start)
+        has_goals = self.__rule_set.goals and self.__rule_set.at(start).plain
+        kernel = self.kernel(start) if has_goals else None
         name: str | None = kernel.table_name if kernel else None
         if name and self.__groups:
             listed = repr([sorted(map(repr, group)) for group in self.__groups])
@@ -124,12 +130,16 @@ class CellPuzzle(Puzzle[State]):
         left = min((column for _, column in places), default=0)
         return [(rows[row], column - left) for row, column in places]
 
+    def _named_functions(self, moves: Container[str] | None = None) -> list[str]:
+        return self.__rule_set.functions(moves)
+
     def __getstate__(self) -> object:
         """Without what is compiled, so that an instance that has been solved can be copied."""
-        vars(self).pop("_CellPuzzle__rule_set", None)
+        for name in "_CellPuzzle__rule_set", "_CellPuzzle__declared":
+            vars(self).pop(name, None)
         return super().__getstate__()
 
-    # These two names are mangled, since a subclass may well use the plain ones for itself.
+    # These names are mangled, since a subclass may well use the plain ones for itself.
 
     @cached_property
     def __groups(self) -> tuple[frozenset[Any], ...]:
@@ -140,6 +150,19 @@ class CellPuzzle(Puzzle[State]):
 
     @cached_property
     def __rule_set(self) -> RuleSet:
+        """What is searched. An author's own `is_goal` is a test of all the cells."""
+        if type(self).is_goal is CellPuzzle.is_goal:
+            return self.__declared
+        start: Row = self.start()
+
+        def is_goal(*values: Any) -> bool:
+            return self.is_goal(as_row(values))
+
+        as_row, patterns = row_maker(start), ({tuple(range(len(start))): is_goal},)
+        return RuleSet(start, tuple(self.rules()), (), patterns)
+
+    @cached_property
+    def __declared(self) -> RuleSet:
         kind, start = type(self), self.start()
         goals: tuple[Row, ...] = tuple(self.goals())
         rules = tuple(self.rules())
@@ -149,5 +172,7 @@ class CellPuzzle(Puzzle[State]):
             if not (goals and patterns == tuple(dict(enumerate(goal)) for goal in goals)):
                 return rule_set(start, rules, (), patterns)
         if not goals and kind.is_goal is CellPuzzle.is_goal:
-            raise InvalidInstance("a CellPuzzle needs a goal: define goal_patterns or goals")
+            raise InvalidInstance(
+                "a CellPuzzle needs a goal: define goal_patterns, goals or is_goal"
+            )
         return rule_set(start, rules, goals, None)

@@ -7,7 +7,7 @@ hashable values. Moves are text, one word each.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
@@ -176,6 +176,10 @@ class Puzzle(ABC, Generic[State]):
     """Whether all solutions have one length. For `dfs`."""
     fans_out: ClassVar[bool] = True
     """Whether layers grow with depth. If not, meeting in the middle saves nothing."""
+
+    def _named_functions(self, moves: Container[str] | None = None) -> list[str]:
+        """The functions in its goal and its rules, or in the rules of just these moves."""
+        return []
 
     _outdated: ClassVar[frozenset[str]] = frozenset()
     _claims: ClassVar[frozenset[str]] = frozenset()

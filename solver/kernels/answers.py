@@ -111,12 +111,8 @@ class Answers:
         block: Block = Block(self.account)
         block.zeroed(cython.sizeof(Table) + slots * stride * cython.sizeof(word))
         table: cython.pointer[Table] = cython.cast(cython.pointer[Table], block.data)
-        table.shift, table.room, table.width, table.stride = (
-            shift,
-            (slots - count) // 2,
-            width,
-            stride,
-        )
+        table.shift, table.width, table.stride = shift, width, stride
+        table.room = (slots - count) // 4 * (3 if width > 1 else 2)  # Few pairs may be displaced.
         verdict = cython.declare(word)
         place: word
         for place in range(count):

@@ -14,7 +14,7 @@ Answer = tuple[Any, ...] | None
 """The new values, of which a test has none, or None if the move is illegal."""
 
 _CONSTANTS = int, bool, float, str, bytes, range, frozenset
-_DEEPEST = 6
+_DEEPEST, _LONGEST = 4, 256
 
 
 class Function:
@@ -55,8 +55,10 @@ class Function:
         return new
 
     def fault(self, values: tuple[Any, ...], cause: str) -> RuleError:
-        name = getattr(getattr(self._function, "func", self._function), "__name__", "function")
-        return RuleError(f"{self.owner}: {name}({', '.join(map(shown, values))}) {cause}")
+        return RuleError(f"{self.owner}: {self!r}({', '.join(map(shown, values))}) {cause}")
+
+    def __repr__(self) -> str:
+        return getattr(getattr(self._function, "func", self._function), "__name__", "function")
 
 
 def computes(rule: Rule) -> bool:
@@ -86,7 +88,7 @@ def _meaning(thing: Any, depth: int = 0) -> object:
     kind, parts = type(thing), None
     if kind in _CONSTANTS:
         return kind, thing
-    if kind is tuple:
+    if kind is tuple and len(thing) <= _LONGEST:
         parts = thing
     elif kind is partial:
         parts = thing.func, thing.args, *thing.keywords.items()
@@ -97,6 +99,6 @@ def _meaning(thing: Any, depth: int = 0) -> object:
         held = (cell.cell_contents for cell in thing.__closure__ or ())
         with suppress(ValueError):  # It names a variable that was never set.
             parts = thing.__code__, thing.__globals__, defaults, *held
-    if parts is None or depth == _DEEPEST:  # A function may hold itself.
+    if parts is None or (depth >= _DEEPEST and kind is not tuple):  # A function may hold itself.
         return id(thing)
     return kind, *(_meaning(part, depth + 1) for part in parts)

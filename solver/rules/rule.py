@@ -51,7 +51,7 @@ class Recode:
         return f"Recode({self.table})"
 
 
-def row_maker(like: Row) -> Callable[[list[Any]], Row]:
+def row_maker(like: Row) -> Callable[[Sequence[Any]], Row]:
     """What makes a row of this one's type from its values."""
     if isinstance(like, str):
         return "".join

@@ -44,6 +44,8 @@ def checked(
             check_path(puzzle, start, result.moves)
     except IllegalMove as fault:
         message = f"the {result.engine} engine's path fails replay: {fault}"
+        if functions := puzzle._named_functions(set(result.moves)):
+            message += f"; a function must give the same answer each time: {'; '.join(functions)}"
     except FalseClaim as claim:
         message = str(claim)
     else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property, partial
 from math import factorial, prod
@@ -13,7 +14,7 @@ from solver.limits import Limits
 from solver.puzzle import Backwards
 from solver.rules.backwards import run_backwards
 from solver.rules.faults import check_row, check_rules
-from solver.rules.functions import computes, guarded
+from solver.rules.functions import computes, guarded, tests_in
 from solver.rules.playing import Player, fits
 from solver.rules.rule import Pattern, Row, Rule, exactly, possible_values
 from solver.rules.swaps import free_swaps, frozen
@@ -133,6 +134,15 @@ class RuleSet:
         if made.is_reusable:
             self._machines.appendleft(made)
         return cast("Cells", made.kernel(start))
+
+    def functions(self, moves: Container[str] | None) -> list[str]:
+        """Each with the first of its rules, among the goal's and those of these moves."""
+        if not self.computes:
+            return []
+        rules = (rule for rule in self.rules if moves is None or rule.move in moves)
+        parts = (*(part for r in rules for part in (r.needs, r.changes)), *(self._patterns or ()))
+        used = dict.fromkeys(function for part in parts for _, function in tests_in(part))
+        return [f"{function!r} in {function.owner}" for function in used]
 
     def bound(self, groups: tuple[frozenset[Any], ...]) -> Bound | None:
         """None if a group can have no table."""

@@ -17,6 +17,7 @@ from solver.search.own_bound import has_own_bound, steps
 from solver.search.registry import algorithm, candidates, choose
 from solver.search.timing import cpu_time
 from solver.search.turns import Turns
+from solver.search.watchdog import watched
 from solver.shortcuts import trusted, without
 
 if TYPE_CHECKING:
@@ -102,6 +103,7 @@ def _search_of(chosen: Algorithm, problem: Problem) -> Search:
 
 def _in_python(chosen: Algorithm, problem: Problem, budget: Budget) -> list[str] | None:
     meter = Meter(budget)
-    path = chosen.in_python(problem, meter)
+    work = partial(chosen.in_python, problem, meter)
+    path = watched(work, budget) if problem.puzzle._named_functions() else work()
     meter.close(problem.start)
     return path

@@ -55,8 +55,8 @@ class Surveyor:
         space = self._list_if_few() or self._sweep(self._kernel.start, None)
         if origin is Origin.GOAL:
             space.sweep_back()
-        for packed, distance in space.farthest_first():
-            yield from ((state, distance) for state in self._kernel.positions(packed))
+        found, unpack = space.farthest_first(), self._kernel.positions
+        return ((state, distance) for packed, distance in found for state in unpack(packed))
 
     def _to_goals(self) -> tuple[int, _Space | None]:
         """The number of states, and the space with its distances unless no goal is in reach."""

@@ -22,7 +22,7 @@ def positions(
     """
     budget = Budget(Limits(limits.seconds, limits.memory or machine_memory()))
     if kernel := exact_kernel(puzzle):
-        found = Surveyor(trusted(puzzle), kernel, budget).positions(origin)
+        found = kernel.run(lambda *on: Surveyor(trusted(puzzle), *on).positions(origin), budget)
     else:
         found = python.positions(trusted(puzzle), origin, budget)
     for position in found:

@@ -62,7 +62,7 @@ def ball_sort(colours: int = 12, seed: int = 1) -> Pair:
 
 def lights_out() -> Pair:
     puzzle = LightsOut((1, 0, 2, 2, 0, 1, 1, 2, 2, 0, 0, 1), 4, 3)
-    crosses = [(rule.move, *rule.changes) for rule in puzzle.rules()]
+    crosses = [(rule.move, cross) for rule in puzzle.rules() for cross in rule.changes]
 
     def moves(lights: Row) -> Iterator[tuple[str, Row]]:
         for move, cross in crosses:

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bounds, cells, comparisons, spaces
+from benchmarks import bounds, cells, comparisons, functions, spaces
 from benchmarks.measuring import Bench, Figure
 from pipeline.run.conditions import observe
 from solver import Engine, Limits, kernels
@@ -13,7 +13,8 @@ from solver.sources import solver_hash
 
 
 def main() -> None:
-    every = *comparisons.COMPARISONS, *cells.COMPARISONS, *bounds.COMPARISONS, *spaces.COMPARISONS
+    modules = comparisons, cells, functions, bounds, spaces
+    every = [comparison for module in modules for comparison in module.COMPARISONS]
     by_name = {comparison.__name__: comparison for comparison in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"only these, of: {', '.join(by_name)}")

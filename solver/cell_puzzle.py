@@ -75,9 +75,8 @@ class CellPuzzle(Puzzle[State]):
             return None
         ours, theirs = self.__declared.source, other.__declared.source
         # The methods of two instances are never equal, so functions are compared by name.
-        return (
-            other if ours == theirs or (self._named_functions() and repr(ours) == repr(theirs)) else None
-        )
+        is_alike = ours == theirs or (self.__declared.computes and repr(ours) == repr(theirs))
+        return other if is_alike else None
 
     def kernel(self, start: State) -> Cells | None:
         try:

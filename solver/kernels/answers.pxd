@@ -26,7 +26,7 @@ cdef class Answers:
     cdef cython.pymutex lock
 
     cdef words learn(self, index table, void* call, words key) noexcept nogil
-    cdef words _ask(self, index number, object function, tuple cells, words key) except NULL
+    cdef words _ask(self, index number, object function, object cells, words key) except NULL
     cpdef index code_of(self, Py_ssize_t cell, object value) except? 0
     cdef Table* _grown(self, index number, word width, word stride) except NULL
 

@@ -32,6 +32,8 @@ class Outgrown(MemoryError):
 
 
 class Answers:
+    failure: Any
+
     def __init__(self, groups: list[list[int]]) -> None:
         """The cells of a group share their codes."""
         shared = {group[0]: ({}, []) for group in groups}
@@ -64,7 +66,7 @@ class Answers:
                         publish(cython.address(self.has_failed), True)
         return cython.NULL
 
-    def _ask(self, number: index, function: object, cells: tuple, key: words) -> words:
+    def _ask(self, number: index, function: Any, cells: Any, key: words) -> words:
         table: cython.pointer[Table] = cython.cast(cython.pointer[Table], self.tables[number])
         if not table.room:
             table = self._grown(number, table.width, table.stride)
@@ -79,10 +81,10 @@ class Answers:
             budget.claim(self.owed)
             self.size, self.owed = self.size + self.owed, 0
         i: cython.Py_ssize_t
-        new: tuple[Any, ...] | None = function(
+        new: Any = function(
             *[cython.cast(list, self.values[cells[i]])[code_in(key, i)] for i in range(len(cells))]
         )
-        for i in range(len(new) if new else 0):
+        for i in range(0 if new is None else len(new)):
             code: word = self.code_of(cells[i], new[i])
             at: words = entry + table.width + (i >> 1)
             at[0] = at[0] | code << 32 if i & 1 else code

@@ -7,7 +7,7 @@ So a case is a plain rule: a toggle is one case, and a pour is one for nearly ea
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -65,7 +65,7 @@ def tabulate(rules: Sequence[Rule], goals: Sequence[Rule], rows: Sequence[Row]) 
 class _Tabulator:
     def __init__(self) -> None:
         self._work = 0
-        self._cases = cache(self._cases_of)
+        self._cases, self._remembering = cache(self._cases_of), cache(lru_cache(None, typed=True))
 
     def rules(self, rules: Sequence[Rule], values: Values) -> list[Rule]:
         self._spend(len(rules) // 8)
@@ -117,7 +117,8 @@ class _Tabulator:
 
     def _cases_of(self, function: Function, *arguments: Sequence[Any]) -> list[Case]:
         self._spend(prod(map(len, arguments)) * max(8, len(arguments)))
-        answers = ((old, function(*old)) for old in product(*arguments))
+        ask = self._remembering(function)
+        answers = ((old, ask(*old)) for old in product(*arguments))
         legal = [(old, new) for old, new in answers if new is not None]
         # Values that double in size each time would fill the memory long before they were many.
         if any(len(repr(v)) > _LONGEST_VALUE for v in {v for _, new in legal for v in new}):

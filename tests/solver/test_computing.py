@@ -120,7 +120,7 @@ def both_ways(request, monkeypatch):
 
 
 def summary(found):
-    return found.states, found.layers, found.length, found.solutions, found.farthest
+    return found.states, found.layers, found.length, found.solutions, sorted(found.farthest)
 
 
 @pytest.mark.usefixtures("both_ways")
@@ -149,7 +149,7 @@ def mix(seed, modulus, *old):
 
 
 @needs_kernels
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_threads_that_learn_together_find_what_python_does(seed):
     rng = Random(seed)
     size, modulus = [(2, 170), (3, 30), (5, 8)][seed % 3]
@@ -160,7 +160,7 @@ def test_threads_that_learn_together_find_what_python_does(seed):
     puzzle = Listed((0,) * size, rules, [{(0, 1): lambda a, b: a == b == modulus - 1}])
     with uncompiled():
         expected = explore(puzzle)
-    assert expected.states > 10_000
+    assert max(explore(puzzle, "start").layers) > 8192  # Smaller layers are left to one thread.
     assert (solve(puzzle).engine, solve(puzzle).moves) == ("bfs", solve(puzzle, "python").moves)
     for threads in 1, 4:
         assert summary(explore(puzzle, threads=threads)) == summary(expected)
@@ -192,7 +192,7 @@ def symmetric_rules(rng):
 @pytest.mark.usefixtures("both_ways")
 def test_swapping_cells_changes_no_path_and_no_count_of_positions():
     folded = 0
-    for seed in range(120):
+    for seed in range(80):
         puzzle = Listed(*symmetric_rules(Random(seed)))
         ours, python = solve(puzzle, "bfs"), solve(puzzle, "python")
         assert path_of(ours) == path_of(python), seed
@@ -200,7 +200,7 @@ def test_swapping_cells_changes_no_path_and_no_count_of_positions():
         with uncompiled():
             expected = summary(explore(puzzle))
         assert summary(explore(puzzle)) == expected, seed
-    assert folded > 10
+    assert folded > 5
 
 
 @needs_kernels

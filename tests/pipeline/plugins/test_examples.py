@@ -27,6 +27,8 @@ def verdict_of(cli, line, solution):
         ["pancakes 3 1 4 2", "pancakes 1", "pancakes 2 0 1"],
         ["pegs oo.o", "pegs o.o", "pegs ..oo. finish=centre", "pegs -oo-/oo.o/-oo-"],
         [CORNER, "sokoban #####|#$@.#|#####"],
+        ["ballsort abab baba - -", "ballsort abab baba", "ballsort aaaa"],
+        ["lightsout 010 111 010", "lightsout 10", "lightsout 012 210 levels=3"],
         ["river 3 3 2", "river 4 4 2"],
     ],
     ids=lambda lines: lines[0].split()[0],

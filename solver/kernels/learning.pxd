@@ -15,6 +15,7 @@ cdef class Learner(Kernel):
     cdef tuple source, arrays
     cdef list groups, calls, fields
     cdef dict shapes
+    cdef object watchdog
     cdef Answers answers
     cdef Fields row
     cdef words steps, ends, gates

@@ -31,7 +31,6 @@ from solver.kernels.answers import Outgrown
 from solver.kernels.packing import lay_out
 from solver.rules.functions import Function, tests_in, without_tests
 from solver.rules.rule import CHOICE, Row, Rule, joined, row_maker
-from solver.search.watchdog import watched
 
 MOST_CELLS, MOST_BITS, DENSE_BITS = 4096, 30, 30
 
@@ -40,14 +39,19 @@ class Learner(Kernel):
     """It has a packing, and so a `start`, only while it runs."""
 
     def __init__(
-        self, start: Row, rules: Sequence[Rule], goals: Sequence[Rule], swaps: Sequence[list[int]]
+        self,
+        start: Row,
+        rules: Sequence[Rule],
+        goals: Sequence[Rule],
+        swaps: Sequence[list[int]],
+        watchdog: Callable[..., Any],
     ) -> None:
         """Choices must be frozen. The cells of each swap are stored in order."""
         if len(start) > MOST_CELLS:
             raise OverflowError(f"a state has more than {MOST_CELLS:,} cells")
         self.source, self.shapes, self.calls = (start, rules, goals, swaps), {}, []
         self.groups = _sharing_codes(len(start), rules, swaps)
-        self.answers = Answers(self.groups)
+        self.answers, self.watchdog = Answers(self.groups), watchdog
         for cell, value in enumerate(start):
             self.answers.code_of(cell, value)
         steps, ends, gates = self.arrays = array("Q"), array("Q", [0]), array("Q")
@@ -83,7 +87,7 @@ class Learner(Kernel):
         return [kind, table, id(call), len(cells), *cells]
 
     def run(self, search: Callable[[Any, Any], Any], budget: Any) -> Any:
-        return watched(partial(self._run, search, budget), budget, lambda: self.answers.asker)
+        return self.watchdog(partial(self._run, search, budget), budget, lambda: self.answers.asker)
 
     def _run(self, search: Callable[[Any, Any], Any], budget: Any) -> Any:
         held = budget.held
@@ -211,7 +215,7 @@ class Learner(Kernel):
         return self.source[1][move].move
 
     def exact(self) -> Kernel:
-        return Learner(*self.source[:3], ())
+        return Learner(*self.source[:3], (), self.watchdog)
 
     def positions(self, state: list[int]) -> list[Row]:
         fields = zip(self.answers.values, self.fields, strict=True)

@@ -128,7 +128,8 @@ class RuleSet:
             if kernel := machine.kernel(start):
                 return kernel
         if not self.plain:
-            return cast("Cells", kernels.module("learning").Learner(start, *self._for_learning))
+            learner = kernels.module("learning").Learner(start, *self._for_learning, watched)
+            return cast("Cells", learner)
         rules, patterns = self.plain
         made = kernels.module("cells").Machine(start, rules, self.goals, patterns)
         if made.is_reusable:

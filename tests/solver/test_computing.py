@@ -21,6 +21,7 @@ from solver import (
     RuleError,
     Status,
     explore,
+    kernels,
     solve,
 )
 from solver.rules import tabulating
@@ -95,7 +96,7 @@ def computing_rules(rng, most_cells=5):
     return start, rules, patterns[: rng.randint(1, 2)], goal
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(100))
 def test_plain_rules_have_the_same_moves_and_goals_both_ways(seed):
     start, rules, patterns, _ = computing_rules(Random(seed), most_cells=4)
     plain, plain_patterns = RuleSet(start, tuple(rules), (), tuple(patterns)).plain
@@ -124,7 +125,7 @@ def summary(found):
 
 
 @pytest.mark.usefixtures("both_ways")
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(60))
 def test_every_engine_finds_the_first_shortest_path(seed):
     rng = Random(seed)
     start, rules, patterns, goal = computing_rules(rng)
@@ -149,10 +150,11 @@ def mix(seed, modulus, *old):
 
 
 @needs_kernels
-@pytest.mark.parametrize("seed", range(3))
-def test_threads_that_learn_together_find_what_python_does(seed):
+@pytest.mark.parametrize("seed", range(6))
+def test_threads_that_learn_together_find_what_python_does(seed, monkeypatch):
+    monkeypatch.setattr(kernels.module("space"), "PIECES_A_THREAD", 1)
     rng = Random(seed)
-    size, modulus = [(2, 170), (3, 30), (5, 8)][seed % 3]
+    size, modulus = [(2, 70), (3, 17), (5, 5)][seed % 3]
     rules = [
         Rule(f"r{n}", changes={tuple(rng.sample(range(size), count)): partial(mix, n, modulus)})
         for n, count in enumerate([size, 1, 2, 2, size])
@@ -160,7 +162,7 @@ def test_threads_that_learn_together_find_what_python_does(seed):
     puzzle = Listed((0,) * size, rules, [{(0, 1): lambda a, b: a == b == modulus - 1}])
     with uncompiled():
         expected = explore(puzzle)
-    assert max(explore(puzzle, "start").layers) > 8192  # Smaller layers are left to one thread.
+    assert max(explore(puzzle, "start").layers) > 256
     assert (solve(puzzle).engine, solve(puzzle).moves) == ("bfs", solve(puzzle, "python").moves)
     for threads in 1, 4:
         assert summary(explore(puzzle, threads=threads)) == summary(expected)

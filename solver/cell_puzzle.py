@@ -13,12 +13,10 @@ from solver.errors import IllegalMove, InvalidInstance, quote
 from solver.puzzle import Backwards, Puzzle, State
 from solver.rules.rule import Pattern, Row, Rule, row_maker
 from solver.search.ruleset import RuleSet, rule_set
-from solver.sources import hash_source
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells
     from solver.search.analysis import Analysis
-    from solver.search.bounds import Bound
 
 
 class SlowSearchWarning(RuntimeWarning):
@@ -45,7 +43,7 @@ class CellPuzzle(Puzzle[State]):
         return [{cell: {value} for cell, value in enumerate(goal)} for goal in goals]
 
     def groups(self) -> Iterable[Collection[Any]]:
-        """Sets of values, each to get a table of distances. With `goals`, for `heuristic`."""
+        """Advice for `heuristic`: sets of values, each to get a table of distances."""
         return ()
 
     def cell_places(self) -> Sequence[tuple[int, int]]:
@@ -91,20 +89,12 @@ class CellPuzzle(Puzzle[State]):
         return self.__rule_set.at(start).backwards(start)
 
     def rule_analysis(self, start: State) -> Analysis | None:
-        return self.__rule_set.at(start).analysis
+        return self.__rule_set.at(start).analysis(self.__groups)
 
     def goal_key(self, start: State) -> str | None:
         has_goals = self.__rule_set.goals and self.__rule_set.at(start).plain
         kernel = self.kernel(start) if has_goals else None
-        name: str | None = kernel.table_name if kernel else None
-        if name and self.__groups:
-            listed = repr([sorted(map(repr, group)) for group in self.__groups])
-            return f"{name}-{hash_source(listed.encode(errors='replace'))}"
-        return name
-
-    def compiled_bound(self) -> Bound | None:
-        has_tables = self.__groups and self.goal_key(self.start())
-        return self.__rule_set.at(self.start()).bound(self.__groups) if has_tables else None
+        return kernel.table_name if kernel else None
 
     def draw_state(self, state: State) -> str:
         if not (board := self.board_of(state)):

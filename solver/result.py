@@ -47,6 +47,8 @@ class Result(NamedTuple):
     """Bytes that the search held: counted by compiled engines, estimated by Python ones."""
     message: str | None = None
     """The cause, for any status but solved."""
+    derived: str | None = None
+    """What the search worked out from the rules and used, in one line."""
 
     @property
     def length(self) -> int | None:

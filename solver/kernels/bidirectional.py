@@ -8,9 +8,9 @@ from cython.cimports.solver.kernels.native import word, words
 from cython.cimports.solver.kernels.sweep import Sweep, descend
 
 
-def search(kernel: Kernel, budget: object) -> list[str] | None:
+def search(kernel: Kernel, budget: object, reverse: Kernel = None) -> list[str] | None:
     account: Account = Account(budget)
-    reverse: Kernel = kernel.backwards()
+    reverse = reverse or kernel.backwards()
     is_one_way: cython.bint = reverse is not kernel
     forward: Sweep = Sweep(kernel, account, traced=True)
     backward: Sweep = Sweep(reverse, account, traced=is_one_way)

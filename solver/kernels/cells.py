@@ -192,6 +192,32 @@ class Cells(Kernel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def onward(self, state: words, last_move: index, moves: indexes) -> cython.int:
+        count: cython.int = 0
+        block: cython.int
+        for block in range(self.machine.legal.blocks):
+            legal: word = self.machine.legal.fitting(state, block)
+            while legal:
+                moves[count] = 64 * block + lowest_bit(legal)
+                legal &= legal - 1
+                count += 1
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def play(self, state: words, move: index, child: words) -> cython.void:
+        program: words = self.machine.programs + self.machine.program_starts[move]
+        if self.width == 1:
+            child[0] = _run_in_a_word(program, state[0])
+        else:
+            _run(program, state, self.width, child)
+        if self.machine.has_recodes:
+            _recode(program, child, 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def is_goal(self, state: words) -> cython.bint:
         block: cython.int
         for block in range(self.machine.winning.blocks):
@@ -202,12 +228,6 @@ class Cells(Kernel):
     @cython.cfunc
     def move_name(self, move: index) -> str:
         return self.machine.names[move]
-
-    def ranked_by(self, ranking: Ranking) -> Kernel:
-        """Its twin with other keys, for a table."""
-        twin: Cells = Cells(self.machine, self.start)
-        twin.ranking, twin.key_range = ranking, ranking.size
-        return twin
 
     def backwards(self) -> Kernel | None:
         machine = self.machine.backwards()
@@ -286,12 +306,11 @@ def _rotated(bits: word, places: word) -> word:
 def _ranking(packing: Any) -> Ranking:
     """Where no value repeats, vectors can rank a row."""
     cells, counts = packing.ranked, packing.counts
-    bits, values = packing.bits[cells[0]], list(packing.codes[cells[0]])
+    bits = packing.bits[cells[0]]
     if len(counts) == len(cells):
         in_order = sum([code << bits * code for code in range(len(cells))])
         return Permutations(in_order, len(cells), bits)
-    held = dict.fromkeys(cells, values)
-    return Arrangements(packing, held, dict(zip(values, counts, strict=True)))
+    return Arrangements(counts, bits)
 
 
 def _program(rule: Rule, codes: list[Any], places: list[Any], bits: list[int]) -> list[int]:

@@ -3,8 +3,8 @@ from solver.kernels.native cimport indexes, word, words
 cdef enum:
     NEVER = 0x40000000  # The bound of a state that reaches no goal.
 
-ctypedef struct Nodes:  # Side by side: the move to each, its state, its notes and its bound.
-    indexes moves
+ctypedef struct Nodes:  # Side by side: the number of each one's parent, the move from there, and so on.
+    indexes parents, moves, spare
     words states, notes, bounds
 
 cdef class Estimator:
@@ -12,6 +12,4 @@ cdef class Estimator:
     cdef readonly list start
     cdef readonly word least
 
-    cdef void estimate(
-        self, words state, words notes, Nodes* children, int count, word enough
-    ) noexcept nogil
+    cdef void estimate(self, Nodes known, Nodes children, int count, word enough) noexcept nogil

@@ -6,7 +6,7 @@ A child's bound is found most cheaply from what was learnt of its parent. So the
 
 import cython
 from cython.cimports.solver.kernels.estimator import Nodes
-from cython.cimports.solver.kernels.native import word, words
+from cython.cimports.solver.kernels.native import word
 
 
 class Estimator:
@@ -18,14 +18,9 @@ class Estimator:
     """The bound of that start."""
 
     def estimate(
-        self,
-        state: words,
-        notes: words,
-        children: cython.pointer[Nodes],
-        count: cython.int,
-        enough: word,
+        self, known: Nodes, children: Nodes, count: cython.int, enough: word
     ) -> cython.void:
-        """Write the bound and the notes of each of the state's children.
+        """Write the bound and the notes of each child of the known nodes, from its move alone.
 
         A bound that has reached `enough` need be raised no further, and needs no notes.
         """

@@ -1,214 +1,201 @@
-"""Tables for the groups of a `CellPuzzle`, and the estimators that read them.
+"""Filling the table of a group of tokens, by a sweep back from the goals.
 
-A table has a byte for each blurred state: one more than its distance, or 0 if it reaches no goal.
+The group is cut in two, and the halves' coordinates are a `row` and a `column`. A rule takes a
+whole row to one other, so the sweep works within the processor's cache, and needs no queue. An
+entry is 0 until it is found, then OPEN, and once `settled` a `mark`: its distance plus 1.
 """
 
 from array import array
-from collections.abc import Sequence
 from typing import Any
 
 import cython
 from cython.cimports.solver.kernels.account import Account
-from cython.cimports.solver.kernels.batch import unpack
-from cython.cimports.solver.kernels.estimator import NEVER, Estimator, Nodes
-from cython.cimports.solver.kernels.kernel import Kernel
-from cython.cimports.solver.kernels.keys import Ranking
-from cython.cimports.solver.kernels.matcher import address_of
-from cython.cimports.solver.kernels.native import indexes, prefetch, word, words
-from cython.cimports.solver.kernels.seen import Seen
-from cython.cimports.solver.kernels.sweep import Sweep
+from cython.cimports.solver.kernels.native import (
+    advise_huge_pages,
+    atomic_add,
+    index,
+    indexes,
+    lowest_bit,
+    publish,
+    word,
+    words,
+)
+
+from solver.kernels.threads import together
+
+OPEN = cython.declare(word, 255)
+LAST_MARK = 254
+DEAD = 255
+"""The distance of an entry that reaches no goal."""
+BYTES_A_PIECE = 2**20
+EACH_BYTE = cython.declare(word, 0x0101010101010101)
 
 
-def fill(counted: Kernel, free: Kernel, table: cython.uchar[::1], budget: object) -> list[int]:
-    """Sweep back from the goals, by moves that count and moves that do not. Gives the layers."""
-    account: Account = Account(budget)
-    sweep: Sweep = Sweep(counted, account, traced=False)
-    sweep.seen = Distances(counted, account, table)
-    sweep.plant(counted.goals)
-    layer_sizes = []
-    while sweep.first < sweep.count:
-        if free.max_moves:
-            sweep.widen(free)
-        layer_sizes.append(sweep.count - sweep.first)
-        with cython.nogil:
-            sweep.advance(None, 0)
-    return layer_sizes
+def stride_of(columns: Any) -> int:
+    return -(-columns.size // 8) * 8
 
 
-@cython.final
-@cython.cclass
-class Distances(Seen):
-    """A table as the store of the sweep that fills it."""
+def fill(rows: Any, columns: Any, adds_up: bool, table: Any, budget: object) -> list[int]:
+    """Write the distances into a zeroed array, and give the number at each.
 
-    table: cython.p_uchar
-
-    def __init__(self, kernel: Kernel, account: Account, table: cython.uchar[::1]) -> None:
-        Seen.__init__(self, kernel, account)
-        self.table = cython.address(table[0])
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def add(self, keys: words, count: cython.int, depth: word, fresh: indexes) -> cython.int:
-        table: cython.p_uchar = self.table
-        mark: cython.uchar = depth + 1 if depth < 255 else 255
-        added: cython.int = 0
-        i: cython.int
-        for i in range(count):
-            prefetch(table + keys[i])
-        for i in range(count):
-            if not table[keys[i]]:
-                table[keys[i]], fresh[added] = mark, i
-                added += 1
-        return added
-
-
-@cython.cclass
-class Groups(Estimator):
-    state_width: cython.int
-    count: cython.int
-    rankings: cython.p_void[64]
-    tables: cython.p_uchar[64]
-    kept: object
-    distances: list[int]
-    """Those of the start, or -1 where it reaches no goal."""
-
-    def __init__(self, kernel: Kernel, rankings: Sequence[Any], tables: Sequence[Any]) -> None:
-        self.state_width, self.kept, self.distances = kernel.width, (rankings, tables), []
-        state = cython.declare(word[128])  # The most words that a packing has.
-        unpack(kernel.start, state)
-        table: cython.const[cython.uchar][::1]
-        for ranking, table in zip(rankings[:64], tables, strict=True):
-            self.rankings[self.count] = cython.cast(cython.p_void, ranking)
-            self.tables[self.count] = cython.cast(cython.p_uchar, cython.address(table[0]))
-            self.distances.append(table[_rank(self, self.count, state)] - 1)
-            self.count += 1
-
-
-@cython.final
-@cython.cclass
-class Largest(Groups):
-    """Every move counts in every table, so the bound is the largest distance. It needs no notes."""
-
-    def __init__(self, kernel: Kernel, rankings: Sequence[Any], tables: Sequence[Any]) -> None:
-        Groups.__init__(self, kernel, rankings, tables)
-        self.least = NEVER if -1 in self.distances else max(self.distances)
-        self.start = []
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def estimate(
-        self,
-        state: words,
-        notes: words,
-        children: cython.pointer[Nodes],
-        count: cython.int,
-        enough: word,
-    ) -> cython.void:
-        ranks: words = children.bounds
-        cython.cast(Ranking, self.rankings[0]).rank(children.states, count, ranks)
-        i: cython.int
-        for i in range(count):
-            prefetch(self.tables[0] + ranks[i])
-        for i in range(count):
-            child: words = children.states + i * self.state_width
-            mark: word = self.tables[0][ranks[i]]
-            group: cython.int = 1
-            while 0 < mark <= enough and group < self.count:
-                mark = max(mark, self.tables[group][_rank(self, group, child)])
-                group += 1
-            children.bounds[i] = mark - 1 if mark else NEVER
-
-
-@cython.final
-@cython.cclass
-class Sum(Groups):
-    """A move counts only in the table of the group that it moves, so the distances add up.
-
-    The notes are their sum, and then each of them.
+    The widest layer costs most, and what lies past it prunes little unless distances are added.
     """
+    sweep, layers = RowSweep(rows, columns, table, budget), list[int]()
+    wide = len(table) if adds_up else max(len(table) // 16, 2**16)
+    while size := sweep.settle(len(layers) + 1, adds_up):
+        is_widest = len(layers) > 0 and wide < size < 3 * layers[len(layers) - 1]
+        layers.append(size)
+        if is_widest or len(layers) == LAST_MARK:
+            break
+        sweep.spread()
+    sweep.finish(len(layers) if size else DEAD)
+    return layers
 
-    arrays: object
-    movers: words
-    """For each rule, the cell to look at: its word, shift and mask, and where its groups start."""
-    groups: cython.p_int
 
-    def __init__(
-        self,
-        kernel: Kernel,
-        rankings: Sequence[Any],
-        tables: Sequence[Any],
-        packing: Any,
-        movers: Sequence[Any],
-        group_of: dict[Any, int],
-    ) -> None:
-        Groups.__init__(self, kernel, rankings, tables)
-        self.least = NEVER if -1 in self.distances else sum(self.distances)
-        self.start = [self.least, *[max(0, each) for each in self.distances]]
-        self.width = len(self.start)
-        cells, groups = self.arrays = array("Q"), array("i")
-        starts = []
-        for codes in packing.codes:
-            starts.append(len(groups))
-            groups.extend([group_of.get(value, -1) for value in codes])
-        for cell, values in movers:
-            if cell is None:
-                cells.extend((0, 0, 0, len(groups)))
-                groups.append(max([group_of.get(value, -1) for value in values], default=-1))
-            else:
-                cells.extend((*packing.places[cell], (1 << packing.bits[cell]) - 1, starts[cell]))
-        self.movers, self.groups = address_of(cells), cython.cast(cython.p_int, address_of(groups))
+@cython.final
+@cython.cclass
+class RowSweep:
+    account: Account
+    table: cython.uchar[::1]
+    row_before: index[::1]
+    column_before: index[::1]
+    stamps: index[::1]
+    """For each row, the turn after the last one that opened an entry in it."""
+    rows: word
+    columns: word
+    stride: word
+    rules: word
+    mark: word
+    turn: index
+    first_turn: index
+    counts: cython.bint
+    since: index
+    rules_played: word
+    step: word
+    cursor: word
+    listed: word
+
+    def __init__(self, rows: Any, columns: Any, table: cython.uchar[::1], budget: object) -> None:
+        self.account, self.table, self.turn = Account(budget), table, 1
+        self.account.states, self.account.depth = budget.states, budget.depth
+        self.row_before, self.column_before = rows.before, columns.before
+        self.rows, self.columns, self.stride = rows.size, columns.size, stride_of(columns)
+        self.rules, self.stamps = len(rows.before) // rows.size, array("I", [0]) * rows.size
+        self.step = BYTES_A_PIECE // self.stride + 1
+        advise_huge_pages(cython.address(table[0]), len(table))
+        row: word
+        column: word
+        for goal_rows, goal_columns in zip(rows.goals, columns.goals, strict=True):
+            for row in goal_rows:
+                self.account.spend(len(goal_columns))
+                for column in goal_columns:
+                    table[row * self.stride + column], self.stamps[row] = OPEN, 1
+
+    def settle(self, mark: word, has_free_moves: bool) -> int:
+        """Mark what is open, and all that reaches it by moves that do not count. Gives how many."""
+        self.mark, self.first_turn, size = mark, self.turn, 0
+        while settled := self._share(False, self.turn, self.rules if has_free_moves else 0):
+            size += settled
+        return size
+
+    def spread(self) -> None:
+        """Open all that reaches the newest layer by a move that counts."""
+        self._share(True, self.first_turn, self.rules)
+
+    def finish(self, beyond: cython.uchar) -> None:
+        """Turn the marks into distances."""
+        entries: cython.p_uchar = cython.address(self.table[0])
+        i: word
+        with cython.nogil:
+            for i in range(self.rows * self.stride):
+                entries[i] = entries[i] - 1 if entries[i] else beyond
+
+    def _share(self, counts: cython.bint, since: index, rules: word) -> int:
+        """One turn, over the rows stamped since then. Gives how many entries it started from."""
+        self.counts, self.since, self.rules_played = counts, since, rules
+        self.cursor = self.listed = 0
+        hands = min(self.account.budget.threads, self.rows // self.step // 2 + 1)
+        together(self._work, [array("I", [0]) * self.stride for _ in range(hands)], self._stop)
+        self.turn += 1
+        return self.listed
+
+    def _work(self, room: index[::1]) -> None:
+        row: word
+        with cython.nogil:
+            while True:
+                first: word = atomic_add(cython.address(self.cursor), self.step)
+                if first >= self.rows:
+                    break
+                effort: word = 0
+                for row in range(first, min(first + self.step, self.rows)):
+                    if self.stamps[row] >= self.since:
+                        effort += self._row(row, cython.address(room[0]))
+                self.account.spend(effort // 16)
+
+    def _stop(self) -> None:
+        publish(cython.address(self.cursor), self.rows)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def estimate(
-        self,
-        state: words,
-        notes: words,
-        children: cython.pointer[Nodes],
-        count: cython.int,
-        enough: word,
-    ) -> cython.void:
-        width: cython.int = self.width
-        ranks: words = children.bounds
-        i: cython.int
-        at: cython.int
-        # Each child's entry can come from memory while the others are ranked.
-        for i in range(count):
-            group: cython.int = self._group_moved(children.moves[i], state)
-            children.notes[i * width] = group
-            if group >= 0:
-                ranks[i] = _rank(self, group, children.states + i * self.state_width)
-                prefetch(self.tables[group] + ranks[i])
-        # Nothing here branches on a bound, so the entries are all waited for together.
-        for i in range(count):
-            own: words = children.notes + i * width
-            group = cython.cast(cython.int, own[0])
-            for at in range(width):
-                own[at] = notes[at]
-            if group >= 0:
-                mark: word = self.tables[group][ranks[i]]
-                own[0] = notes[0] + mark - 1 - notes[1 + group] if mark else NEVER
-                own[1 + group] = mark - 1
-            children.bounds[i] = own[0]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _group_moved(self, rule: word, state: words) -> cython.int:
-        """-1 if there is none."""
-        cell: words = self.movers + 4 * rule
-        return self.groups[cell[3] + (state[cell[0]] >> cell[1] & cell[2])]
+    def _row(self, row: word, columns: indexes) -> word:
+        """Threads may write one entry together, but in one turn none writes a worse distance."""
+        counts: cython.bint = self.counts
+        own: cython.p_uchar = cython.address(self.table[row * self.stride])
+        count: word = _find(own, self.stride, self.mark if counts else OPEN, columns)
+        atomic_add(cython.address(self.listed), count)
+        i: word
+        rule: word
+        for i in range(0 if counts else count):
+            own[columns[i]] = self.mark
+        for rule in range(self.rules_played if count else 0):
+            earlier: index = self.row_before[rule * self.rows + row]
+            if earlier and (counts or not earlier & 1):
+                target: cython.p_uchar = cython.address(self.table[earlier // 2 * self.stride])
+                before: indexes = cython.address(self.column_before[rule * self.columns])
+                if _open(target, before, columns, count, earlier & 1, counts):
+                    self.stamps[earlier // 2] = self.turn + 1
+        return self.stride + count * self.rules_played
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _rank(groups: Groups, group: cython.int, state: words) -> word:
-    rank: word = 0
-    cython.cast(Ranking, groups.rankings[group]).rank(state, 1, cython.address(rank))
-    return rank
+def _find(row: cython.p_uchar, size: word, value: word, columns: indexes) -> word:
+    """Write the columns that hold the value, looking at eight at a time. Returns how many."""
+    low_bits: word = 0x7F * EACH_BYTE
+    count: word = 0
+    at: word
+    for at in range(size // 8):
+        difference: word = cython.cast(words, row)[at] ^ value * EACH_BYTE
+        equal: word = ~((difference & low_bits) + low_bits | difference | low_bits)
+        while equal:
+            columns[count] = 8 * at + lowest_bit(equal) // 8
+            count += 1
+            equal &= equal - 1
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _open(
+    row: cython.p_uchar, before: indexes, columns: indexes, count: word, moved: index, counts: index
+) -> cython.bint:
+    """Returns whether any was new. Reading many before writing any lets the reads overlap."""
+    any_new: word = 0
+    first: word
+    i: word
+    for first in range(0, count, 64):
+        new: word = 0
+        for i in range(count - first if count - first < 64 else 64):
+            entry: index = before[columns[first + i]]
+            is_due: word = (entry != 0) & ((entry | moved) & 1 == counts)
+            new |= (is_due & (row[entry >> 1] == 0)) << i
+        any_new |= new
+        while new:
+            row[before[columns[first + lowest_bit(new)]] >> 1] = OPEN
+            new &= new - 1
+    return any_new != 0

@@ -16,9 +16,8 @@ cdef class Kernel:
 
     cdef int expand(self, words state, words children, indexes moves) noexcept nogil
     cdef int expand_all(self, words states, int count, words children, indexes parents) noexcept nogil
-    cdef int expand_onward(
-        self, words state, words parent, index last_move, words children, indexes moves
-    ) noexcept nogil
+    cdef int onward(self, words state, index last_move, indexes moves) noexcept nogil
+    cdef void play(self, words state, index move, words child) noexcept nogil
     cdef bint is_goal(self, words state) noexcept nogil
     cdef str move_name(self, index move)
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import cython
 from cython.cimports.solver.kernels.keys import Ranking, Symmetry
-from cython.cimports.solver.kernels.native import index, indexes, word, words
+from cython.cimports.solver.kernels.native import index, indexes, words
 
 
 class Kernel:
@@ -57,25 +57,12 @@ class Kernel:
                 born += 1
         return born
 
-    def expand_onward(
-        self, state: words, parent: words, last_move: index, children: words, moves: indexes
-    ) -> cython.int:
-        """As `expand`, less the moves that no shortest path makes next: at least, going back.
+    def onward(self, state: words, last_move: index, moves: indexes) -> cython.int:
+        """For IDA*: write the legal moves, less any that no shortest path makes next."""
+        return 0
 
-        The start is its own parent, by NO_MOVE.
-        """
-        width: cython.int = self.width
-        count: cython.int = 0
-        child: cython.int
-        i: cython.int
-        for child in range(self.expand(state, children, moves)):
-            difference: word = 0
-            for i in range(width):
-                difference |= children[child * width + i] ^ parent[i]
-                children[count * width + i] = children[child * width + i]
-            moves[count] = moves[child]
-            count += difference != 0
-        return count
+    def play(self, state: words, move: index, child: words) -> cython.void:
+        """For IDA*: write the state after a legal move."""
 
     def is_goal(self, state: words) -> cython.bint:
         return False

@@ -28,7 +28,7 @@ class Matcher:
             live, allowed = EVERY >> 64 - len(block), _allowed(block, packing.codes)
             for cell in [cell for cell in allowed if not packing.bits[cell]]:
                 live &= allowed.pop(cell)[0]
-            for cells in fields_of(sorted(allowed), packing):
+            for cells in _fields(sorted(allowed), packing):
                 at, shift = packing.places[cells[0]]
                 bits = packing.places[cells[-1]][1] + packing.bits[cells[-1]] - shift
                 fields.extend((at, shift, (1 << bits) - 1, len(tables)))
@@ -79,7 +79,7 @@ def _allowed(block: Sequence[Pattern], codes: list[dict[Any, int]]) -> dict[int,
     return allowed
 
 
-def fields_of(cells: list[int], packing: Any) -> list[list[int]]:
+def _fields(cells: list[int], packing: Any) -> list[list[int]]:
     fields: list[list[int]] = []
     for cell in cells:
         at, shift = packing.places[cell]

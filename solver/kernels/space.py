@@ -6,7 +6,6 @@ and each thread takes the next piece of it. Only the calling thread reports to t
 """
 
 from collections.abc import Sequence
-from threading import Thread
 
 import cython
 from cython.cimports.solver.kernels.account import Account
@@ -21,6 +20,8 @@ from cython.cimports.solver.kernels.native import (
     word,
     words,
 )
+
+from solver.kernels.threads import together
 
 PIECES_A_THREAD = 64
 """Fewer would not repay starting it."""
@@ -101,22 +102,15 @@ class Space:
     def _gather(self, helpers: cython.int) -> None:
         while len(self.batches) < helpers:
             self.batches.append(Batch(self.kernel, self.account, self.batch.size))
-        started = []
-        try:
-            for batch in self.batches[: max(0, helpers)]:
-                started.append(Thread(target=self._help, args=(batch, False), daemon=True))
-                started[-1].start()
-            self._help(self.batch, True)
-        except BaseException:
-            publish(cython.address(self.end), 0)
-            raise
-        finally:
-            for thread in filter(Thread.is_alive, started):
-                thread.join()
+        together(self._help, [self.batch, *self.batches[: max(0, helpers)]], self._stop)
 
-    def _help(self, batch: Batch, reports: cython.bint) -> None:
+    def _help(self, batch: Batch) -> None:
+        reports: cython.bint = batch is self.batch
         with cython.nogil:
             self._take_part(batch, reports)
+
+    def _stop(self) -> None:
+        publish(cython.address(self.end), 0)
 
     def _take_part(self, batch: Batch, reports: cython.bint) -> cython.int:
         while acquire(cython.address(self.found)) <= self.most_found:

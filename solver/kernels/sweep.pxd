@@ -20,10 +20,6 @@ cdef class Sweep:
 
     cdef int plant(self, object roots) except -1
     cdef int advance(self, Seen other, int mark) except -1 nogil
-    cdef int widen(self, Kernel free) except -1
-    cdef inline int _spread(
-        self, Kernel kernel, size_t parent, size_t end, Seen other, int mark
-    ) except -1 nogil
     cdef int mark(self) noexcept nogil
     cdef list path_to(self, size_t place)
     cdef int _store(self, int count, Seen other, int mark) except -1 nogil

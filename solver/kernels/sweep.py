@@ -1,4 +1,4 @@
-"""The breadth-first loop that keeps paths in order, for searches and for the tables of groups.
+"""The breadth-first loop that keeps paths in order.
 
 States wait in one array in the order found, and the newest layer is `first` up to `count`. Each is
 marked in the seen-set with its depth modulo 3, plus 1. Where moves are reversible, neighbours
@@ -58,38 +58,13 @@ class Sweep:
         self.first = self.count
         self.depth += 1
         self.account.depth += 1
-        return self._spread(self.kernel, parent, self.first, other, mark)
-
-    def widen(self, free: Kernel) -> cython.int:
-        """Add to the newest layer all that it reaches by another kernel's moves, at no cost."""
-        if free.max_moves > self.kernel.max_moves:
-            self.batch.block.release()
-            self.batch = Batch(free, self.account, BATCH_SIZE)
-        parent: cython.size_t = self.first
-        with cython.nogil:
-            while parent < self.count:
-                end: cython.size_t = self.count
-                self._spread(free, parent, end, None, 0)
-                parent = end
-        return 0
-
-    def _spread(
-        self,
-        kernel: Kernel,
-        parent: cython.size_t,
-        end: cython.size_t,
-        other: Seen | None,
-        mark: cython.int,
-    ) -> cython.int:
-        """Store the children of the states from `parent` up to `end`."""
-        width: cython.int = kernel.width
         children: words = self.batch.states
         parents: indexes = self.batch.parents
         i: cython.int
-        while parent < end:
+        while parent < self.first:
             count: cython.int = 0
-            while parent < end and count < self.batch.size:
-                born: cython.int = kernel.expand(
+            while parent < self.first and count < self.batch.size:
+                born: cython.int = self.kernel.expand(
                     self.states + parent * width, children + count * width, self.batch.moves
                 )
                 for i in range(born):

@@ -99,3 +99,16 @@ def joined(size: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
             for member in small:
                 groups[member] = large
     return groups
+
+
+def spelt_out(rule: Rule) -> tuple[dict[int, Any], dict[int, Any], dict[int, int]]:
+    """The values that its needs leave no choice of, and the sets and copies that change a cell.
+
+    A copy of such a value counts as a set.
+    """
+    wants = ((cell, choices(want)) for cell, want in rule.needs.items())
+    known = {cell: value for cell, want in wants if len(want) == 1 for value in want}
+    sets = {**rule.sets, **{cell: known[at] for cell, at in rule.copies.items() if at in known}}
+    sets = {cell: new for cell, new in sets.items() if cell not in known or known[cell] != new}
+    copies = {cell: at for cell, at in rule.copies.items() if at not in known and at != cell}
+    return known, sets, copies

@@ -10,6 +10,7 @@ from solver import kernels
 from solver.puzzle import AnyPuzzle
 from solver.result import Engine
 from solver.search.budget import Budget, Meter
+from solver.search.watchdog import watched
 
 if TYPE_CHECKING:
     from solver.kernels.kernel import Kernel
@@ -66,6 +67,17 @@ class Algorithm:
         """The `search` of the module of the same name in `solver.kernels`, if there is one."""
         twin = problem.kernel and kernels.twin(self.engine)
         return partial(problem.kernel.run, twin.search) if problem.kernel and twin else None
+
+    def search_of(self, problem: Problem) -> Search:
+        """Compiled if it can be."""
+        return self.compiled(problem) or partial(self._metered, problem)
+
+    def _metered(self, problem: Problem, budget: Budget) -> list[str] | None:
+        meter = Meter(budget)
+        work = partial(self.in_python, problem, meter)
+        path = watched(work, budget) if problem.puzzle._named_functions() else work()
+        meter.close(problem.start)
+        return path
 
     def stopped_at(self, depth: int) -> str:
         """What to add to the message of a search that met a limit at this depth."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from solver.errors import FalseClaim
 from solver.puzzle import AnyPuzzle, Backwards, Moves, Puzzle, State
-from solver.search.algorithm import NO_WAY_BACK, Algorithm, Problem
+from solver.search.algorithm import NO_WAY_BACK, Algorithm, Problem, Search
 from solver.search.budget import Meter
 from solver.search.python import Sweep
 
@@ -21,14 +21,21 @@ class Bidirectional(Algorithm):
 
     def objection(self, problem: Problem) -> str | None:
         puzzle, kernel = problem.puzzle, problem.kernel
-        if kernel.backwards() if kernel else puzzle.backward_rules(problem.start):
+        if self.compiled(problem) if kernel else puzzle.backward_rules(problem.start):
             return None
         if not puzzle.goals():
-            return "the puzzle lists no goal states to start from"
+            return "the puzzle lists no goal states to start from, and none can be worked out"
         return None if puzzle.reversible and not kernel else NO_WAY_BACK
 
     def pays(self, problem: Problem) -> bool:
-        return problem.puzzle.fans_out
+        """A kernel with no way back of its own gets one only if the instance proves hard."""
+        return problem.puzzle.fans_out and (not problem.kernel or bool(problem.kernel.backwards()))
+
+    def compiled(self, problem: Problem) -> Search | None:
+        if not problem.kernel or problem.kernel.backwards():
+            return super().compiled(problem)
+        analysis = problem.puzzle.rule_analysis(problem.start)
+        return analysis.from_both_ends(problem.start) if analysis else None
 
     def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
         puzzle, start = problem.puzzle, problem.start

@@ -11,6 +11,8 @@ from solver.result import Status
 
 Watcher = Callable[[int, int, int], None]
 """Told the states, the depth and the peak bytes many times a second. It may raise to cancel."""
+Threads = int | Callable[[], int]
+"""How many cores a search may use, or what tells that while it changes."""
 
 _SECONDS_BETWEEN_CHECKS = 0.005
 BYTES_A_DICT_ENTRY = 100  # Its slot at the usual load, its link to its parent, its place in line.
@@ -36,30 +38,19 @@ def limit_message(status: Status, limits: Limits, states: int, depth: int) -> st
 class Budget:
     """Engines report here as they go, and are stopped by LimitReached."""
 
-    __slots__ = (
-        "_deadline",
-        "_watcher",
-        "depth",
-        "held",
-        "limits",
-        "peak",
-        "started",
-        "states",
-        "threads",
-    )
-
-    def __init__(self, limits: Limits, watcher: Watcher | None = None, threads: int = 1) -> None:
-        self.limits, self.threads = limits, threads
+    def __init__(
+        self, limits: Limits, watcher: Watcher | None = None, threads: Threads = 1
+    ) -> None:
+        self.limits, self._threads = limits, threads
         self.states = self.depth = self.held = self.peak = 0
+        self.derived: str | None = None
         self.started = perf_counter()
         self._deadline = inf if limits.seconds is None else self.started + limits.seconds
         self._watcher = watcher
 
-    def beside(self, watcher: Watcher | None = None) -> "Budget":
-        """One with the same limits and deadline, for a search that shares this one's time."""
-        other = Budget(self.limits, watcher, self.threads)
-        other.started, other._deadline = self.started, self._deadline
-        return other
+    @property
+    def threads(self) -> int:
+        return self._threads() if callable(self._threads) else self._threads
 
     def left(self) -> Limits:
         """The limits, less the time that has passed."""

@@ -11,8 +11,9 @@ import mmap
 import os
 import random
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from functools import partial, reduce
 from math import isqrt
 from pathlib import Path
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 # Meeting in the middle costs about as much as sweeping this many times the root of the space.
 _MEETING_COST = 10
 _LEAST_SECONDS_A_KEY = 20e-9  # No core sweeps much faster.
+_LEAST_BYTES_SAVED = 2**20
+_SECONDS_A_TRY = 0.02
 _KEPT_SECONDS = 30 * 24 * 3600
 _DRAFT_SECONDS = 600  # A draft that is still being written is far newer.
 
@@ -46,13 +49,13 @@ class Recipe(NamedTuple):
     """In bytes."""
     states: int
     """About how many its sweep visits."""
-    fill: Callable[[bytearray, Budget], list[int]]
+    fill: Callable[[memoryview, Budget], list[int]]
     """Writes the marks into a zeroed array, and gives the number of states at each distance."""
 
 
 class Table:
     def __init__(
-        self, key: str, marks: bytearray | memoryview, layer_sizes: list[int], path: Path | None
+        self, key: str, marks: memoryview, layer_sizes: list[int], path: Path | None
     ) -> None:
         self.key = key
         self.layer_sizes = layer_sizes
@@ -98,13 +101,49 @@ def prepare_tables(
     return tables
 
 
+def obtain(recipes: Sequence[Recipe], budget: Budget) -> Iterator[Table]:
+    """The tables for a search under way. Processes that need the same ones share the work."""
+    waiting = deque({recipe.key: recipe for recipe in recipes}.values())
+    while waiting:
+        if (recipe := waiting.popleft()).size < _LEAST_BYTES_SAVED:
+            yield _filled(recipe, budget)
+        elif table := load_table(recipe.key, cache_folder()) or _fill_alone(recipe, budget):
+            yield table
+        else:
+            waiting.append(recipe)
+            budget.check(budget.states, budget.depth)
+
+
+def _fill_alone(recipe: Recipe, budget: Budget) -> Table | None:
+    """None if another process is filling it."""
+    from filelock import FileLock
+
+    folder = cache_folder()
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(folder / f".{recipe.key[:8]}.lock", _SECONDS_A_TRY))
+        except TimeoutError:
+            return None
+        except OSError:
+            pass  # Nor can the cache be written, so each process needs its own.
+        return load_table(recipe.key, folder) or save_table(_filled(recipe, budget), folder)
+
+
+def _filled(recipe: Recipe, budget: Budget) -> Table:
+    marks = memoryview(mmap.mmap(-1, recipe.size, access=mmap.ACCESS_COPY))  # Zeroed as it is used.
+    return Table(recipe.key, marks, recipe.fill(marks, budget), None)
+
+
+def is_cached(recipe: Recipe) -> bool:
+    return os.path.exists(_file(recipe.key, cache_folder()))
+
+
 def are_worth_building(recipes: Sequence[Recipe], states: int, count: int, workers: int) -> bool:
     """Whether they cost less than meeting in the middle, `count` times, among so many states."""
     cost = 0
     for recipe in recipes:
         # Loading a table is about a thousand times quicker than building it.
-        is_cached = os.path.exists(_file(recipe.key, cache_folder()))
-        cost += recipe.states // 1000 if is_cached else recipe.states
+        cost += recipe.states // 1000 if is_cached(recipe) else recipe.states
     return count * _MEETING_COST * isqrt(states) > cost * min(workers, count)
 
 
@@ -119,13 +158,13 @@ def build_tables(
     try:
         for recipe in recipes:
             budget.claim(recipe.size)
-            held, marks = budget.held, bytearray(recipe.size)
-            tables.append(Table(recipe.key, marks, recipe.fill(marks, budget), None))
+            held = budget.held
+            tables.append(_filled(recipe, budget))
             budget.held = held  # The sweep's own memory is free again.
     except LimitReached as limit:
         cause = str(limit).replace("no answer", "not done")
         raise LimitReached(limit.status, cause) from None
-    except MemoryError:
+    except (MemoryError, OSError):
         raise LimitReached(Status.OUT_OF_MEMORY, "the machine ran out of memory") from None
     return tables
 

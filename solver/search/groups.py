@@ -1,178 +1,187 @@
-"""A lower bound from `groups`: for each, the puzzle in which all other values look alike.
+"""IDA* for any rules that carry tokens, with tables of distances (pattern databases) that grow.
 
-Every real path is also a path of such a `blurred` puzzle, so its distances never say too much. If
-no rule can move values of two groups, each table counts only its own group's moves, and they add.
+The first tables take a millisecond. Bigger ones replace them once the searches that have used them,
+with the next round, come to as much as those would cost. So set-up stays in proportion, for one
+instance or for a batch, and a table in the cache is reached soon.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import islice
+from math import inf, prod
+from typing import Any
 
 from solver import kernels
-from solver.rules.backwards import content, run_backwards
-from solver.rules.rule import CHOICE, Row, Rule, choices
-from solver.search.bounds import Bound
-from solver.search.distance_tables import Recipe, Table
+from solver.limits import format_bytes
+from solver.rules.groups import Group, Grouping, Plan
+from solver.rules.rule import Row, Rule
+from solver.rules.sequences import automaton
+from solver.rules.symmetry import Relabelling
+from solver.rules.tokens import Tokens
+from solver.search.budget import Budget
+from solver.search.distance_tables import Recipe, is_cached, obtain
 
-if TYPE_CHECKING:
-    from solver.kernels.cells import Cells
-    from solver.kernels.estimator import Estimator
-
-_MOST_GROUPS = 64
-_BLURRED = object()
-
-
-class Mover(NamedTuple):
-    """What a rule changes: these values, and whatever is in that cell."""
-
-    cell: int | None
-    values: frozenset[Any]
+_SIZES = [2**bits for bits in (12, 16, 20, 24, 28, 32)]
+"""The most keys of one table, at each step."""
+_MOST_KEYS_A_HALF = 2**19
+_MOST_BYTES = 2**32
+"""Of all the tables, so that a half-word can point into any."""
+_BYTES_FILLED_A_STATE = 1
+"""In the time that the search takes for one state."""
+_BYTES_LOADED_A_STATE = 50
 
 
-class GroupBound(Bound):
-    def __init__(
-        self,
-        rules: Sequence[Rule],
-        goals: Sequence[Row],
-        groups: Sequence[frozenset[Any]],
-        kernel_at: Callable[[Row], Cells],
-    ) -> None:
-        """Raises OverflowError if a group can have no table."""
-        self._kernel_at, groups = kernel_at, groups[:_MOST_GROUPS]
-        self._group_of = {value: at for at, group in enumerate(groups) for value in group}
-        are_disjoint = len(self._group_of) == sum(map(len, groups))
-        movers = [_mover(rule, self._group_of) for rule in rules]
-        self._movers = movers if are_disjoint and len(groups) > 1 and all(movers) else None
-        # A value such as the gap, which rules ask for and no group has, is never blurred.
-        wants = (want for rule in rules for want in rule.needs.values())
-        asked = {want for want in wants if not isinstance(want, CHOICE)} - self._group_of.keys()
-        self._blurred = [Blurred(rules, goals, group, asked, self._movers) for group in groups]
-        packing = kernel_at(goals[0]).machine.packing
-        self._rankings = lru_cache(maxsize=1)(self._rankings_for)
-        self.states = packing.key_range or 2 ** sum(packing.bits)
-
-    def recipes(self) -> Sequence[Recipe]:
-        return list({each.recipe.key: each.recipe for each in self._blurred}.values())
-
-    def compiled(self, start: Row, tables: Mapping[str, Table]) -> tuple[Cells, Estimator] | None:
-        if not all(each.admits(start) for each in self._blurred):
-            return None
-        kernel, estimators = self._kernel_at(start), kernels.module("groups")
-        packing = kernel.machine.packing
-        rankings = self._rankings(packing)
-        marks = [tables[each.recipe.key].marks for each in self._blurred]
-        if not self._movers:
-            return kernel, estimators.Largest(kernel, rankings, marks)
-        return kernel, estimators.Sum(
-            kernel, rankings, marks, packing, self._movers, self._group_of
+class GroupTable:
+    def __init__(self, tokens: Tokens, grouping: Grouping, own: Group, room: float) -> None:
+        """Raises OverflowError if even its halves would be too big."""
+        shared = grouping.shared
+        track_of = [tokens.tracks[track] for track in tokens.track_of]
+        self._tokens = [*shared, *sorted(own, key=lambda token: track_of[token].steps)]
+        tracks = [track_of[token] for token in self._tokens]
+        sizes = [len(track.places) for track in tracks]
+        keys = [max(prod(sizes[:cut]), prod(sizes[cut:])) for cut in range(len(sizes) + 1)]
+        self._cut = cut = max(len(shared), keys.index(min(keys)))
+        if keys[cut] > _MOST_KEYS_A_HALF or 16 * keys[cut] * tokens.rules > room:
+            raise OverflowError
+        coordinates = partial(kernels.module("coordinates").Coordinates, tokens.rules, tokens.goals)
+        self.halves = coordinates(tracks[:cut], len(shared)), coordinates(tracks[cut:], 0)
+        facts = repr(
+            [len(shared), grouping.can_add, [(track.steps, track.homes) for track in tracks]]
         )
-
-    def _rankings_for(self, packing: Any) -> list[Any]:
-        return [each.ranking(packing)[0] for each in self._blurred]
-
-
-class Blurred:
-    """The puzzle in which only one group's values, and those that are asked for, are told apart."""
-
-    def __init__(
-        self,
-        real_rules: Sequence[Rule],
-        real_goals: Sequence[Row],
-        group: frozenset[Any],
-        asked: set[Any],
-        movers: Sequence[Mover | None] | None,
-    ) -> None:
-        self._group, self._kept = group, group | asked
-        every = zip(map(self._rule, real_rules), movers or [None] * len(real_rules), strict=True)
-        distinct = [*{content(rule): (rule, mover) for rule, mover in every}.values()]
-        rules, goals = tuple(rule for rule, _ in distinct), tuple(map(self._row, real_goals))
-        self._rearranges = all(map(kernels.module("packing").only_rearranges, rules))
-        self._goal = goals[0]
-        self._machine = kernels.module("cells").Machine(self._goal, rules, goals, None)
-        self._packing = self._machine.packing
-        if (backward := run_backwards(rules, self._packing.codes)) is None:
-            raise OverflowError("the rules cannot be run backwards")
-        if not all(map(self._admits, goals)):
-            raise OverflowError("the goals are not arrangements of the same values")
-        self._ranking, self._states = self.ranking(self._packing)
-        moving = [(rule, _moved_back(distinct[at][1], rule)) for at, rule in backward]
-        self._counted = self._kernel(self._where(*each, counts=True) for each in moving)
-        self._free = self._kernel(self._where(*each, counts=False) for each in moving)
-
-    def ranking(self, packing: Any) -> Any:
-        """The table's, for states that are packed so, and about how many ranks it uses."""
-        goal = self._goal if self._rearranges else None
-        return kernels.module("arrangements").blurred_ranking(
-            packing, self._value, self._packing.codes, goal
-        )
-
-    def admits(self, state: Row) -> bool:
-        """Whether the table has a place for the state. If not, no goal can be reached from it."""
-        return self._admits(self._row(state))
-
-    @cached_property
-    def recipe(self) -> Recipe:
-        facts = repr([self._counted.table_name, self._free.table_name, self._ranking.arrays])
         key = f"group-{blake2b(facts.encode(), digest_size=16).hexdigest()}"
-        fill = partial(kernels.module("groups").fill, self._counted, self._free)
-        return Recipe(key, self._ranking.size, self._states, fill)
+        size = self.halves[0].size * kernels.module("groups").stride_of(self.halves[1])
+        fill = partial(kernels.module("groups").fill, *self.halves, grouping.can_add)
+        self.recipe = Recipe(key, size, size, fill)
+        self.size = size + sum(8 * half.size * tokens.rules for half in self.halves)
+        self.distances: Any = None
 
-    def _kernel(self, rules: Iterable[Rule | None]) -> Any:
-        machine = self._machine.playing([rule for rule in rules if rule])
-        return machine.kernel(self._goal).ranked_by(self._ranking)
-
-    def _where(self, rule: Rule, mover: Mover | None, *, counts: bool) -> Rule | None:
-        """The rule, kept to the states where its move counts, or to those where it does not."""
-        if mover is None or mover.cell is None:
-            does_count = mover is None or not mover.values.isdisjoint(self._group)
-            return rule if does_count == counts else None
-        held = choices(rule.needs.get(mover.cell, list(self._packing.codes[mover.cell])))
-        kept = frozenset(value for value in held if (value in self._group) == counts)
-        return rule._replace(needs={**rule.needs, mover.cell: kept}) if kept else None
-
-    def _admits(self, row: Row) -> bool:
-        if self._rearranges and Counter(row) != Counter(self._goal):
-            return False
-        return all(value in codes for value, codes in zip(row, self._packing.codes, strict=True))
-
-    def _value(self, value: Any) -> Any:
-        return value if value in self._kept else _BLURRED
-
-    def _row(self, row: Row) -> Row:
-        return tuple(map(self._value, row))
-
-    def _rule(self, rule: Rule) -> Rule:
-        needs = {
-            cell: frozenset(self._row(want)) if isinstance(want, CHOICE) else self._value(want)
-            for cell, want in rule.needs.items()
-        }
-        sets = {cell: self._value(value) for cell, value in rule.sets.items()}
-        return Rule(rule.move, needs, sets, rule.copies)
+    def coordinates(self, places: Sequence[int]) -> tuple[int, int]:
+        own = [places[token] for token in self._tokens]
+        return self.halves[0].of(own[: self._cut]), self.halves[1].of(own[self._cut :])
 
 
-def _moved_back(mover: Mover | None, backward: Rule) -> Mover | None:
-    """The same values, as they are found after the move."""
-    if mover is None or mover.cell is None:
-        return mover
-    if mover.cell in backward.sets:
-        return Mover(None, frozenset([backward.sets[mover.cell]]))
-    return mover._replace(cell=backward.copies.get(mover.cell, mover.cell))
+class Level:
+    """The tables of one plan."""
+
+    def __init__(self, tokens: Tokens, grouping: Grouping, plan: Plan, room: float) -> None:
+        self._tokens, self._plan, self._views = tokens, plan, grouping.views(plan)
+        share = room / len(plan.groups)
+        self._tables = [GroupTable(tokens, grouping, group, share) for group in plan.groups]
+        self.size = sum(table.size for table in self._tables)
+        alike: dict[bytes, Any] = {}  # Sharing them keeps more of them in the processor's cache.
+        for half in (half for table in self._tables for half in table.halves):
+            half.after = alike.setdefault(bytes(half.after), half.after)
+
+    def cost(self) -> float:
+        """As a number of states searched."""
+        return sum(
+            table.size
+            / (_BYTES_LOADED_A_STATE if is_cached(table.recipe) else _BYTES_FILLED_A_STATE)
+            for table in self._tables
+        )
+
+    def prepare(self, budget: Budget) -> None:
+        missing = [table for table in self._tables if table.distances is None]
+        ready = {each.key: each.marks for each in obtain([t.recipe for t in missing], budget)}
+        for table in missing:
+            table.distances = ready[table.recipe.key]
+
+    def estimator(self, start: Row, sequences: Any) -> Any:
+        placed = ((self._tokens.places_in(each(start)), each, split) for each, split in self._views)
+        views = [
+            [(symmetry.rules, self._tables[number], places) for number in split]
+            for places, symmetry, split in placed
+            if places is not None
+        ]
+        return kernels.module("lookups").Lookups(views, sequences, self._tokens.rules)
+
+    def __str__(self) -> str:
+        sizes = (" + " if self._plan.adds_up else ", ").join(str(len(g)) for g in self._plan.groups)
+        ways = f", read {len(self._views)} ways" if len(self._views) > 1 else ""
+        return f"tables for groups of {sizes} ({format_bytes(self.size)}){ways}"
 
 
-def _mover(rule: Rule, group_of: Mapping[Any, int]) -> Mover | None:
-    """None if the rule might move values of two groups."""
-    # What a cell holds stands as `(value,)` where the rule says, and as the cell where it does not.
-    known = {cell: (want,) for cell, want in rule.needs.items() if not isinstance(want, CHOICE)}
-    after: dict[int, Any] = {cell: (value,) for cell, value in rule.sets.items()}
-    after |= {cell: known.get(source, source) for cell, source in rule.copies.items()}
-    changes = [(known.get(cell, cell), new) for cell, new in after.items()]
-    touched = {each for old, new in changes if old != new for each in (old, new)}
-    cells = [each for each in touched if not isinstance(each, tuple)]
-    values = frozenset(each[0] for each in touched if isinstance(each, tuple))
-    if len(cells) + len({group_of[value] for value in values if value in group_of}) > 1:
-        return None
-    return Mover(cells[0] if cells else None, values)
+class GrowingTables:
+    def __init__(
+        self,
+        tokens: Tokens,
+        rules: Sequence[Rule],
+        symmetries: Sequence[Relabelling],
+        advice: Sequence[Collection[Any]],
+    ) -> None:
+        self.tokens, self._advice, self._symmetries = tokens, advice, len(symmetries)
+        self._grouping = Grouping(tokens, rules, symmetries)
+        self._sequences = automaton(tokens)
+        self._levels: dict[int, Level] = {}
+        self._reached = self._searched = 0
+
+    def search(self, start: Row, kernel: Any, budget: Budget) -> list[str] | None:
+        step, level = self._first_level(budget)
+        while True:
+            budget.derived = self._description(level)
+            held, estimator = budget.held, level.estimator(start, self._sequences)
+            rounds = kernels.module("heuristic").Rounds(kernel, estimator, budget)
+            while not (rounds.are_over or (bigger := self._worth(step + 1, level, rounds, budget))):
+                before, path = budget.states, rounds.next()
+                self._searched += budget.states - before
+                if path is not None:
+                    return list(path)
+            if rounds.are_over:
+                return None
+            budget.depth, budget.held = rounds.limit, held
+            del rounds, estimator
+            budget.claim(bigger.size)
+            bigger.prepare(budget)
+            budget.claim(-level.size)
+            self._levels.pop(step, None)
+            self._reached, self._searched, step, level = step + 1, 0, step + 1, bigger
+
+    def _first_level(self, budget: Budget) -> tuple[int, Level]:
+        """The one that earlier searches have reached, if it suits this one's memory."""
+        step = self._reached
+        if not (step and (level := self._levels.get(step)) and level.size <= budget.room() // 2):
+            step, level = 0, self._level(0, inf)
+            assert level, "the smallest tables always fit"
+        budget.claim(level.size)
+        if not step:
+            level.prepare(budget)
+        return step, level
+
+    def _worth(self, step: int, last: Level, rounds: Any, budget: Budget) -> Any:
+        """That step's level, if the time has come for it."""
+        work, room = self._searched + rounds.forecast, min(budget.room() // 2, _MOST_BYTES)
+        level = self._level(step, room) if work > last.size / _BYTES_FILLED_A_STATE else None
+        return level if level and level.cost() < work and level.size < room else None
+
+    def _level(self, step: int, room: float) -> Level | None:
+        if step not in self._levels:
+            with suppress(OverflowError, StopIteration):
+                plan = next(islice(self._plans(), step, None))
+                self._levels[step] = Level(self.tokens, self._grouping, plan, room)
+        return self._levels.get(step)
+
+    def _plans(self) -> Iterator[Plan]:
+        """Each is several times as big as the last. The author's stands in for one like it."""
+        grouping, last = self._grouping, 0
+        advised = grouping.advised(self._advice)
+
+        def keys(plan: Plan) -> int:
+            return max(map(grouping.keys, plan.groups), default=0)
+
+        for chosen in map(grouping.chosen, _SIZES):
+            for plan in (
+                (advised, chosen) if last and keys(advised) <= 4 * keys(chosen) else [chosen]
+            ):
+                if keys(plan) > 3 * last:
+                    yield plan
+                    last = keys(plan)
+
+    def _description(self, level: Level) -> str:
+        symmetries = f", {self._symmetries} symmetries" if self._symmetries > 1 else ""
+        needless = self._sequences.count(0) / len(self._sequences)
+        pruning = f"; about {needless:.0%} of moves needless after others" if needless else ""
+        return f"{len(self.tokens.track_of)} tokens{symmetries}; {level}{pruning}"

@@ -3,8 +3,8 @@
 No state on a shortest path is dropped once the limit reaches its length, so trying moves in order
 still finds the first.
 
-An author's own bound comes before one from tables. It runs in Python, which may not pay, so
-under `auto` it takes turns with the engine that would have run without it.
+The bound is the author's own, which runs in Python; or else a built-in puzzle's, whose tables are
+prepared for it; or else one that is worked out from the rules as the search goes.
 """
 
 from __future__ import annotations
@@ -17,11 +17,12 @@ from solver import kernels
 from solver.limits import Limits
 from solver.puzzle import AnyPuzzle
 from solver.result import Engine
+from solver.rules.tokens import NoTokens
+from solver.search import own_bound
 from solver.search.algorithm import NOT_PREPARED, Algorithm, Problem, Search
 from solver.search.budget import Budget, Meter
-from solver.search.own_bound import has_own_bound, steps
+from solver.search.own_bound import has_own_bound
 from solver.search.searching import search
-from solver.search.turns import finish
 from solver.shortcuts import trusted
 
 if TYPE_CHECKING:
@@ -42,7 +43,13 @@ class Heuristic(Algorithm):
             return None
         if problem.puzzle.compiled_bound():
             return NOT_PREPARED
-        return kernels.problem() or "the puzzle gives no lower bound that fits the instance"
+        if not (analysis := problem.kernel and problem.puzzle.rule_analysis(problem.start)):
+            return kernels.problem() or "the puzzle gives no lower bound that fits the instance"
+        try:
+            analysis.tables(problem.start)
+        except NoTokens as cause:
+            return f"no lower bound can be worked out, since {cause}"
+        return None
 
     def pays(self, problem: Problem) -> bool:
         if has_own_bound(problem.puzzle):
@@ -67,10 +74,14 @@ class Heuristic(Algorithm):
         return is_worth and not (count == 1 and _is_easy(puzzle))
 
     def in_python(self, problem: Problem, meter: Meter) -> list[str] | None:
-        return finish(steps(problem.puzzle, problem.start, meter))
+        return own_bound.search(problem.puzzle, problem.start, meter)
 
     def compiled(self, problem: Problem) -> Search | None:
-        bound = None if has_own_bound(problem.puzzle) else _ready_bound(problem)
+        if has_own_bound(problem.puzzle):
+            return None
+        if analysis := problem.puzzle.rule_analysis(problem.start):
+            return partial(analysis.guided, problem.start, problem.kernel)
+        bound = _ready_bound(problem)
         return partial(_compiled_search, bound, problem) if bound else None
 
     def stopped_at(self, depth: int) -> str:

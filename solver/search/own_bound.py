@@ -3,21 +3,20 @@
 Each round is breadth-first, which meets every state only once.
 """
 
-from collections.abc import Generator, Hashable
+from collections.abc import Hashable
 from math import inf
 from typing import Any
 
 from solver.puzzle import AnyPuzzle
 from solver.search.budget import Meter
 from solver.search.python import Links, path_in
-from solver.search.turns import Steps
 
 
 def has_own_bound(puzzle: AnyPuzzle) -> bool:
     return "fewest_moves_left" in puzzle._claims
 
 
-def steps(puzzle: AnyPuzzle, start: Any, meter: Meter) -> Steps:
+def search(puzzle: AnyPuzzle, start: Any, meter: Meter) -> list[str] | None:
     if puzzle.is_goal(start):
         meter.states = 1
         return []
@@ -25,7 +24,7 @@ def steps(puzzle: AnyPuzzle, start: Any, meter: Meter) -> Steps:
     slack = stored = 0
     while least < inf:
         meter.depth, meter.dropped = int(least), meter.states
-        path, least = yield from _round(puzzle, start, least + slack, meter)
+        path, least = _round(puzzle, start, least + slack, meter)
         if path:
             return path
         # Too high a limit is harmless here, so rounds that hardly grow take longer strides.
@@ -35,16 +34,13 @@ def steps(puzzle: AnyPuzzle, start: Any, meter: Meter) -> Steps:
     return None
 
 
-def _round(
-    puzzle: AnyPuzzle, start: Any, limit: float, meter: Meter
-) -> Generator[None, None, tuple[list[str], float]]:
+def _round(puzzle: AnyPuzzle, start: Any, limit: float, meter: Meter) -> tuple[list[str], float]:
     """A path within the limit, or else the least length that a dropped state could lead to."""
     links: Links = {puzzle.canonical(start): None}
     layer, depth, least = [start], 0, inf
     while layer:
         parents, layer, depth = layer, [], depth + 1
         for parent in parents:
-            yield
             parent_key: Hashable = puzzle.canonical(parent)
             for move, child in puzzle.moves(parent):
                 meter.countdown = meter.countdown - 1 or meter.check(child)

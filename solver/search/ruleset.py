@@ -21,11 +21,10 @@ from solver.rules.swaps import free_swaps, frozen
 from solver.rules.tabulating import Plain, tabulate
 from solver.search.budget import Budget, LimitReached
 from solver.search.watchdog import watched
+from solver.search.analysis import Analysis
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine
-    from solver.search.analysis import Analysis
-    from solver.search.bounds import Bound
 
 _KEPT = 8
 _TABULATING = Limits(seconds=0.3)
@@ -63,7 +62,7 @@ class RuleSet:
         self._goal_set = frozenset(goals)
         self._machines: deque[Machine] = deque(maxlen=_KEPT)
         self._others: deque[RuleSet] = deque(maxlen=_KEPT)
-        self._bounds: dict[object, Bound | None] = {}
+        self._analyses: dict[object, Analysis] = {}
 
     @cached_property
     def plain(self) -> tuple[tuple[Rule, ...], tuple[Pattern, ...] | None] | None:
@@ -76,11 +75,11 @@ class RuleSet:
         found = self._tabulated
         return found and (found.rules, self._patterns and found.patterns)
 
-    @cached_property
-    def analysis(self) -> Analysis | None:
-        from solver.search.analysis import Analysis
-
-        return self.plain and Analysis(len(self._start), self.plain[0], self.goals, self.plain[1])
+    def analysis(self, advice: tuple[frozenset[Any], ...]) -> Analysis | None:
+        if self.plain and advice not in self._analyses:
+            rules, patterns = self.plain
+            self._analyses[advice] = Analysis(len(self._start), rules, self.goals, patterns, advice)
+        return self._analyses.get(advice)
 
     def at(self, start: Row) -> RuleSet:
         """Itself, unless the start has a value that its functions were not tabulated for."""
@@ -115,12 +114,13 @@ class RuleSet:
         return any(fits(state, pattern) for pattern in self._patterns)
 
     def backwards(self, start: Row) -> Backwards | None:
-        if not (self.goals and self.plain):
+        analysis = self.analysis(())
+        if not (analysis and self.plain and (goals := analysis.goals(start))):
             return None
-        values = possible_values(len(start), self.plain[0], [start, *self.goals])
+        values = possible_values(len(start), self.plain[0], [start, *goals])
         if (rules := run_backwards(self.plain[0], values)) is None:
             return None
-        return Backwards(self.goals, Player([rule for _, rule in rules], start).moves)
+        return Backwards(goals, Player([rule for _, rule in rules], start).moves)
 
     def kernel(self, start: Row) -> Cells:
         """Raises OverflowError past the kernel's limits."""
@@ -144,19 +144,6 @@ class RuleSet:
         parts = (*(part for r in rules for part in (r.needs, r.changes)), *(self._patterns or ()))
         used = dict.fromkeys(function for part in parts for _, function in tests_in(part))
         return [f"{function!r} in {function.owner}" for function in used]
-
-    def bound(self, groups: tuple[frozenset[Any], ...]) -> Bound | None:
-        """None if a group can have no table."""
-        from solver.search.groups import GroupBound
-
-        if not self.plain or any(rule.changes for rule in self.plain[0]):
-            return None
-        if groups not in self._bounds:
-            try:
-                self._bounds[groups] = GroupBound(self.plain[0], self.goals, groups, self.kernel)
-            except OverflowError:
-                self._bounds[groups] = None
-        return self._bounds[groups]
 
 
 _recent: deque[RuleSet] = deque(maxlen=_KEPT)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -11,14 +10,13 @@ from solver.errors import FalseClaim
 from solver.limits import MAX_MOVES, TOO_MANY_MOVES, UNLIMITED, Limits
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result, Status
-from solver.search.algorithm import Algorithm, Problem, Search
-from solver.search.budget import Budget, LimitReached, Meter, Watcher, limit_message
-from solver.search.own_bound import has_own_bound, steps
+from solver.search.algorithm import Problem, Search
+from solver.search.auto import race_for
+from solver.search.budget import Budget, LimitReached, Threads, Watcher, limit_message
+from solver.search.race import Entrant
 from solver.search.registry import algorithm, candidates, choose
 from solver.search.timing import cpu_time
-from solver.search.turns import Turns
-from solver.search.watchdog import watched
-from solver.shortcuts import trusted, without
+from solver.shortcuts import trusted
 
 if TYPE_CHECKING:
     from solver.search.distance_tables import Table
@@ -32,33 +30,29 @@ def search(
     tables: Mapping[str, Table],
     watcher: Watcher | None = None,
     announce: Callable[[Engine], None] | None = None,
+    threads: Threads = 1,
 ) -> Result:
-    """One timed search, not yet replayed. It uses the tables given, by key, and builds none.
+    """One timed search, not yet replayed. It is given the tables that were planned for, by key.
 
     `announce` is told the engine before that runs, in case it never returns.
     """
     engines = candidates(engine)  # Their import is no part of the search's time.
     puzzle = trusted(puzzle)
-    budget, cpu_started = Budget(limits, watcher), cpu_time()
+    budget, cpu_started = Budget(limits, watcher, threads), cpu_time()
     kernel = None if engine is Engine.PYTHON else puzzle.kernel(start)
     problem = Problem(puzzle, start, kernel, tables)
-    chosen, turns = choose(problem, engines, engine is Engine.AUTO), None
-    if engine is Engine.AUTO and has_own_bound(puzzle) and chosen.engine is not Engine.HEURISTIC:
-        problem = problem._replace(puzzle=without(puzzle, ["fewest_moves_left"]))
-        chosen = choose(problem, engines, is_auto=True)
-        turns = Turns(_search_of(chosen, problem), partial(steps, puzzle, start))
-    run = turns.search if turns else _search_of(chosen, problem)
+    chosen = choose(problem, engines, engine is Engine.AUTO)
+    first = Entrant(chosen.engine, chosen.search_of(problem))
+    race = race_for(problem, first) if engine is Engine.AUTO else None
     if announce:
-        announce(chosen.engine)
-    status, moves, message = _outcome(puzzle, start, run, budget)
-    if turns and turns.guest_won:
-        chosen = algorithm(Engine.HEURISTIC)
+        announce((race.winner if race else first).engine)
+    status, moves, message = _outcome(puzzle, start, (race or first).search, budget)
+    ran = (race.winner if race else first).engine
     if status is Status.TIMEOUT or status is Status.OUT_OF_MEMORY:
-        message = f"{message}{chosen.stopped_at(budget.depth)}"
+        message = f"{message}{algorithm(ran).stopped_at(budget.depth)}"
     seconds, cpu_seconds = perf_counter() - budget.started, cpu_time() - cpu_started
-    return Result(
-        status, moves, chosen.engine, seconds, cpu_seconds, budget.states, budget.peak, message
-    )
+    costs = seconds, cpu_seconds, budget.states, budget.peak
+    return Result(status, moves, ran, *costs, message, budget.derived)
 
 
 def _outcome(
@@ -95,15 +89,3 @@ def objection(engine: Engine, puzzle: AnyPuzzle) -> str | None:
         return None
     puzzle, start = trusted(puzzle), puzzle.start()
     return algorithm(engine).objection(Problem(puzzle, start, puzzle.kernel(start), None))
-
-
-def _search_of(chosen: Algorithm, problem: Problem) -> Search:
-    return chosen.compiled(problem) or partial(_in_python, chosen, problem)
-
-
-def _in_python(chosen: Algorithm, problem: Problem, budget: Budget) -> list[str] | None:
-    meter = Meter(budget)
-    work = partial(chosen.in_python, problem, meter)
-    path = watched(work, budget) if problem.puzzle._named_functions() else work()
-    meter.close(problem.start)
-    return path

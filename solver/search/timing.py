@@ -1,18 +1,9 @@
-"""The clock that says what a search cost."""
+"""The clock that says what a search cost, on all its threads."""
 
-from threading import local
-from time import perf_counter, thread_time
+from time import perf_counter, process_time
 
-# On Windows a thread's time moves in steps of 15.6 ms, whatever `get_clock_info` says, and most
+# On Windows CPU time moves in steps of 15.6 ms, whatever `get_clock_info` says, and most
 # searches would take none. Elapsed time is then the better measure.
-_IS_FINE = len({thread_time() for _ in range(100)}) > 3
-_borrowed = local()
+_IS_FINE = len({process_time() for _ in range(100)}) > 3
 
-
-def cpu_time() -> float:
-    return thread_time() + float(vars(_borrowed).get("seconds", 0)) if _IS_FINE else perf_counter()
-
-
-def borrow(seconds: float) -> None:
-    """Count as this thread's the time that another has spent working for it."""
-    _borrowed.seconds = vars(_borrowed).get("seconds", 0) + seconds
+cpu_time = process_time if _IS_FINE else perf_counter

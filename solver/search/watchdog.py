@@ -9,7 +9,6 @@ from typing import Any, TypeVar, cast
 from solver.result import Status
 from solver.rules.functions import Function
 from solver.search.budget import Budget, LimitReached
-from solver.search.timing import borrow, cpu_time
 
 _Found = TypeVar("_Found")
 _POLL_SECONDS = 0.1
@@ -24,13 +23,11 @@ def watched(work: Callable[[], _Found], budget: Budget, asker: Callable[[], int]
     done, polls_late = Event(), 0
 
     def run() -> None:
-        started = cpu_time()
         try:
             outcome["found"] = work()
         except BaseException as error:
             outcome["error"] = error
         finally:
-            outcome["seconds"] = cpu_time() - started
             done.set()
 
     (thread := Thread(target=run, daemon=True)).start()
@@ -42,7 +39,6 @@ def watched(work: Callable[[], _Found], budget: Budget, asker: Callable[[], int]
     except BaseException:
         _stop(asker() if _call_in(asker()) else thread.ident)
         raise
-    borrow(outcome["seconds"])
     if "error" in outcome:
         raise outcome.pop("error")
     return cast(_Found, outcome["found"])

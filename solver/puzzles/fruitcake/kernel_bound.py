@@ -71,22 +71,18 @@ class Splits(Estimator):
     @cython.nogil
     @cython.exceptval(check=False)
     def estimate(
-        self,
-        state: words,
-        notes: words,
-        children: cython.pointer[Nodes],
-        count: cython.int,
-        enough: word,
+        self, known: Nodes, children: Nodes, count: cython.int, enough: word
     ) -> cython.void:
-        heights: cython.p_uchar = cython.cast(cython.p_uchar, state)
-        tops = cython.declare(cython.int[3])
-        tops[0], tops[1], tops[2] = 1 + heights[0], 1 + heights[0] + heights[1], 1 + self.size
+        state_width: cython.int = (2 + self.size + 7) // 8
         i: cython.int
         for i in range(count):
+            parent: word = children.parents[i]
+            row: cython.p_uchar = cython.cast(cython.p_uchar, known.states + parent * state_width)
+            source: cython.int = children.moves[i] // 3
+            top: cython.int = 1 + (row[0] + source * row[1] if source < 2 else self.size)
             own: words = children.notes + i * self.width
-            memcpy(own, notes, self.width * cython.sizeof(word))
-            move: index = children.moves[i]
-            children.bounds[i] = self._follow(own, heights[tops[move // 3]], move, enough)
+            memcpy(own, known.notes + parent * self.width, self.width * cython.sizeof(word))
+            children.bounds[i] = self._follow(own, row[top], children.moves[i], enough)
 
     @cython.cfunc
     @cython.inline

@@ -6,7 +6,7 @@ A state is bytes: the heights of A and B, and then the towers end to end, bottom
 from collections.abc import Sequence
 
 import cython
-from cython.cimports.libc.string import memcmp, memmove
+from cython.cimports.libc.string import memcmp, memcpy, memmove
 from cython.cimports.solver.kernels.kernel import NO_MOVE, Kernel
 from cython.cimports.solver.kernels.native import index, indexes, words
 
@@ -34,38 +34,42 @@ class LongFruitcake(Kernel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def expand(self, state: words, children: words, moves: indexes) -> cython.int:
-        return self.expand_onward(state, state, NO_MOVE, children, moves)
+    def onward(self, state: words, last_move: index, moves: indexes) -> cython.int:
+        """No shortest path moves one letter twice running."""
+        last_target: cython.int = 3 if last_move == NO_MOVE else last_move % 3
+        row: cython.p_uchar = cython.cast(cython.p_uchar, state)
+        count: cython.int = 0
+        source: cython.int
+        for source in range(3):
+            height: cython.int = row[source] if source < 2 else self.size - row[0] - row[1]
+            moves[count], moves[count + 1] = (
+                3 * source + (source == 0),
+                3 * source + 2 - source // 2,
+            )
+            count += 2 * (height != 0 and source != last_target)
+        return count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def expand_onward(
-        self, state: words, parent: words, last_move: index, children: words, moves: indexes
-    ) -> cython.int:
-        """No shortest path moves one letter twice running."""
-        last_target: cython.int = 3 if last_move == NO_MOVE else last_move % 3
-        heights: cython.p_uchar = cython.cast(cython.p_uchar, state)
-        ends = cython.declare(cython.int[4])
-        ends[0], ends[1], ends[3] = 2, 2 + heights[0], 2 + self.size
-        ends[2] = ends[1] + heights[1]
-        count: cython.int = 0
-        source: cython.int
-        target: cython.int
-        i: cython.int
-        for source in range(3):
-            if ends[source] == ends[source + 1] or source == last_target:
-                continue
-            for target in range(3):
-                if target != source:
-                    child: words = children + count * self.width
-                    for i in range(self.width):
-                        child[i] = state[i]
-                    place: cython.int = ends[target + 1] - (target > source)
-                    _move(child, ends[source + 1] - 1, place, source, target)
-                    moves[count] = 3 * source + target
-                    count += 1
-        return count
+    def play(self, state: words, move: index, child: words) -> cython.void:
+        """Take the letter out of one place, and put it in so that it ends up at another."""
+        memcpy(child, state, 8 * self.width)
+        row: cython.p_uchar = cython.cast(cython.p_uchar, child)
+        source: cython.int = move // 3
+        target: cython.int = move % 3
+        ends = cython.declare(cython.int[3])
+        ends[0], ends[1], ends[2] = 2 + row[0], 2 + row[0] + row[1], 2 + self.size
+        old: cython.int = ends[source] - 1
+        new: cython.int = ends[target] - (target > source)
+        letter: cython.uchar = row[old]
+        if old < new:
+            memmove(row + old, row + old + 1, new - old)
+        else:
+            memmove(row + new + 1, row + new, old - new)
+        row[new] = letter
+        row[0] += (target == 0) - (source == 0)
+        row[1] += (target == 1) - (source == 1)
 
     @cython.cfunc
     @cython.nogil
@@ -80,25 +84,6 @@ class LongFruitcake(Kernel):
     @cython.cfunc
     def move_name(self, move: index) -> str:
         return MOVE_NAMES[move]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _move(
-    packed: words, old: cython.int, new: cython.int, source: cython.int, target: cython.int
-) -> cython.void:
-    """Take the letter out of one place, and put it in so that it ends up at another."""
-    state: cython.p_uchar = cython.cast(cython.p_uchar, packed)
-    letter: cython.uchar = state[old]
-    if old < new:
-        memmove(state + old, state + old + 1, new - old)
-    else:
-        memmove(state + new + 1, state + new, old - new)
-    state[new] = letter
-    state[0] += (target == 0) - (source == 0)
-    state[1] += (target == 1) - (source == 1)
 
 
 def in_words(numbers: list[int]) -> list[int]:

@@ -1,0 +1,155 @@
+"""Which tokens get a table of distances together, and under which symmetries each is read.
+
+Tokens get in each other's way if the same rules take them to and from their homes, so a `group` is
+grown from such neighbours. A token that every rule asks for, such as a gap, is `shared` by all the
+groups. If no rule moves two of the others, each table counts only its own moves, and they add up.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations, product
+from math import prod
+from typing import Any, NamedTuple
+
+from solver.rules.rule import Rule, spelt_out
+from solver.rules.symmetry import Relabelling
+from solver.rules.tokens import ILLEGAL, Tokens, Track
+
+Group = tuple[int, ...]
+View = tuple[Relabelling, Sequence[int]]
+"""A symmetry, and the groups to add up in its image of the state."""
+
+_MOST_TOKENS = 64
+_MOST_GROUPS = 4
+"""Of those that do not add up."""
+_MOST_VIEWS = 12
+_MOST_PARTS = 24
+
+
+class Plan(NamedTuple):
+    groups: list[Group]
+    adds_up: bool
+
+
+class Grouping:
+    def __init__(
+        self, tokens: Tokens, rules: Sequence[Rule], symmetries: Sequence[Relabelling]
+    ) -> None:
+        """The first of the symmetries changes nothing."""
+        self._symmetries = symmetries
+        self._tracks = [tokens.tracks[track] for track in tokens.track_of]
+        known = [spelt_out(rule)[0].items() for rule in rules]
+        is_asked = [_is_asked(track, known) for track in tokens.tracks]
+        counted = [t for t, asked in zip(tokens.tracks, is_asked, strict=True) if not asked]
+        self.can_add = len(counted) > 0 and all(
+            _moves_one_token(counted, rule) for rule in range(len(rules))
+        )
+        mobile = [
+            (at, t) for at, t in enumerate(tokens.track_of) if len(self._tracks[at].places) > 1
+        ]
+        asked = [at for at, track in mobile if is_asked[track] and self.can_add]
+        self.shared = tuple(at for at in asked if tokens.track_of.count(tokens.track_of[at]) == 1)[
+            :1
+        ]
+        own = [at for at, _ in mobile if at not in asked][:_MOST_TOKENS]
+        self._homing = {token: _homing_rules(self._tracks[token]) for token in own}
+        self._own = sorted(own, key=lambda token: len(self._homing[token]))
+        self._closeness = {
+            (a, b): len(one & other) / (len(one | other) or 1) * (a != b)
+            for (a, one), (b, other) in product(self._homing.items(), repeat=2)
+        }
+
+    def keys(self, group: Iterable[int]) -> int:
+        """How many ways there are to place its tokens, were they free to overlap."""
+        return prod(len(self._tracks[token].places) for token in (*self.shared, *group))
+
+    def advised(self, advice: Iterable[Collection[Any]]) -> Plan:
+        """From an author's groups of values."""
+        held = {t: {v for place in self._tracks[t].places for _, v in place} for t in self._own}
+        every = (tuple(t for t in self._own if not held[t].isdisjoint(each)) for each in advice)
+        groups = list(filter(None, every))[:_MOST_PARTS]
+        return Plan(groups, self.can_add and sum(map(len, groups)) == len(set().union(*groups)))
+
+    def chosen(self, most_keys: int) -> Plan:
+        """Groups that cover the tokens, or whose images do."""
+        groups, left = list[Group](), self._own
+        while left and len(groups) < (_MOST_PARTS if self.can_add else _MOST_GROUPS):
+            groups.append(self._grown(left, most_keys))
+            if self.can_add:
+                left = [token for token in left if token not in groups[-1]]
+            else:
+                covered = {x for each in self._symmetries for x in self._seen(groups[-1], each)}
+                left = [token for token in left if self._homing[token] not in covered]
+        groups = self._improved(groups, most_keys) if self.can_add else groups
+        return Plan(groups or [()], self.can_add)
+
+    def views(self, plan: Plan) -> list[View]:
+        """Those that differ most. The first is of the state itself."""
+        numbers = range(len(plan.groups))
+        splits: Any = [numbers] if plan.adds_up else [[number] for number in numbers]
+        choices: dict[frozenset[frozenset[Any]], View] = {}
+        for symmetry, split in product(self._symmetries, splits):
+            seen = frozenset(self._seen(plan.groups[number], symmetry) for number in split)
+            choices.setdefault(seen, (symmetry, split))
+        views, uses = list[View](), Counter[Any]()
+        while choices and len(views) < min(_MOST_VIEWS, _MOST_PARTS // len(splits[0])):
+            seen = min(choices, key=lambda each: sum(uses[x] for part in each for x in part))
+            views.append(choices.pop(seen))
+            uses.update(token for part in seen for token in part)
+        return views
+
+    def _seen(self, group: Group, symmetry: Relabelling) -> frozenset[frozenset[int]]:
+        """The tokens that the symmetry takes to the group's, each known by its homing rules."""
+        images = list(enumerate(symmetry.rules))
+        homing = (self._homing[token] for token in group)
+        return frozenset(frozenset(rule for rule, to in images if to in each) for each in homing)
+
+    def _grown(self, left: Sequence[int], most_keys: int) -> Group:
+        group = [min(left, key=lambda token: self._pull(token, left)) if self.can_add else left[0]]
+        pool = left if self.can_add else self._own
+        while fitting := [
+            t for t in pool if t not in group and self.keys([*group, t]) <= most_keys
+        ]:
+            group.append(max(fitting, key=lambda t: (t in left, self._pull(t, group))))
+        return tuple(group)
+
+    def _improved(self, groups: list[Group], most_keys: int) -> list[Group]:
+        """Swap tokens between groups while that brings neighbours together."""
+        for one, other in combinations(range(len(groups)), 2):
+            for a, b in product(groups[one], groups[other]):
+                ones, others = set(groups[one]) - {a}, set(groups[other]) - {b}
+                kept = self._pull(a, ones) + self._pull(b, others)
+                gains = self._pull(b, ones) + self._pull(a, others) > kept + 1e-9
+                if gains and max(self.keys({*ones, b}), self.keys({*others, a})) <= most_keys:
+                    groups[one], groups[other] = (*ones, b), (*others, a)
+                    return self._improved(groups, most_keys)
+        return groups
+
+    def _pull(self, token: int, others: Iterable[int]) -> float:
+        return sum(self._closeness[token, other] for other in others)
+
+
+def _is_asked(track: Track, known: Iterable[Iterable[tuple[int, Any]]]) -> bool:
+    facts = {fact for place in track.places for fact in place}
+    return all(not facts.isdisjoint(needs) for needs in known)
+
+
+def _moves_one_token(tracks: Iterable[Track], rule: int) -> bool:
+    """True if all the places that it moves overlap in one cell."""
+    moved = [
+        {cell for cell, _ in track.places[place]}
+        for track in tracks
+        for place, after in enumerate(track.steps[rule])
+        if after != place and after != ILLEGAL
+    ]
+    return not moved or bool(set.intersection(*moved))
+
+
+def _homing_rules(track: Track) -> frozenset[int]:
+    homes = {place for places in track.homes for place in places}
+    return frozenset(
+        rule
+        for rule, step in enumerate(track.steps)
+        for place, after in enumerate(step)
+        if after != ILLEGAL and (place in homes) != (after in homes)
+    )

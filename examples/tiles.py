@@ -23,7 +23,6 @@ from solver.reading import GridReader, Marks
 
 Board = tuple[int, ...]
 STEPS = {"U": (-1, 0), "L": (0, -1), "R": (0, 1), "D": (1, 0)}
-FIFTEEN = (1, 2, 3, 6, 7), (4, 5, 8, 9, 12), (10, 11, 13, 14, 15)
 
 
 class TilesReader(GridReader):
@@ -69,14 +68,6 @@ class Tiles(CellPuzzle[Board]):
         tiles = range(1, len(self.board))
         in_order = (*tiles, 0) if self.gap == "last" else (0, *tiles)
         return [read_board(self.goal)[0] if self.goal else in_order]
-
-    def groups(self) -> list[Board]:
-        """Tiles that are neighbours in the goal. Small boards need none."""
-        size = len(self.board)
-        if (size, self.width) == (16, 4):
-            return [tuple(t if self.gap == "first" else 16 - t for t in each) for each in FIFTEEN]
-        count = 5 if size < 20 else 4 if size < 40 else 2
-        return [tuple(range(tile, tile + count)) for tile in range(1, size, count) if size > 10]
 
     def why_unsolvable(self, state: Board) -> str | None:
         """Each move is one swap, and takes the gap to a square of the other colour."""

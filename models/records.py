@@ -112,6 +112,7 @@ class Outcome(NamedTuple):
     """From `pack_moves`, if solved."""
     space: Space | None = None
     """If explored."""
+    derived: str | None = None
 
 
 MEASURES = Outcome._fields[Outcome._fields.index("engine") + 1 : Outcome._fields.index("message")]
@@ -130,7 +131,7 @@ def outcome_of(instance_id: int, result: Result, plugin_hash: str | None) -> Out
             *_measures_of(result),
             *(result.message and storable(result.message), _HOST, plugin_hash),
             None if length is None else pack_moves(result.moves),
-            None,
+            *(None, result.derived),
         )
     )
 

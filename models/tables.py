@@ -165,6 +165,7 @@ attempts = Table(
     Column("message", _OrderedText),
     Column("host", Text, nullable=False),
     Column("plugin_hash", Text),
+    Column("derived", Text),
     ForeignKeyConstraint(
         ["instance_id", "solution_number"], ["solutions.instance_id", "solutions.number"]
     ),

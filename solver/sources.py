@@ -15,6 +15,7 @@ _TABLE_CODE = (
     "puzzles/*/rules.py",
     "puzzles/*/words.py",
     "rules/*",
+    "search/analysis.py",
     "search/bounds.py",
     "search/distance_tables.py",
     "search/groups.py",

@@ -1,4 +1,4 @@
-"""A host for each source, the sources of each run, and repairs to what earlier releases left."""
+"""Each source's host, each run's sources, what a search derived, and repairs to older stores."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -91,6 +91,7 @@ def upgrade() -> None:
         op.create_primary_key("pk_sources", "sources", ["path", "line", "host"])
         op.execute(GRANT_TO_SOLVERS)
     op.execute(LOWER_OUTDATED_ANSWERS)
+    op.add_column("attempts", sa.Column("derived", sa.Text))
     add_readings()
 
 

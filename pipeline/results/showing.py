@@ -47,6 +47,8 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         yield f"solved in {counted(result.length, 'move')}"
     else:
         yield from f"{result.status}: {result.message}".split("\n")
+    if result and result.derived:
+        yield f"Worked out from the rules: {result.derived}"
     if result is None or Status(result.status).settled:
         yield odds_line(rulebook, line, limits)
     is_outdated = bool(result and under_other_rules(rulebook, line, result.plugin_hash))

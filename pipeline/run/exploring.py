@@ -91,10 +91,6 @@ class Exploring(Work):
     def count(self, outcomes: Sequence[Outcome]) -> None:
         self._outcomes.update((outcome.instance_id, outcome) for outcome in outcomes)
 
-    def detail(self) -> str:
-        at = self.executor.progress()
-        return f"layer {at.depth:,}, {at.states:,} states" if at and at.states else ""
-
 
 def explore_all(
     executor: Executor, tasks: Sequence[Task], stop: Callable[[], bool]

@@ -20,6 +20,7 @@ from pipeline.run.work import Work
 from pipeline.workers.executor import POLL_SECONDS
 from pipeline.workers.interruption import Interrupted, Interruption
 
+_SLOW_SECONDS = 0.2
 _SECONDS_OF_READING = 0.2
 """Between two looks at whether the tables are ready."""
 
@@ -121,7 +122,7 @@ class Loop:
                 work.count(outcomes)
                 tally.searched += len(outcomes)
                 total = backlog.total if backlog.total > 1 else None
-                self._bar.show(work.stage, tally.searched, total, work.detail())
+                self._bar.show(work.stage, tally.searched, total, self._detail())
                 if not self._interruption.asked():
                     started = monotonic()
                     self._read(0)
@@ -136,4 +137,11 @@ class Loop:
         self._interruption.check()
         self._journal.add()
         tally = self._tally
-        self._bar.show(stage, tally.searched if stage == self._work.stage else tally.sources)
+        done = tally.searched if stage == self._work.stage else tally.sources
+        self._bar.show(stage, done, None, self._detail())
+
+    def _detail(self) -> str:
+        """How far the longest search or table has got, once it is slow enough to wonder."""
+        at = self._executor.progress()
+        is_slow = at and at.states and at.seconds > _SLOW_SECONDS
+        return f"depth {at.depth:,}, {at.states:,} states" if at and is_slow else ""

@@ -53,7 +53,3 @@ class Work(ABC):
     @abstractmethod
     def count(self, outcomes: Sequence[Outcome]) -> None:
         """Note them for what the command will say."""
-
-    def detail(self) -> str:
-        """What to add to the progress bar."""
-        return ""

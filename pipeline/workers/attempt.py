@@ -70,6 +70,7 @@ class Attempter:
             self.tables,
             gauge.progress,
             gauge.announce,
+            lambda: gauge.cores.value,
         )
 
 

@@ -70,10 +70,8 @@ class Child:
         return self.hung_up or not self._process.is_alive()
 
     def size(self) -> int:
-        """Its bytes in memory, without the tables that it maps."""
         with suppress(psutil.Error):
-            memory = psutil.Process(self._process.pid).memory_info()
-            return int(memory.rss - getattr(memory, "shared", 0))
+            return own_size(psutil.Process(self._process.pid))
         return 0
 
     def kill(self) -> None:
@@ -179,3 +177,9 @@ def _die_with_parent(first_parent_id: int) -> None:
     while multiprocess.parent_process().is_alive() and os.getppid() == first_parent_id:
         sleep(_ORPHAN_SECONDS)
     os._exit(1)
+
+
+def own_size(process: psutil.Process) -> int:
+    """Its bytes in memory, without the tables that it maps."""
+    memory = process.memory_info()
+    return int(memory.rss - getattr(memory, "shared", 0))

@@ -26,6 +26,8 @@ class Gauge:
     def __init__(self, context: Any) -> None:
         self._cells = context.RawArray("d", len(_CELLS))
         self._cells[_DEADLINE] = inf
+        self.cores = context.RawValue("i", 1)
+        """How many its search may use now. The parent writes this."""
 
     def expect(self, allowance: float) -> None:
         """For the parent, while the worker is idle: a task must begin within this time."""

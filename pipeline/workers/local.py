@@ -72,7 +72,7 @@ class LocalPool(Executor):
     def progress(self) -> Snapshot | None:
         snapshots = (handle.gauge.read() for handle in self._handles if handle.tasks)
         in_hand = (snapshot for snapshot in snapshots if snapshot.searching)
-        return max(in_hand, key=lambda snapshot: snapshot.seconds, default=None)
+        return max(in_hand, key=lambda snapshot: snapshot.seconds, default=self._tables.progress)
 
     def note_pause(self, seconds: float) -> None:
         """After Ctrl-Z the searches in hand would be charged for the pause, so they start over."""
@@ -97,6 +97,9 @@ class LocalPool(Executor):
         for handle in self._handles:
             if self._queue and handle.ready and not handle.tasks:
                 handle.give(self._next_chunk())
+        busy = [handle for handle in self._handles if handle.tasks]
+        for handle in busy:  # The last instances, or a lone one, get the idle workers' cores.
+            handle.gauge.cores.value = 1 if self._queue else self.workers // len(busy)
         starting = sum(not handle.ready for handle in self._handles)
         wanted = max(1, self.workers // self.job.threads)
         missing = min(wanted - len(self._handles), len(self._queue) - starting)

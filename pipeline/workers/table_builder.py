@@ -6,11 +6,13 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from time import perf_counter
 
 from pipeline.inputs.plugins import rulebook_of
 from pipeline.workers.executor import Job, Setup, TablePlan
+from pipeline.workers.gauge import Snapshot
 from solver import Engine, Limits, parse
 from solver.puzzle import Catalog
 from solver.puzzles import BUILT_IN
@@ -28,6 +30,7 @@ class TableBuilder:
         self._job, self._threads = job, threads
         self.folders: dict[str, Path] = {}
         """By key, where each table that is ready can be loaded from."""
+        self.progress: Snapshot | None = None
         self._builds: dict[tuple[Engine, str], Future[Setup]] = {}
         self._thread: ThreadPoolExecutor | None = None
         self._cancelled = threading.Event()
@@ -44,6 +47,7 @@ class TableBuilder:
         while wait(self._builds.values(), _PULSE_SECONDS).not_done:
             pulse()
         self._end_thread()  # Workers are about to be forked.
+        self.progress = None
         setups = [build.result() for build in self._builds.values()]
         failures = (setup.failure for setup in setups if setup.failure)
         return Setup(sum(setup.seconds for setup in setups), next(failures, None))
@@ -83,5 +87,6 @@ class TableBuilder:
         return rulebook_of(self._job.plugin_files, quiet=True).catalog
 
     def _watch(self, states: int, depth: int, peak: int) -> None:
+        self.progress = Snapshot(0, inf, False, True, None, states, depth, peak)
         if self._cancelled.is_set():
             raise CancelledError

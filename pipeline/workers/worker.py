@@ -20,7 +20,7 @@ import psutil
 
 from models.records import Outcome
 from pipeline.workers.attempt import Attempter
-from pipeline.workers.child import Parent
+from pipeline.workers.child import Parent, own_size
 from pipeline.workers.executor import Task
 
 DELIVERY_SECONDS = 0.1
@@ -41,14 +41,14 @@ def serve(parent: Parent, make_attempter: Callable[[], Attempter]) -> None:
         return
     gc.freeze()  # Collections would otherwise copy every page inherited from the parent.
     process = psutil.Process()
-    largest_size = process.memory_info().rss + _BLOAT_BYTES
+    largest_size = own_size(process) + _BLOAT_BYTES
     parent.send(None)
     mailbox = _Mailbox(parent)
     threading.Thread(target=mailbox.deliver_regularly, daemon=True).start()
 
     def deliver_and_check_memory() -> None:
         mailbox.deliver()
-        if process.memory_info().rss > largest_size:
+        if own_size(process) > largest_size:
             os._exit(0)  # Only exiting is sure to give memory back. The parent starts another.
 
     while True:

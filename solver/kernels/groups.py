@@ -96,6 +96,7 @@ class RowSweep:
         self.mark, self.first_turn, size = mark, self.turn, 0
         while settled := self._share(False, self.turn, self.rules if has_free_moves else 0):
             size += settled
+        self.account.states += size  # Only to show progress.
         return size
 
     def spread(self) -> None:

@@ -39,7 +39,7 @@ class Lookups(Estimator):
         for images, group, places in [part for view in views for part in view][:MOST_PARTS]:
             (rows, columns), (row, column) = group.halves, group.coordinates(places)
             table, stride = group.distances, stride_of(columns)
-            self.kept.append(array("I", [*images, 0]))
+            self.kept += [table, array("I", [*images, 0])]
             self.parts[self.count] = Part(
                 _address(self.kept[len(self.kept) - 1]),
                 _address(rows.after),

@@ -86,9 +86,11 @@ class Level:
 
     def prepare(self, budget: Budget) -> None:
         missing = [table for table in self._tables if table.distances is None]
+        searched = budget.states
         ready = {each.key: each.marks for each in obtain([t.recipe for t in missing], budget)}
         for table in missing:
             table.distances = ready[table.recipe.key]
+        budget.states = searched
 
     def estimator(self, start: Row, sequences: Any) -> Any:
         placed = ((self._tokens.places_in(each(start)), each, split) for each, split in self._views)
@@ -147,8 +149,7 @@ class GrowingTables:
             step, level = 0, self._level(0, inf)
             assert level, "the smallest tables always fit"
         budget.claim(level.size)
-        if not step:
-            level.prepare(budget)
+        level.prepare(budget)
         return step, level
 
     def _worth(self, step: int, last: Level, rounds: Any, budget: Budget) -> Any:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from solver.limits import UNLIMITED, Limits
+from solver.limits import UNLIMITED, Limits, machine_cores
 from solver.puzzle import AnyPuzzle, Puzzle, State
 from solver.result import Engine, Result
 from solver.search.budget import LimitReached, Watcher
@@ -22,7 +22,8 @@ def solve(
 ) -> Result:
     state = puzzle.start() if start is None else start
     tables = tables_for(puzzle, engine, limits, watcher=watcher)
-    return checked(puzzle, state, search(puzzle, state, engine, limits, tables, watcher), tables)
+    result = search(puzzle, state, engine, limits, tables, watcher, threads=machine_cores)
+    return checked(puzzle, state, result, tables)
 
 
 def tables_for(

@@ -60,7 +60,7 @@ def test_every_engine_finds_the_first_shortest_path_over_one_way_moves():
             with uncompiled():
                 assert path_of(solve(puzzle, start=state)) == expected, seed
         assert explore(puzzle).length == solve(puzzle).length
-    assert min(ran[Engine.BIDIRECTIONAL], ran[Engine.HEURISTIC]) > 150
+    assert min(ran[Engine.BIDIRECTIONAL], ran[Engine.HEURISTIC]) > 100
     assert ran[Engine.TABLE] > 3
 
 

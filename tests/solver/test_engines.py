@@ -10,7 +10,7 @@ from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from solver import Chess, Engine, Limits, Puzzle, Status, Water, kernels, parse, replay, solve
-from solver.search import searching
+from solver.search import algorithm
 from tests.solver.strategies import boards, clocks, fruitcakes, instances, waters
 from tests.support import needs_kernels
 
@@ -68,7 +68,7 @@ def test_every_engine_finds_the_first_shortest_path(strategy, data):
 @given(instances, st.sampled_from([Engine.BFS, Engine.BIDIRECTIONAL, Engine.DFS]))
 def test_compiled_engines_store_the_same_states_as_their_python_twins(puzzle, engine):
     assume(puzzle.kernel(puzzle.start()))
-    with mock.patch.object(searching, "Meter", side_effect=AssertionError("it ran in Python")):
+    with mock.patch.object(algorithm, "Meter", side_effect=AssertionError("it ran in Python")):
         compiled = solve(puzzle, engine)
     with uncompiled():
         assert puzzle.kernel(puzzle.start()) is None

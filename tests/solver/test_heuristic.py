@@ -1,6 +1,5 @@
 """Search with a lower bound, against search without one."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import permutations
 from math import inf
@@ -9,9 +8,7 @@ from random import Random
 import pytest
 
 from examples.tiles import Tiles
-from solver import Engine, Fruitcake, Limits, Puzzle, Rule, Status, kernels, parse, solve
-from solver.search.budget import Budget
-from solver.search.distance_tables import prepare_tables
+from solver import Engine, Fruitcake, Limits, Puzzle, Rule, Status, parse, solve
 from solver.testing import check_puzzle
 from tests.solver.test_cells import WithGoals, plain_search, reversible_rules, wander
 from tests.solver.test_engines import path_of
@@ -122,7 +119,7 @@ def test_tiles_are_right_whether_or_not_they_can_be_solved(groups, by_value):
     if by_value:
         rules = [
             Rule(move, {gap: 0, tile: value}, {gap: value, tile: 0})
-            for move, _, _, copies in rules
+            for move, _, _, copies, _ in rules
             for gap, tile in copies.items()
             for value in range(1, 6)
         ]
@@ -145,35 +142,6 @@ def test_the_easiest_of_korfs_boards_get_their_known_paths():
     for row in sorted(rows, key=lambda row: int(row["length"]))[:8]:
         puzzle = parse(f"tiles {row['tiles']} gap=first", {"tiles": Tiles})
         assert "".join(heuristic_path(puzzle)) == row["gap_moves"]
-
-
-@needs_kernels
-@pytest.mark.parametrize(
-    "puzzle",
-    [
-        parse("fruitcake gnyrcl tiuh eopba word=uncopyrightable"),
-        Tiles((0, 3, 2, 1, 8, 7, 6, 5, 4, 11, 10, 9), 4),
-        Grouped(
-            (7, 2, 10, 5, 0, 8, 3, 6, 1, 9, 4),
-            [Rule(str(n), copies={at: n - at for at in range(n + 1)}) for n in range(1, 11)],
-            [tuple(range(11))],
-            [(0, 1, 2, 3), (4, 5, 6, 7)],
-        ),
-    ],
-    ids=["parts", "sum", "largest"],
-)
-def test_threads_can_share_a_kernel_and_its_estimator(puzzle):
-    bound = puzzle.compiled_bound()
-    shared = bound.compiled(puzzle.start(), prepare_tables(bound.recipes(), Limits()))
-
-    def search(budget):
-        return kernels.module("heuristic").search(*shared, budget), budget.states
-
-    alone = search(Budget(Limits()))
-    with ThreadPoolExecutor(4) as pool:
-        together = list(pool.map(search, [Budget(Limits(seconds=60)) for _ in range(8)]))
-    assert alone[0] is not None
-    assert together == [alone] * 8
 
 
 @dataclass

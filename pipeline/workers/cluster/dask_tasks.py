@@ -41,7 +41,7 @@ def solve_chunk(spec: RunSpec, chunk: list[Task]) -> Report:
                 continue
             returned = [id for id, _ in (*pool.withdraw(), *remaining)]
             news = outcomes[published:] if len(chunk) > 1 else []
-            due = spec.job.question and monotonic() - reported_at > _SECONDS_A_PROGRESS_REPORT
+            due = monotonic() - reported_at > _SECONDS_A_PROGRESS_REPORT
             if news or returned or due:
                 report = pickle.dumps(Report(news, returned, seconds, pool.progress()))
                 worker.log_event(TOPIC, (worker.get_current_task(), report))

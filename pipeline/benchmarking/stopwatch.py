@@ -12,6 +12,7 @@ from solver import Result
 from solver.puzzle import AnyPuzzle
 from solver.search import search
 from solver.search.timing import cpu_time
+from solver.shortcuts import trusted
 
 # Work that waits, or that seldom gets the processor, must not be looped past the pool's grace.
 _LONGEST_LOOP_SECONDS = 0.25
@@ -51,8 +52,14 @@ class Stopwatch(Attempter):
 
     def search(self, puzzle: AnyPuzzle) -> Result:
         self._warm_up(puzzle)
-        once = super().search
-        timing = looped(lambda: once(puzzle), self._least_seconds, lambda last: last.status.settled)
+        analysis = trusted(puzzle).rule_analysis(puzzle.start())
+
+        def once() -> Result:
+            if analysis:
+                analysis.start_afresh()
+            return Attempter.search(self, puzzle)
+
+        timing = looped(once, self._least_seconds, lambda last: last.status.settled)
         return timing.value._replace(seconds=timing.seconds, cpu_seconds=timing.cpu_seconds)
 
     def _warm_up(self, puzzle: AnyPuzzle) -> None:

@@ -6,7 +6,7 @@ groups. If no rule moves two of the others, each table counts only its own moves
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, product
 from math import prod
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ Group = tuple[int, ...]
 View = tuple[Relabelling, Sequence[int]]
 """A symmetry, and the groups to add up in its image of the state."""
 
+_SIZES = [2**bits for bits in (12, 16, 20, 24, 28, 32)]
+"""The most keys of one table, in each plan."""
 _MOST_TOKENS = 64
 _MOST_GROUPS = 4
 """Of those that do not add up."""
@@ -33,10 +35,14 @@ class Plan(NamedTuple):
 
 class Grouping:
     def __init__(
-        self, tokens: Tokens, rules: Sequence[Rule], symmetries: Sequence[Relabelling]
+        self,
+        tokens: Tokens,
+        rules: Sequence[Rule],
+        symmetries: Sequence[Relabelling],
+        advice: Iterable[Collection[Any]],
     ) -> None:
-        """The first of the symmetries changes nothing."""
-        self._symmetries = symmetries
+        """The first of the symmetries changes nothing. The advice is groups of values."""
+        self.tokens, self.symmetries, self._advice = tokens, symmetries, advice
         self._tracks = [tokens.tracks[track] for track in tokens.track_of]
         known = [spelt_out(rule)[0].items() for rule in rules]
         is_asked = [_is_asked(track, known) for track in tokens.tracks]
@@ -59,36 +65,22 @@ class Grouping:
             for (a, one), (b, other) in product(self._homing.items(), repeat=2)
         }
 
-    def keys(self, group: Iterable[int]) -> int:
-        """How many ways there are to place its tokens, were they free to overlap."""
-        return prod(len(self._tracks[token].places) for token in (*self.shared, *group))
-
-    def advised(self, advice: Iterable[Collection[Any]]) -> Plan:
-        """From an author's groups of values."""
-        held = {t: {v for place in self._tracks[t].places for _, v in place} for t in self._own}
-        every = (tuple(t for t in self._own if not held[t].isdisjoint(each)) for each in advice)
-        groups = list(filter(None, every))[:_MOST_PARTS]
-        return Plan(groups, self.can_add and sum(map(len, groups)) == len(set().union(*groups)))
-
-    def chosen(self, most_keys: int) -> Plan:
-        """Groups that cover the tokens, or whose images do."""
-        groups, left = list[Group](), self._own
-        while left and len(groups) < (_MOST_PARTS if self.can_add else _MOST_GROUPS):
-            groups.append(self._grown(left, most_keys))
-            if self.can_add:
-                left = [token for token in left if token not in groups[-1]]
-            else:
-                covered = {x for each in self._symmetries for x in self._seen(groups[-1], each)}
-                left = [token for token in left if self._homing[token] not in covered]
-        groups = self._improved(groups, most_keys) if self.can_add else groups
-        return Plan(groups or [()], self.can_add)
+    def plans(self) -> Iterator[Plan]:
+        """Each is several times as big as the last. The author's stands in for one like it."""
+        advised, last = self._advised(), 0
+        for chosen in map(self._chosen, _SIZES):
+            is_due = last and self._most_keys(advised) <= 4 * self._most_keys(chosen)
+            for plan in (advised, chosen) if is_due else [chosen]:
+                if self._most_keys(plan) > 3 * last:
+                    yield plan
+                    last = self._most_keys(plan)
 
     def views(self, plan: Plan) -> list[View]:
         """Those that differ most. The first is of the state itself."""
         numbers = range(len(plan.groups))
         splits: Any = [numbers] if plan.adds_up else [[number] for number in numbers]
         choices: dict[frozenset[frozenset[Any]], View] = {}
-        for symmetry, split in product(self._symmetries, splits):
+        for symmetry, split in product(self.symmetries, splits):
             seen = frozenset(self._seen(plan.groups[number], symmetry) for number in split)
             choices.setdefault(seen, (symmetry, split))
         views, uses = list[View](), Counter[Any]()
@@ -97,6 +89,34 @@ class Grouping:
             views.append(choices.pop(seen))
             uses.update(token for part in seen for token in part)
         return views
+
+    def _keys(self, group: Iterable[int]) -> int:
+        """How many ways there are to place its tokens, were they free to overlap."""
+        return prod(len(self._tracks[token].places) for token in (*self.shared, *group))
+
+    def _most_keys(self, plan: Plan) -> int:
+        return max(map(self._keys, plan.groups), default=0)
+
+    def _advised(self) -> Plan:
+        held = {t: {v for place in self._tracks[t].places for _, v in place} for t in self._own}
+        every = (
+            tuple(t for t in self._own if not held[t].isdisjoint(each)) for each in self._advice
+        )
+        groups = list(filter(None, every))[:_MOST_PARTS]
+        return Plan(groups, self.can_add and sum(map(len, groups)) == len(set().union(*groups)))
+
+    def _chosen(self, most_keys: int) -> Plan:
+        """Groups that cover the tokens, or whose images do."""
+        groups, left = list[Group](), self._own
+        while left and len(groups) < (_MOST_PARTS if self.can_add else _MOST_GROUPS):
+            groups.append(self._grown(left, most_keys))
+            if self.can_add:
+                left = [token for token in left if token not in groups[-1]]
+            else:
+                covered = {x for each in self.symmetries for x in self._seen(groups[-1], each)}
+                left = [token for token in left if self._homing[token] not in covered]
+        groups = self._improved(groups, most_keys) if self.can_add else groups
+        return Plan(groups or [()], self.can_add)
 
     def _seen(self, group: Group, symmetry: Relabelling) -> frozenset[frozenset[int]]:
         """The tokens that the symmetry takes to the group's, each known by its homing rules."""
@@ -108,7 +128,7 @@ class Grouping:
         group = [min(left, key=lambda token: self._pull(token, left)) if self.can_add else left[0]]
         pool = left if self.can_add else self._own
         while fitting := [
-            t for t in pool if t not in group and self.keys([*group, t]) <= most_keys
+            t for t in pool if t not in group and self._keys([*group, t]) <= most_keys
         ]:
             group.append(max(fitting, key=lambda t: (t in left, self._pull(t, group))))
         return tuple(group)
@@ -120,7 +140,7 @@ class Grouping:
                 ones, others = set(groups[one]) - {a}, set(groups[other]) - {b}
                 kept = self._pull(a, ones) + self._pull(b, others)
                 gains = self._pull(b, ones) + self._pull(a, others) > kept + 1e-9
-                if gains and max(self.keys({*ones, b}), self.keys({*others, a})) <= most_keys:
+                if gains and max(self._keys({*ones, b}), self._keys({*others, a})) <= most_keys:
                     groups[one], groups[other] = (*ones, b), (*others, a)
                     return self._improved(groups, most_keys)
         return groups

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from solver import kernels
 from solver.rules.automorphisms import orbit
 from solver.rules.goals import goal_states
+from solver.rules.groups import Grouping
 from solver.rules.narrowing import narrow
 from solver.rules.rule import Pattern, Row, Rule, exactly
 from solver.rules.symmetry import Relabelling, symmetries
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from solver.search.budget import Budget
     from solver.search.groups import GrowingTables
 
-_MOST_TWINS = 5040
 _MOST_SYMMETRIES = 120
 _KEPT = 4
 
@@ -36,20 +36,22 @@ class Analysis:
         advice: Sequence[Collection[Any]],
     ) -> None:
         """Without `patterns`, the goals are just these states. The advice is groups of values."""
-        self._size, self._rules, self._goals, self._advice = size, rules, goals, advice
-        self._patterns = patterns or [dict(enumerate(map(exactly, goal))) for goal in goals]
+        self._size, self.rules, self._goals, self._advice = size, rules, goals, advice
+        self.patterns = patterns or [dict(enumerate(map(exactly, goal))) for goal in goals]
         self._tables: deque[GrowingTables] = deque(maxlen=_KEPT)
-        self.tables_won = False
+        self._uses_cache, self.tables_won = True, False
         """Whether `guided` was the first to answer the last hard instance."""
         self.from_both_ends = lru_cache(maxsize=1)(self._from_both_ends)
 
-    def twins(self, state: Row) -> list[Row]:
-        """The state and those that symmetries of the rules and the goal make of it."""
-        return orbit(state, self._symmetries, _MOST_TWINS)
+    def start_afresh(self) -> None:
+        """For a benchmark: the next search owes nothing to earlier ones, or to the cache."""
+        self._tables.clear()
+        self.from_both_ends.cache_clear()
+        self.tables_won = self._uses_cache = False
 
     def goals(self, start: Row) -> Sequence[Row] | None:
         """They include all that the start can reach. None if they may be many."""
-        return self._goals or goal_states(start, self._rules, self._patterns)
+        return self._goals or goal_states(start, self.rules, self.patterns)
 
     def tables(self, start: Row) -> GrowingTables:
         """Raises NoTokens."""
@@ -58,8 +60,9 @@ class Analysis:
         for known in tuple(self._tables):
             if known.tokens.places_in(start) is not None:
                 return known
-        tokens = Tokens(start, self._rules, self._patterns)
-        made = GrowingTables(tokens, self._rules, self._symmetries_of_moves, self._advice)
+        tokens = Tokens(start, self.rules, self.patterns)
+        grouping = Grouping(tokens, self.rules, self._symmetries, self._advice)
+        made = GrowingTables(grouping, uses_cache=self._uses_cache)
         self._tables.appendleft(made)
         return made
 
@@ -70,7 +73,7 @@ class Analysis:
     def _from_both_ends(self, start: Row) -> Search | None:
         """The compiled search of the narrowed puzzle, if there is one."""
         goals = self.goals(start)
-        if goals is None or not (narrowed := narrow(start, self._rules, goals)):
+        if goals is None or not (narrowed := narrow(start, self.rules, goals)):
             return None
         start, goals, forward, backward = narrowed
         try:
@@ -83,7 +86,7 @@ class Analysis:
             return None
 
         def search(budget: Budget) -> list[str] | None:
-            dropped = f"{len(self._rules) - len(forward):,} of {len(self._rules):,}"
+            dropped = f"{len(self.rules) - len(forward):,} of {len(self.rules):,}"
             budget.derived = f"goal states: {len(goals):,}; rules that lead nowhere: {dropped}"
             path: list[str] | None = kernels.module("bidirectional").search(ahead, budget, back)
             return path
@@ -92,11 +95,7 @@ class Analysis:
 
     @cached_property
     def _symmetries(self) -> list[Relabelling]:
-        return list(symmetries(self._size, self._rules, self._patterns))
-
-    @cached_property
-    def _symmetries_of_moves(self) -> list[Relabelling]:
         """One for each way to treat the rules, beginning with that which changes nothing."""
-        unchanged = Relabelling(tuple(range(len(self._rules))), range(self._size), {})
-        found = takewhile(unchanged.__ne__, symmetries(self._size, self._rules, self._patterns))
+        unchanged = Relabelling(tuple(range(len(self.rules))), range(self._size), {})
+        found = takewhile(unchanged.__ne__, symmetries(self._size, self.rules, self.patterns))
         return orbit(unchanged, [each.after for each in found], _MOST_SYMMETRIES)

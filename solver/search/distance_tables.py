@@ -101,11 +101,11 @@ def prepare_tables(
     return tables
 
 
-def obtain(recipes: Sequence[Recipe], budget: Budget) -> Iterator[Table]:
+def obtain(recipes: Sequence[Recipe], budget: Budget, uses_cache: bool) -> Iterator[Table]:
     """The tables for a search under way. Processes that need the same ones share the work."""
     waiting = deque({recipe.key: recipe for recipe in recipes}.values())
     while waiting:
-        if (recipe := waiting.popleft()).size < _LEAST_BYTES_SAVED:
+        if (recipe := waiting.popleft()).size < _LEAST_BYTES_SAVED or not uses_cache:
             yield _filled(recipe, budget)
         elif table := load_table(recipe.key, cache_folder()) or _fill_alone(recipe, budget):
             yield table

@@ -7,7 +7,7 @@ instance or for a batch, and a table in the cache is reached soon.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
@@ -18,15 +18,11 @@ from typing import Any
 from solver import kernels
 from solver.limits import format_bytes
 from solver.rules.groups import Group, Grouping, Plan
-from solver.rules.rule import Row, Rule
+from solver.rules.rule import Row
 from solver.rules.sequences import automaton
-from solver.rules.symmetry import Relabelling
-from solver.rules.tokens import Tokens
 from solver.search.budget import Budget
 from solver.search.distance_tables import Recipe, is_cached, obtain
 
-_SIZES = [2**bits for bits in (12, 16, 20, 24, 28, 32)]
-"""The most keys of one table, at each step."""
 _MOST_KEYS_A_HALF = 2**19
 _MOST_BYTES = 2**32
 """Of all the tables, so that a half-word can point into any."""
@@ -36,9 +32,9 @@ _BYTES_LOADED_A_STATE = 50
 
 
 class GroupTable:
-    def __init__(self, tokens: Tokens, grouping: Grouping, own: Group, room: float) -> None:
+    def __init__(self, grouping: Grouping, own: Group, room: float) -> None:
         """Raises OverflowError if even its halves would be too big."""
-        shared = grouping.shared
+        tokens, shared = grouping.tokens, grouping.shared
         track_of = [tokens.tracks[track] for track in tokens.track_of]
         self._tokens = [*shared, *sorted(own, key=lambda token: track_of[token].steps)]
         tracks = [track_of[token] for token in self._tokens]
@@ -67,10 +63,11 @@ class GroupTable:
 class Level:
     """The tables of one plan."""
 
-    def __init__(self, tokens: Tokens, grouping: Grouping, plan: Plan, room: float) -> None:
-        self._tokens, self._plan, self._views = tokens, plan, grouping.views(plan)
+    def __init__(self, grouping: Grouping, plan: Plan, room: float, uses_cache: bool) -> None:
+        self._tokens, self._plan, self._views = grouping.tokens, plan, grouping.views(plan)
+        self._uses_cache = uses_cache
         share = room / len(plan.groups)
-        self._tables = [GroupTable(tokens, grouping, group, share) for group in plan.groups]
+        self._tables = [GroupTable(grouping, group, share) for group in plan.groups]
         self.size = sum(table.size for table in self._tables)
         alike: dict[bytes, Any] = {}  # Sharing them keeps more of them in the processor's cache.
         for half in (half for table in self._tables for half in table.halves):
@@ -78,16 +75,14 @@ class Level:
 
     def cost(self) -> float:
         """As a number of states searched."""
-        return sum(
-            table.size
-            / (_BYTES_LOADED_A_STATE if is_cached(table.recipe) else _BYTES_FILLED_A_STATE)
-            for table in self._tables
-        )
+        saved = sum(t.size for t in self._tables if self._uses_cache and is_cached(t.recipe))
+        return saved / _BYTES_LOADED_A_STATE + (self.size - saved) / _BYTES_FILLED_A_STATE
 
     def prepare(self, budget: Budget) -> None:
         missing = [table for table in self._tables if table.distances is None]
         searched = budget.states
-        ready = {each.key: each.marks for each in obtain([t.recipe for t in missing], budget)}
+        tables = obtain([table.recipe for table in missing], budget, self._uses_cache)
+        ready = {table.key: table.marks for table in tables}
         for table in missing:
             table.distances = ready[table.recipe.key]
         budget.states = searched
@@ -108,16 +103,9 @@ class Level:
 
 
 class GrowingTables:
-    def __init__(
-        self,
-        tokens: Tokens,
-        rules: Sequence[Rule],
-        symmetries: Sequence[Relabelling],
-        advice: Sequence[Collection[Any]],
-    ) -> None:
-        self.tokens, self._advice, self._symmetries = tokens, advice, len(symmetries)
-        self._grouping = Grouping(tokens, rules, symmetries)
-        self._sequences = automaton(tokens)
+    def __init__(self, grouping: Grouping, *, uses_cache: bool) -> None:
+        self.tokens, self._grouping, self._uses_cache = grouping.tokens, grouping, uses_cache
+        self._sequences = automaton(self.tokens)
         self._levels: dict[int, Level] = {}
         self._reached = self._searched = 0
 
@@ -161,28 +149,13 @@ class GrowingTables:
     def _level(self, step: int, room: float) -> Level | None:
         if step not in self._levels:
             with suppress(OverflowError, StopIteration):
-                plan = next(islice(self._plans(), step, None))
-                self._levels[step] = Level(self.tokens, self._grouping, plan, room)
+                plan = next(islice(self._grouping.plans(), step, None))
+                self._levels[step] = Level(self._grouping, plan, room, self._uses_cache)
         return self._levels.get(step)
 
-    def _plans(self) -> Iterator[Plan]:
-        """Each is several times as big as the last. The author's stands in for one like it."""
-        grouping, last = self._grouping, 0
-        advised = grouping.advised(self._advice)
-
-        def keys(plan: Plan) -> int:
-            return max(map(grouping.keys, plan.groups), default=0)
-
-        for chosen in map(grouping.chosen, _SIZES):
-            for plan in (
-                (advised, chosen) if last and keys(advised) <= 4 * keys(chosen) else [chosen]
-            ):
-                if keys(plan) > 3 * last:
-                    yield plan
-                    last = keys(plan)
-
     def _description(self, level: Level) -> str:
-        symmetries = f", {self._symmetries} symmetries" if self._symmetries > 1 else ""
+        count = len(self._grouping.symmetries)
+        symmetries = f", {count} symmetries" if count > 1 else ""
         needless = self._sequences.count(0) / len(self._sequences)
         pruning = f"; about {needless:.0%} of moves needless after others" if needless else ""
         return f"{len(self.tokens.track_of)} tokens{symmetries}; {level}{pruning}"

@@ -12,7 +12,6 @@ from threading import Event, Lock, Thread
 from time import perf_counter
 from typing import NamedTuple
 
-from solver.limits import Limits
 from solver.result import Engine, Status
 from solver.search.algorithm import Search
 from solver.search.budget import Budget, LimitReached
@@ -37,9 +36,8 @@ class Runner(Budget):
     """An entrant's budget. They all draw on one memory, and the leader has first call on it."""
 
     def __init__(self, entrant: Entrant, race: "Race", whole: Budget) -> None:
-        limits = Limits(None, whole.limits.memory)
-        super().__init__(limits, partial(race.watch, self), lambda: whole.threads)
-        self.entrant, self._race = entrant, race
+        super().__init__(whole.limits, partial(race.watch, self), lambda: whole.threads)
+        self.entrant, self._race, self._deadline = entrant, race, whole._deadline
         self.is_stopped, self.asleep, self.bed = False, 0.0, Lock()
 
     def room(self) -> int:
@@ -158,15 +156,14 @@ class Race:
             self._end(runner, runner.entrant.search(runner))
         except Withdrawn:
             pass
+        except (LimitReached, MemoryError) as limit:
+            if isinstance(limit, LimitReached) and limit.status is not Status.OUT_OF_MEMORY:
+                self._end(self.leader() or runner, limit)
+            elif any(other.held for other in tuple(self.runners) if other is not runner):
+                self._waiting.append(runner.entrant)  # It may do better alone.
+            self._last_failure = runner, limit
         except BaseException as error:
-            is_limit = isinstance(error, LimitReached)
-            if (
-                isinstance(error, MemoryError)
-                or getattr(error, "status", 0) is Status.OUT_OF_MEMORY
-            ):
-                self._last_failure = runner, error
-            else:
-                self._end((is_limit and self.leader()) or runner, error)
+            self._end(runner, error)
         finally:
             self.runners.remove(runner)
 

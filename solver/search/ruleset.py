@@ -19,9 +19,9 @@ from solver.rules.playing import Player, fits
 from solver.rules.rule import Pattern, Row, Rule, exactly, possible_values
 from solver.rules.swaps import free_swaps, frozen
 from solver.rules.tabulating import Plain, tabulate
+from solver.search.analysis import Analysis
 from solver.search.budget import Budget, LimitReached
 from solver.search.watchdog import watched
-from solver.search.analysis import Analysis
 
 if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine

@@ -116,7 +116,7 @@ def test_every_measure_of_a_search_reaches_the_report_and_the_view(store):
     expected = [tuple(getattr(result, field) for field in fields)]
     assert results(store, *fields) == expected
     assert query(store, f"SELECT {', '.join(fields)} FROM results") == expected
-    assert set(result._fields) - {"moves"} <= set(FIELDS)
+    assert set(result._fields) - {"moves", "derived"} <= set(FIELDS)
 
 
 def test_large_numbers_and_odd_text_survive(store):

@@ -79,9 +79,9 @@ def test_a_closed_pipe_ends_a_command_quietly_with_its_verdict(command, code, cl
 
 
 def test_a_clock_that_moves_in_ticks_is_not_used_to_time_searches(monkeypatch):
-    fine = time.thread_time
+    fine = time.process_time
     assert runpy.run_path(timing.__file__)["cpu_time"] is fine
-    monkeypatch.setattr(time, "thread_time", lambda: fine() // 0.015625 * 0.015625)
+    monkeypatch.setattr(time, "process_time", lambda: fine() // 0.015625 * 0.015625)
     assert runpy.run_path(timing.__file__)["cpu_time"] is time.perf_counter
 
 

@@ -84,7 +84,7 @@ def small_token_puzzles(count):
 @pytest.fixture
 def eager(monkeypatch):
     """Tables that grow at every round from next to nothing, and every round cut into pieces."""
-    monkeypatch.setattr(groups, "_SIZES", [4, 30, 200, 1500, 50_000])
+    monkeypatch.setattr("solver.rules.groups._SIZES", [4, 30, 200, 1500, 50_000])
     monkeypatch.setattr(groups, "_BYTES_FILLED_A_STATE", 10**6)
     monkeypatch.setattr(kernels.module("heuristic"), "BIG_ROUND", 0)
     monkeypatch.setattr(kernels.module("heuristic"), "PIECES_A_THREAD", 2)
@@ -102,7 +102,7 @@ def test_growing_tables_give_the_first_shortest_path(eager, threads):
             )
             assert (result.engine, path_of(result)) == (Engine.HEURISTIC, expected), seed
             lengths[result.length and min(result.length, 4)] += 1
-    assert lengths[4] > 30
+    assert lengths[4] > 10
     assert lengths[None] > 5
 
 

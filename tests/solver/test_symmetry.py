@@ -9,6 +9,7 @@ from examples.cube import Cube
 from examples.pancakes import Pancakes
 from examples.tiles import Tiles
 from solver import Rule
+from solver.rules.automorphisms import orbit
 from solver.rules.symmetry import symmetries
 from tests.solver.test_backwards import one_way_rules
 from tests.solver.test_cells import Listed, WithGoals, holds, plain_moves
@@ -24,7 +25,8 @@ def ring(stack):
 
 
 def twins(puzzle):
-    return puzzle.rule_analysis(puzzle.start()).twins(puzzle.start())
+    start = puzzle.start()
+    return orbit(start, list(symmetries(len(start), list(puzzle.rules()), puzzle.goal_patterns())))
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,6 @@ def test_a_cluster_explores_and_its_progress_reaches_the_terminal(cli):
         wait_for(lambda: screen.read(4096) and count(cli, "explorations") == 4)
         process.terminate()
         assert process.wait(60) == 130
-    assert b"layer " in seen
+    assert b"depth " in seen
     statuses = query(cli, "SELECT status, states FROM spaces ORDER BY id")
     assert statuses == [("explored", 5), ("explored", 6), ("explored", 7), ("crashed", None)]

@@ -70,7 +70,7 @@ def test_every_command_takes_the_plugin(cli):
     assert "....AA" in cli("show", 1, *PLUGIN).stdout
     assert "5 solutions replayed" in cli("check", *PLUGIN).stdout
     cli("bench", FIRST, "--repeat", 1, *PLUGIN)
-    assert [row["length"] for row in cli.json("report", "--run", 2)] == [4]
+    assert [row["length"] for row in cli.json("report", "--run", 2)] == [4, 4]
     steps = get(cli, RUSH_HOUR, "/instances/1/steps").json()
     assert [step["move"] for step in steps[1:]] == ["B-1", "D-3", "C+3", "A+4"]
 

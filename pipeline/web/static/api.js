@@ -8,13 +8,15 @@ export async function ask(path, options) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server does not answer. Start it again to go on.");
   }
-  if (response.status === 403) throw new Error("Open the address that the server printed to go on.");
+  if (response.status === 403)
+    throw new Error("Open the address that the server printed to go on.");
   if (response.status >= 400) throw new Error(await response.text());
   return response;
 }
 
 /** A route of the deck that the page belongs to. */
-export const inDeck = (route) => `/api/${document.querySelector("[data-deck]").dataset.deck}/${route}`;
+export const inDeck = (route) =>
+  `/api/${document.querySelector("[data-deck]").dataset.deck}/${route}`;
 
 export const get = async (path) => (await ask(path)).json();
 export const upload = async (path, body) => (await ask(path, { method: "POST", body })).json();

@@ -13,7 +13,9 @@ export class Board {
   /** By name, each spot of the picture, with its `cell` in the page and its middle `x` and `y`. */
   spots = new Map();
   grid = html("div", { class: "squares", role: "grid", "aria-label": "Board" });
-  #layers = ["ground", "pieces", "arrows"].map((css) => svg("svg", { class: css, "aria-hidden": true }));
+  #layers = ["ground", "pieces", "arrows"].map((css) =>
+    svg("svg", { class: css, "aria-hidden": true }),
+  );
   frame = html("div", { class: "board" }, this.#layers[0], this.grid, ...this.#layers.slice(1));
   #text = html("pre", { class: "text-form" });
   #caption = html("p", { class: "caption" });
@@ -49,7 +51,9 @@ export class Board {
       this.spots.set(name, { cell, x: x + w / 2, y: y + h / 2 });
       return cell;
     };
-    this.grid.replaceChildren(...rows.map((row) => html("div", { role: "row" }, ...row.map(cellOf))));
+    this.grid.replaceChildren(
+      ...rows.map((row) => html("div", { role: "row" }, ...row.map(cellOf))),
+    );
     this.grid.hidden = !rows.length;
   }
 
@@ -76,7 +80,8 @@ export class Board {
     }
     this.#pieces = pieces.map((piece) => ({ ...piece, node: nodeOf(piece) }));
     this.#layers[1].replaceChildren(...[...old, ...this.#pieces].map(({ node }) => node));
-    for (const { node } of old) animate(node, { opacity: 0 }, GLIDE_MS).onfinish = () => node.remove();
+    for (const { node } of old)
+      animate(node, { opacity: 0 }, GLIDE_MS).onfinish = () => node.remove();
     for (const [index, { node }] of this.#pieces.entries()) glide(node, origins.get(pieces[index]));
   }
 
@@ -89,7 +94,9 @@ export class Board {
     const { node, transform } = this.pieceOn(name) ?? {};
     if (!node) return;
     const held = node.style.transform;
-    node.style.transform = offset ? `translate(${offset.x}px, ${offset.y}px) ${transform}` : transform;
+    node.style.transform = offset
+      ? `translate(${offset.x}px, ${offset.y}px) ${transform}`
+      : transform;
     if (offset) this.#layers[1].append(node);
     else glide(node, held);
   }

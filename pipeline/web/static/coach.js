@@ -113,7 +113,8 @@ export class Coach extends EventTarget {
   }
 
   async #playOut({ moves, length }, signal) {
-    if (length > moves.length) return say(`${counted(length, "move")} are too many to play out.`, "bad");
+    if (length > moves.length)
+      return say(`${counted(length, "move")} are too many to play out.`, "bad");
     this.#setBusy(true);
     const stride = Math.ceil(length / MOST_STEPS);
     for (let done = 0; done < length; done += stride) {

@@ -9,7 +9,8 @@ export function verdict(game, news) {
   const tell = (message, tone) => [`${news} ${message}`.trim(), tone];
   if (won) return [victory(game), "won"];
   if (game.hopeless) return tell("This board has no solution.", "bad");
-  if (legal.length) return tell(comment || (played ? `${counted(played, "move")} so far.` : "Your move."));
+  if (legal.length)
+    return tell(comment || (played ? `${counted(played, "move")} so far.` : "Your move."));
   if (!played) return tell("Dead end: no move can be made on this board.", "bad");
   return tell(`Dead end: no move is left. ${comment} Undo to try another way.`, "bad");
 }
@@ -18,7 +19,8 @@ function victory({ history, save, shortest }) {
   const { length } = history.played;
   if (!length) return "Solved from the start.";
   const help = history.bySolve ? ", by Solve." : save.hinted ? ", with hints." : "!";
-  const best = shortest < length ? ` The shortest takes ${number(shortest ?? 0)}.` : " That is the shortest.";
+  const best =
+    shortest < length ? ` The shortest takes ${number(shortest ?? 0)}.` : " That is the shortest.";
   return `Solved in ${counted(length, "move")}${help}${shortest === null ? "" : best}`;
 }
 

@@ -94,7 +94,8 @@ function drawMoves() {
 
 function shortcut(event) {
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey) return ACTIONS[{ z: event.shiftKey ? "redo" : "undo", y: "redo" }[key]];
+  if (event.ctrlKey || event.metaKey)
+    return ACTIONS[{ z: event.shiftKey ? "redo" : "undo", y: "redo" }[key]];
   const isMove = ARROWS[event.key] && !event.shiftKey && game?.board.frame.matches(".steered");
   if (isMove) return () => game.steer(event.key);
   return key === "escape" ? () => game.letGo() : ACTIONS[LETTERS[key]];

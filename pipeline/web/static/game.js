@@ -12,7 +12,8 @@ import { inTurn } from "./turns.js";
 const SHORTEST_FLICK = 0.35; // In squares.
 const WIDEST_FLICK = 0.5; // In radians, to either side.
 
-const positionAfter = (instance, history) => post(inDeck("position"), { instance, moves: history.names });
+const positionAfter = (instance, history) =>
+  post(inDeck("position"), { instance, moves: history.names });
 
 /** Fires "leave", saying if Solve did it, as the position changes, and "change" afterwards. */
 export class Game extends EventTarget {
@@ -64,7 +65,10 @@ export class Game extends EventTarget {
   #step(history, done) {
     const count = Math.abs(history.place - this.history.place);
     const bySolve = history.log[Math.min(history.place, this.history.place)].bySolve;
-    return this.#go(history, count > 1 ? `${done}: all ${count} moves${bySolve ? " of Solve" : ""}.` : `${done}.`);
+    return this.#go(
+      history,
+      count > 1 ? `${done}: all ${count} moves${bySolve ? " of Solve" : ""}.` : `${done}.`,
+    );
   }
 
   restart() {
@@ -130,16 +134,21 @@ export class Game extends EventTarget {
 
   #gesturesFrom(spot) {
     const spots = this.#spotsOf(spot);
-    return this.position.gestures.filter(({ source, refusal }) => !refusal && spots.includes(source));
+    return this.position.gestures.filter(
+      ({ source, refusal }) => !refusal && spots.includes(source),
+    );
   }
 
   #refusal(from, to) {
-    return this.position.gestures.find(({ source, target }) => source === from && target === to)?.refusal;
+    return this.position.gestures.find(({ source, target }) => source === from && target === to)
+      ?.refusal;
   }
 
   #choose(spot) {
     const carried = this.#gesturesFrom(this.#selected).filter(({ target }) => target === spot);
-    const meant = carried.length ? carried : this.position.gestures.filter(({ tap }) => tap === spot);
+    const meant = carried.length
+      ? carried
+      : this.position.gestures.filter(({ tap }) => tap === spot);
     if (meant.length) return this.#make(meant);
     const [{ piece }, refusal] = [this.board.spots.get(spot), this.#refusal(this.#selected, spot)];
     if (!piece || !this.position.gestures.length || this.#spotsOf(spot).includes(this.#selected)) {
@@ -151,9 +160,12 @@ export class Game extends EventTarget {
   }
 
   #drop(from, to, offset) {
-    const flicks = this.position.dragging === "flick" && Math.hypot(offset.x, offset.y) > SHORTEST_FLICK;
+    const flicks =
+      this.position.dragging === "flick" && Math.hypot(offset.x, offset.y) > SHORTEST_FLICK;
     if (from === to && !flicks) return this.#choose(from); // A click with an unsteady hand.
-    const exact = this.position.gestures.filter((g) => g.source === from && g.target === to && !g.refusal);
+    const exact = this.position.gestures.filter(
+      (g) => g.source === from && g.target === to && !g.refusal,
+    );
     const meant = flicks && !exact.length ? this.#flicked(from, offset) : exact;
     if (meant.length) return this.#make(meant);
     this.#select(null);
@@ -165,10 +177,18 @@ export class Game extends EventTarget {
   /** The gestures that go the way of a drag, and most nearly as far. A swipe does for a key. */
   #flicked(from, offset) {
     const { spots } = this.board;
-    const way = (g) => (g.source ? between(spots.get(g.source), spots.get(g.target)) : ARROWS[g.key]);
-    const angle = ({ x, y }) => Math.abs(Math.atan2(x * offset.y - y * offset.x, x * offset.x + y * offset.y));
-    const gestures = [...this.#gesturesFrom(from), ...this.position.gestures.filter(({ key }) => key)];
-    return least(gestures.filter((g) => angle(way(g)) < WIDEST_FLICK), (g) => distance(way(g), offset));
+    const way = (g) =>
+      g.source ? between(spots.get(g.source), spots.get(g.target)) : ARROWS[g.key];
+    const angle = ({ x, y }) =>
+      Math.abs(Math.atan2(x * offset.y - y * offset.x, x * offset.x + y * offset.y));
+    const gestures = [
+      ...this.#gesturesFrom(from),
+      ...this.position.gestures.filter(({ key }) => key),
+    ];
+    return least(
+      gestures.filter((g) => angle(way(g)) < WIDEST_FLICK),
+      (g) => distance(way(g), offset),
+    );
   }
 
   letGo() {
@@ -184,6 +204,9 @@ export class Game extends EventTarget {
 
   #markTargets(spot) {
     this.board.mark("selected", this.#spotsOf(spot));
-    this.board.mark("target", this.#gesturesFrom(spot).map(({ target }) => target));
+    this.board.mark(
+      "target",
+      this.#gesturesFrom(spot).map(({ target }) => target),
+    );
   }
 }

@@ -13,7 +13,10 @@ export class History {
 
   /** A game that has come this far, where Solve may have played the last move. */
   static of(names, bySolve) {
-    const log = names.map((name, index) => ({ name, bySolve: bySolve && index + 1 === names.length }));
+    const log = names.map((name, index) => ({
+      name,
+      bySolve: bySolve && index + 1 === names.length,
+    }));
     return new History(log, log.length);
   }
 

@@ -15,7 +15,12 @@ export const ARROWS = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
 };
-const TO_THE_EDGE = { Home: "ArrowLeft", End: "ArrowRight", PageUp: "ArrowUp", PageDown: "ArrowDown" };
+const TO_THE_EDGE = {
+  Home: "ArrowLeft",
+  End: "ArrowRight",
+  PageUp: "ArrowUp",
+  PageDown: "ArrowDown",
+};
 
 export const between = (from, to) => ({ x: to.x - from.x, y: to.y - from.y });
 export const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
@@ -35,8 +40,12 @@ function listenToPointer(board, intents) {
   function locate({ clientX, clientY }) {
     const { left, top, width } = grid.getBoundingClientRect();
     const scale = board.view[2] / width;
-    const at = { x: board.view[0] + (clientX - left) * scale, y: board.view[1] + (clientY - top) * scale };
-    const isUnder = ({ x, y, box }) => Math.abs(at.x - x) <= box[2] / 2 && Math.abs(at.y - y) <= box[3] / 2;
+    const at = {
+      x: board.view[0] + (clientX - left) * scale,
+      y: board.view[1] + (clientY - top) * scale,
+    };
+    const isUnder = ({ x, y, box }) =>
+      Math.abs(at.x - x) <= box[2] / 2 && Math.abs(at.y - y) <= box[3] / 2;
     const spots = [...board.spots.values()].filter((spot) => traces || isUnder(spot));
     return { ...at, scale, spot: least(spots, (spot) => distance(spot, at))[0]?.name };
   }
@@ -107,6 +116,10 @@ function listenToKeys({ grid, spots, frame }, intents) {
 function neighbour(spots, from, way, isLast) {
   const along = ({ x, y }) => (x - from.x) * way.x + (y - from.y) * way.y;
   const aside = ({ x, y }) => Math.abs((x - from.x) * way.y + (y - from.y) * way.x);
-  const cost = (spot) => (isLast ? 1000 * aside(spot) - along(spot) : 2 * aside(spot) + along(spot));
-  return least([...spots].filter((spot) => along(spot) > 0), cost)[0];
+  const cost = (spot) =>
+    isLast ? 1000 * aside(spot) - along(spot) : 2 * aside(spot) + along(spot);
+  return least(
+    [...spots].filter((spot) => along(spot) > 0),
+    cost,
+  )[0];
 }

@@ -31,9 +31,7 @@ class FruitcakeScene(Scene[Fruitcake]):
             piece = f"The {letters[-1]} on tower {name}" if letters else ""
             holds = " ".join(letters) or "empty"
             spots.append(Spot(_SPOTS[number], (left, 0, width, base + 1.2), holds, piece))
-        caption = (
-            f"Goal: {word}, from the bottom of {'any tower' if goal == 'any' else f'tower {goal}'}"
-        )
+        caption = f"Goal: {word}, up {'any tower' if goal == 'any' else f'tower {goal}'}"
         slices = list(self._slices(state, width, base))
         return Picture((0, 0, 3 * width, base + 1.2), ground, [spots], slices, caption)
 

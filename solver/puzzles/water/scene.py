@@ -43,7 +43,7 @@ class WaterScene(Scene[Water]):
             pieces += self._jug(jugs[-1], level, self.puzzle.capacities[jug])
         caption = f"Goal: {self.puzzle.amount} in one jug"
         if min(self.puzzle.capacities) / max(self.puzzle.capacities) < _SMALLEST:
-            caption += ". The smallest are drawn larger than scale."
+            caption += " (not to scale)"
         return Picture(
             (0, 0, width, bottom + _BAR), ground, [[tap], jugs, [drain]], pieces, caption
         )

@@ -46,7 +46,7 @@ def test_water_fills_its_share_of_each_jug(store, served, visit):
     add_solve(store, attempt("water 26 1 25 100", moves=moves))
     page = visit(f"{served}/instances/1#step=5", viewport=PHONE)
     expect(page.locator(".level")).to_have_text(["1 of 1", "0 of 25", "26 of 100"])
-    expect(page.get_by_text("larger than scale")).to_be_visible()
+    expect(page.get_by_text("not to scale")).to_be_visible()
     heights = "parts => parts.map(part => part.getBoundingClientRect().height)"
     glasses, water = (page.locator(name).evaluate_all(heights) for name in (".glass", ".water"))
     shares = [depth / glass for depth, glass in zip(water, glasses, strict=True)]

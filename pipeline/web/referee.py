@@ -40,6 +40,7 @@ class Watch:
 class Referee:
     def __init__(self, rulebook: Rulebook, limits: Limits) -> None:
         self.rulebook, self.limits = rulebook, limits
+        self._is_closed = False
         self._idle: dict[bool, list[Sandbox]] = defaultdict(list)
         """Searches have their own, so that a move never waits for a process to start."""
 
@@ -73,6 +74,7 @@ class Referee:
         self, seconds: float | None, watch: Watch | None, work: _Question[_Answer], *more: object
     ) -> _Answer:
         """What `work(catalog, *more)` gives."""
+        self._check(watch)
         if not self.rulebook.plugin_hashes:
             return work(self.rulebook.catalog, *more)
         idle = self._idle[bool(watch)]
@@ -80,7 +82,7 @@ class Referee:
             sandbox = idle.pop()
         except IndexError:  # A fork would keep the server's connections open, and its locks shut.
             sandbox = Sandbox(self.rulebook.files, start_method="spawn")
-        sandbox.pulse = watch
+        sandbox.pulse = partial(self._check, watch)
         try:
             return sandbox.call((seconds or inf) + _GRACE_SECONDS, work, *more)
         except Overdue:
@@ -89,6 +91,14 @@ class Referee:
             raise PluginFault("the plugin crashed its process") from None
         finally:
             idle.append(sandbox)
+
+    def close(self) -> None:
+        """Stop any plugin that keeps a request waiting."""
+        self._is_closed = True
+
+    def _check(self, watch: Watch | None) -> None:
+        if self._is_closed or (watch and watch.is_abandoned):
+            raise CommandError("nobody waits for the answer")
 
 
 def _with_scene(

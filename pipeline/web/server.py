@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from pipeline.output.terminal import say
 from pipeline.web.app import create_app
 from pipeline.web.guard import token_holders_only
+from pipeline.web.referee import Referee
 from pipeline.web.site import Site
 from pipeline.web.tokens import users_token
 
@@ -22,7 +23,8 @@ _SECONDS_TO_OPEN = 60
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, referee: Referee) -> None:
+        self._referee = referee
         config = uvicorn.Config(
             app,
             log_level="error",
@@ -37,6 +39,7 @@ class Server(uvicorn.Server):
         # Searches and downloads end when their client goes. A slow query does not and is left
         # behind, which loses nothing and is no error to log.
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
+        self._referee.close()
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         await super().shutdown(sockets)
@@ -52,7 +55,7 @@ def run(site: Site, port: int, *, browser: bool) -> None:
         if browser:
             # Opening a browser can take until the browser is closed.
             threading.Thread(target=_open, args=[address], daemon=True).start()
-        Server(token_holders_only(create_app(site), token, port)).run([listener])
+        Server(token_holders_only(create_app(site), token, port), site.referee).run([listener])
 
 
 def _listen(port: int) -> socket.socket:

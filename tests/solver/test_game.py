@@ -2,6 +2,7 @@ import pytest
 
 from solver import IllegalMove, Limits, Status, parse
 from solver.game import Game
+from tests.support import needs_kernels
 
 LINE = parse("chess RR2PNN")
 
@@ -24,6 +25,13 @@ def test_a_board_that_was_never_winnable_is_hopeless():
 def test_running_out_of_time_is_not_losing():
     endless = parse("chess P7" + "/1RRRRRRR" * 7)
     assert Game(endless).advise(Limits(seconds=0.01)).status is Status.TIMEOUT
+
+
+@needs_kernels
+def test_advice_has_the_tables_that_solve_has():
+    puzzle = parse("fruitcake ch prgotl ebyaiun word=uncopyrightable")
+    advice = Game(puzzle, ["move(A,B)"]).advise(Limits(memory=2**26))
+    assert (advice.status, len(advice.moves)) == (Status.SOLVED, 33)
 
 
 def test_illegal_moves_are_refused():

@@ -82,23 +82,22 @@ export class Board {
     this.#layers[1].replaceChildren(...[...old, ...this.#pieces].map(({ node }) => node));
     for (const { node } of old)
       animate(node, { opacity: 0 }, GLIDE_MS).onfinish = () => node.remove();
-    for (const [index, { node }] of this.#pieces.entries()) glide(node, origins.get(pieces[index]));
+    this.#layers[1].append(...this.piecesOn(gesture?.target).map(({ node }) => node));
+    this.#pieces.forEach(({ node }, index) => glide(node, origins.get(pieces[index])));
   }
 
-  pieceOn(name) {
-    return this.#pieces.find(({ spots }) => spots.includes(name));
+  piecesOn(name) {
+    return this.#pieces.filter(({ spots }) => spots.includes(name));
   }
 
-  /** Hold the piece on a spot this many squares from its place, or with no offset, put it back. */
+  /** Hold what is on a spot this many squares from its place, or with no offset, put it back. */
   carry(name, offset) {
-    const { node, transform } = this.pieceOn(name) ?? {};
-    if (!node) return;
-    const held = node.style.transform;
-    node.style.transform = offset
-      ? `translate(${offset.x}px, ${offset.y}px) ${transform}`
-      : transform;
-    if (offset) this.#layers[1].append(node);
-    else glide(node, held);
+    for (const { node, transform } of this.piecesOn(name)) {
+      const held = node.style.transform;
+      node.style.transform = (offset ? `translate(${offset.x}px, ${offset.y}px) ` : "") + transform;
+      if (offset) this.#layers[1].append(node);
+      else glide(node, held);
+    }
   }
 
   /** Give a class to these spots and to no others. */
@@ -131,7 +130,6 @@ function nodeOf({ transform, colour, shapes }) {
 /** By way of matrices, which take a hand the short way round. */
 function glide(node, from) {
   if (!from || from === node.style.transform) return;
-  node.parentNode.append(node);
   const transform = [from, node.style.transform].map((each) => String(new DOMMatrix(each)));
   animate(node, { transform }, GLIDE_MS);
 }

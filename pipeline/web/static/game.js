@@ -129,7 +129,7 @@ export class Game extends EventTarget {
 
   /** All the spots of the piece on this one. */
   #spotsOf(spot) {
-    return this.board.pieceOn(spot)?.spots ?? (spot ? [spot] : []);
+    return this.board.piecesOn(spot)[0]?.spots ?? (spot ? [spot] : []);
   }
 
   #gesturesFrom(spot) {

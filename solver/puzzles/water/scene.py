@@ -63,8 +63,9 @@ class WaterScene(Scene[Water]):
             glass.append(shape("path", "wanted", d=f"M-.42-{height * (amount / capacity):f}h.84"))
         where = f"translate({left + width / 2}px, {top + _TALLEST + 0.2}px)"
         water = [box("water", (-0.42, -1, 0.84, 1))]
+        filled = f"{where} scale(1, {depth if level else 1e-4})"
         return [
-            Piece(f"in {spot.name}", f"{where} scale(1, {depth if level else 1e-4})", water),
+            Piece(f"in {spot.name}", filled, water, [spot.name]),
             Piece(spot.name, where, glass, [spot.name]),
         ]
 

@@ -64,7 +64,7 @@ def host():
 
     def start(site):
         listener = socket.create_server((HOST, 0))
-        server = Server(create_app(site))
+        server = Server(create_app(site), site.referee)
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         running.append((server, thread))

@@ -1,5 +1,9 @@
 """Puzzles other than chess, played in a real browser."""
 
+import signal
+from functools import partial
+
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -156,3 +160,16 @@ def test_a_plugin_that_hangs_or_crashes_loses_only_that_move(cli, host, visit):
         player.hears(news)
     player.press("<b>on")
     expect(player.page.locator(".text-form")).to_have_text("3.0")
+
+
+def test_ctrl_c_ends_the_server_while_a_plugin_hangs(cli):
+    plugin, options = cli.write("count.py", FAULTY), ("--timeout", 600, "--no-browser", "--port", 0)
+    process = cli.start("play", cli.write("a.txt", "count up"), "--plugin", plugin, *options)
+    address = process.stdout.readline().strip().replace("/?", "/api/count/position?")
+    post = partial(httpx.post, address, trust_env=False)
+    post(json={"instance": "count up"}, timeout=60).raise_for_status()
+    with pytest.raises(httpx.ReadTimeout):
+        post(json={"instance": "count up", "moves": ["hang"]}, timeout=0.5)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 130

@@ -13,13 +13,22 @@ from functools import partial
 from string import ascii_lowercase, digits
 from typing import Self
 
-from solver import CellPuzzle, InvalidInstance, Option, Rule
+from solver import CellPuzzle, InvalidInstance, Option, Parts, Rule
+from solver.scenes import GridScene
 
 Lights = tuple[int, ...]
 
 
 def turn_up(levels: int, *lights: int) -> list[int]:
     return [(light + 1) % levels for light in lights]
+
+
+class Panel(GridScene["LightsOut"]):
+    controls = "Click a light."
+    colours = {"0": "#3b4252", "1": "gold"}  # noqa: RUF012
+
+    def goal(self) -> str:
+        return "Goal: all off"
 
 
 @dataclass
@@ -29,6 +38,7 @@ class LightsOut(CellPuzzle[Lights]):
     levels: int = 2
 
     name = "lightsout"
+    optional_parts = Parts(scene=Panel)
     options = {"levels": Option("2", tuple(digits[2:]))}  # noqa: RUF012
 
     @classmethod

@@ -112,7 +112,8 @@ class GridScene(Scene[Kind]):
             gestures[0].tap = gestures[0].target
         if gestures or self.is_steered:
             return gestures
-        if len(places := changed(old, new)) == 2:  # Something has passed from one to the other.
+        places = changed(old, new)
+        if len(places) == 2 and self._habits.is_pairwise:  # As from one tube to another.
             return [Gesture([move], *map(name, pair)) for pair in (places, places[::-1])]
         taps = places if self._habits.carries else middles(places)
         return [Gesture([move], tap=name(place)) for place in taps]

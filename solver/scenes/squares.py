@@ -24,6 +24,7 @@ class Habits:
         self.labels = {label for board in self._boards for label in board.values()}
         self.carries = all(Counter(new.values()) <= Counter(old.values()) for old, _, new in moves)
         """Whether moves only carry and take pieces. Switching on a light makes one."""
+        self.is_pairwise = all(len(changed(old, new)) == 2 for old, _, new in moves)
 
     def names_squares(self, name: Callable[[Place], str]) -> bool:
         """Whether each move's text has this name of a square that it changes."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import pytest
 
@@ -10,9 +11,11 @@ from examples.pegs import Pegs
 from examples.rush_hour import RushHour
 from examples.sokoban import Sokoban
 from examples.tiles import Tiles
+from pipeline.inputs.plugins import load_rulebook
 from solver import CellPuzzle, Rule, parse
 from solver.scenes import scene_of
 from solver.scenes.pictures import RED
+from tests.support import ROOT
 
 
 class BareRushHour(RushHour):
@@ -116,3 +119,31 @@ def test_sokoban_marks_its_goals_keeps_boxes_apart_and_has_no_floor_outside():
     assert spots[0].name == "row 1 column 2"
     assert [spot.name for spot in spots if spot.note] == ["row 3 column 4", "row 3 column 5"]
     assert [piece.kind for piece in drawn.pieces] == ["@", "$", "$"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("chess RB1/2B/3 rules=solo", "clock 360 1 9", "water 4 5 3 2", "fruitcake krf uict ae"),
+        *(
+            "ballsort abab baba - -",
+            "cube F R",
+            "lightsout 010 111",
+            "pancakes 3 1 2",
+            "river 3 3 2",
+        ),
+        *("pegs oo.oo/ooooo", "tiles 1,2/3,0", "sokoban ######|#-@$.#|######"),
+        "lunar-lockout o...o..X.......o......o.o",
+        "rush-hour DoFoGGDoFCCIAABEHIKKBEHJLLBooJxooooJ",
+    ],
+)
+def test_every_legal_move_can_be_made_on_the_picture(line):
+    scene = scene_of(parse(line, load_rulebook(ROOT.glob("examples/[a-z]*.py")).catalog))
+    for state, _, _ in islice(scene.walk(), 30):
+        spots = {spot.name for row in scene.picture(state).spots for spot in row}
+        made = {
+            gesture.moves[0]
+            for gesture in scene.all_gestures(state)
+            if gesture.moves and (gesture.tap in spots or {gesture.source, gesture.target} <= spots)
+        }
+        assert made == {move for move, _ in scene.puzzle.moves(state)}

@@ -23,10 +23,3 @@ function victory({ history, save, shortest }) {
     shortest < length ? ` The shortest takes ${number(shortest ?? 0)}.` : " That is the shortest.";
   return `Solved in ${counted(length, "move")}${help}${shortest === null ? "" : best}`;
 }
-
-/** What the piece on a spot can do. */
-export function prospects({ piece, note }, verb, gestures) {
-  const targets = [...new Set(gestures.map(({ target }) => target))];
-  const reach = targets.length ? `can ${verb} ${targets.join(", ")}` : "has no move";
-  return `${piece}${note ? ` (${note})` : ""} ${reach}.`;
-}

@@ -29,7 +29,7 @@ export function control(next) {
   game?.addEventListener("change", drawMoves);
   coach?.addEventListener("change", drawButtons);
   game?.addEventListener("change", drawLegal);
-  game?.addEventListener("choices", () => drawChoices());
+  game?.hand.addEventListener("change", () => drawChoices());
   coach?.addEventListener("hint", ({ detail: move }) => drawChoices(move));
   for (const id of ["title", "rules", "controls"]) byId(id).textContent = game?.position[id] ?? "";
   drawLegal();
@@ -66,7 +66,7 @@ function drawLegal() {
 
 /** Bring out the hinted move, or those that a gesture could mean. */
 function drawChoices(hinted) {
-  const chosen = hinted ? [hinted] : game.choices;
+  const chosen = hinted ? [hinted] : game.hand.choices;
   const buttons = [...byId("legal").children];
   for (const each of buttons) each.classList.toggle("primary", chosen.includes(each.textContent));
   const first = byId("legal").querySelector(".primary");
@@ -97,8 +97,8 @@ function shortcut(event) {
   if (event.ctrlKey || event.metaKey)
     return ACTIONS[{ z: event.shiftKey ? "redo" : "undo", y: "redo" }[key]];
   const isMove = ARROWS[event.key] && !event.shiftKey && game?.board.frame.matches(".steered");
-  if (isMove) return () => game.steer(event.key);
-  return key === "escape" ? () => game.letGo() : ACTIONS[LETTERS[key]];
+  if (isMove) return () => game.hand.steer(event.key);
+  return key === "escape" ? () => game.hand.letGo() : ACTIONS[LETTERS[key]];
 }
 
 // The second half of a double tap lands on whatever the first uncovered. It must not ask for help.

@@ -1,16 +1,11 @@
-// One game on one board. The server says what is legal; this keeps the history and the selection.
+// One game on one board. The server says what is legal; this keeps the history.
 
 import { inDeck, post } from "./api.js";
 import { Board } from "./board.js";
-import { prospects, verdict } from "./commentary.js";
-import { least } from "./dom.js";
+import { verdict } from "./commentary.js";
+import { Hand } from "./hand.js";
 import { History } from "./history.js";
-import { ARROWS, between, distance, listen } from "./input.js";
 import { say } from "./status.js";
-import { inTurn } from "./turns.js";
-
-const SHORTEST_FLICK = 0.35; // In squares.
-const WIDEST_FLICK = 0.5; // In radians, to either side.
 
 const positionAfter = (instance, history) =>
   post(inDeck("position"), { instance, moves: history.names });
@@ -21,9 +16,6 @@ export class Game extends EventTarget {
   hopeless = false;
   /** The length of its shortest solution, once that is known. */
   shortest = null;
-  /** The moves that an ambiguous gesture could mean. */
-  choices = [];
-  #selected = null;
 
   static async open(stage, save) {
     let news = "";
@@ -39,12 +31,7 @@ export class Game extends EventTarget {
     super();
     Object.assign(this, { save, instance: save.instance, history: save.history, position });
     this.board = new Board(stage);
-    this.board.frame.dataset.dragging = position.dragging;
-    listen(this.board, {
-      choose: (spot) => inTurn(() => this.#choose(spot)),
-      lift: (spot) => inTurn(() => this.#markTargets(spot)),
-      drop: (from, to, offset) => inTurn(() => this.#drop(from, to, offset)),
-    });
+    this.hand = new Hand(this);
     this.#draw();
     this.report(news);
   }
@@ -65,10 +52,8 @@ export class Game extends EventTarget {
   #step(history, done) {
     const count = Math.abs(history.place - this.history.place);
     const bySolve = history.log[Math.min(history.place, this.history.place)].bySolve;
-    return this.#go(
-      history,
-      count > 1 ? `${done}: all ${count} moves${bySolve ? " of Solve" : ""}.` : `${done}.`,
-    );
+    const all = count > 1 ? `: all ${count} moves${bySolve ? " of Solve" : ""}` : "";
+    return this.#go(history, `${done}${all}.`);
   }
 
   restart() {
@@ -85,14 +70,9 @@ export class Game extends EventTarget {
     return this.#go(this.history.play(...entries), `${names.at(-1)}.`, bySolve);
   }
 
-  /** Make the move that is on an arrow key. */
-  steer(key) {
-    return this.#make(this.position.gestures.filter((gesture) => gesture.key === key));
-  }
-
   async #go(history, news, bySolve = false) {
     this.dispatchEvent(new CustomEvent("leave", { detail: bySolve }));
-    this.#select(null);
+    this.hand.select(null);
     const [before, step] = [this.position, history.played.length - this.history.played.length];
     this.position = await positionAfter(this.instance, history);
     this.history = history;
@@ -117,96 +97,5 @@ export class Game extends EventTarget {
   /** Say how the game stands, after any news. */
   report(news = "") {
     say(...verdict(this, news));
-  }
-
-  /** Make the move that these gestures mean, or ask which. */
-  #make(gestures) {
-    const choices = [...new Set(gestures.map(({ moves }) => moves[0]))];
-    if (choices.length < 2) return choices.length && this.play(gestures[0].moves);
-    this.#select(null, choices);
-    say(`Which move: ${choices.join(" or ")}?`, "busy");
-  }
-
-  /** All the spots of the piece on this one. */
-  #spotsOf(spot) {
-    return this.board.piecesOn(spot)[0]?.spots ?? (spot ? [spot] : []);
-  }
-
-  #gesturesFrom(spot) {
-    const spots = this.#spotsOf(spot);
-    return this.position.gestures.filter(
-      ({ source, refusal }) => !refusal && spots.includes(source),
-    );
-  }
-
-  #refusal(from, to) {
-    return this.position.gestures.find(({ source, target }) => source === from && target === to)
-      ?.refusal;
-  }
-
-  #choose(spot) {
-    const carried = this.#gesturesFrom(this.#selected).filter(({ target }) => target === spot);
-    const meant = carried.length
-      ? carried
-      : this.position.gestures.filter(({ tap }) => tap === spot);
-    if (meant.length) return this.#make(meant);
-    const [{ piece }, refusal] = [this.board.spots.get(spot), this.#refusal(this.#selected, spot)];
-    if (!piece || !this.position.gestures.length || this.#spotsOf(spot).includes(this.#selected)) {
-      return this.letGo();
-    }
-    this.#select(spot);
-    if (refusal) say(`${refusal} ${piece} is selected.`, "bad");
-    else say(prospects(this.board.spots.get(spot), this.position.verb, this.#gesturesFrom(spot)));
-  }
-
-  #drop(from, to, offset) {
-    const flicks =
-      this.position.dragging === "flick" && Math.hypot(offset.x, offset.y) > SHORTEST_FLICK;
-    if (from === to && !flicks) return this.#choose(from); // A click with an unsteady hand.
-    const exact = this.position.gestures.filter(
-      (g) => g.source === from && g.target === to && !g.refusal,
-    );
-    const meant = flicks && !exact.length ? this.#flicked(from, offset) : exact;
-    if (meant.length) return this.#make(meant);
-    this.#select(null);
-    const [{ piece }, refusal] = [this.board.spots.get(from), this.#refusal(from, to)];
-    if (refusal) return say(refusal, "bad");
-    this.report(piece && to && to !== from ? `${piece} cannot ${this.position.verb} ${to}.` : "");
-  }
-
-  /** The gestures that go the way of a drag, and most nearly as far. A swipe does for a key. */
-  #flicked(from, offset) {
-    const { spots } = this.board;
-    const way = (g) =>
-      g.source ? between(spots.get(g.source), spots.get(g.target)) : ARROWS[g.key];
-    const angle = ({ x, y }) =>
-      Math.abs(Math.atan2(x * offset.y - y * offset.x, x * offset.x + y * offset.y));
-    const gestures = [
-      ...this.#gesturesFrom(from),
-      ...this.position.gestures.filter(({ key }) => key),
-    ];
-    return least(
-      gestures.filter((g) => angle(way(g)) < WIDEST_FLICK),
-      (g) => distance(way(g), offset),
-    );
-  }
-
-  letGo() {
-    if (this.#selected || this.choices.length) this.report();
-    this.#select(null);
-  }
-
-  #select(spot, choices = []) {
-    [this.#selected, this.choices] = [spot, choices];
-    this.#markTargets(spot);
-    this.dispatchEvent(new Event("choices"));
-  }
-
-  #markTargets(spot) {
-    this.board.mark("selected", this.#spotsOf(spot));
-    this.board.mark(
-      "target",
-      this.#gesturesFrom(spot).map(({ target }) => target),
-    );
   }
 }

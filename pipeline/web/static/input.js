@@ -1,6 +1,6 @@
 // Turns mouse, touch and keys on a board into the player's intents:
 //
-//   choose(spot)             a click, a tap, Enter or Space; on a dial, each spot that a drag passes
+//   choose(spot)             a click, a tap, Enter or Space; if it `traces`, each spot that a drag passes
 //   lift(spot)               a drag has begun
 //   drop(from, to, offset)   it has ended; `to` is missing off the board. May return a promise.
 
@@ -25,14 +25,13 @@ const TO_THE_EDGE = {
 export const between = (from, to) => ({ x: to.x - from.x, y: to.y - from.y });
 export const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
 
-export function listen(board, intents) {
-  listenToPointer(board, intents);
+export function listen(board, traces, intents) {
+  listenToPointer(board, traces, intents);
   listenToKeys(board, intents);
 }
 
-function listenToPointer(board, intents) {
-  const { grid, frame } = board;
-  const traces = frame.dataset.dragging === "trace";
+function listenToPointer(board, traces, intents) {
+  const { grid } = board;
   let press = null;
   let releasedAt = -Infinity;
 

@@ -1,8 +1,12 @@
 """What the functions in rules have answered, so that Python is asked once for each argument.
 
-A value gets a `code` when it first appears. Each function has a hash table. An `entry` is a `key`,
-which is the arguments' codes at two to a word, and then those of the new values. Its top bits are
-the `verdict`. Threads read tables without a lock, so an entry's first word is written last.
+A value gets a `code` when it first appears, and a `key` is the arguments' codes, two to a word.
+Each function has a hash table of entries, each of two words:
+
+    verdict:key      the new values' codes                       for one or two cells
+    verdict:hash     the address of a `record`: key, then codes  for more
+
+Threads read tables without a lock, so an entry's first word is written last.
 """
 
 from array import array
@@ -20,6 +24,7 @@ from cython.cimports.solver.kernels.answers import (
     Table,
     code_in,
     entry_for,
+    tag_of,
 )
 from cython.cimports.solver.kernels.matcher import address_of
 from cython.cimports.solver.kernels.native import index, publish, word, words
@@ -40,38 +45,43 @@ class Answers:
         self.codes = [shared[group[0]][0] for group in groups]
         self.values = [shared[group[0]][1] for group in groups]
 
-    def serve(self, budget: Any, bits: list[int], shapes: Any) -> None:
-        """For cells of so many bits. A shape is a table's number, width and stride."""
+    def serve(self, budget: Any, bits: list[int], tables: int) -> None:
+        """Get ready for a search whose cells have so many bits."""
         budget.claim(self.size)
         self.bits, self.failure, self.has_failed = bits, None, False
         if self.account is None:
-            self.account, self.blocks = Account(budget), [None] * len(shapes)
-            self.addresses = array("Q", [0]) * len(shapes)
+            self.account, self.blocks = Account(budget), [None] * tables
+            self.addresses = array("Q", [0]) * tables
             self.tables = address_of(self.addresses)
         self.account.budget = budget
-        for number, width, stride in shapes:
+        for number in range(tables):
             if not self.tables[number]:
-                self._grown(number, width, stride)
+                self._grown(number)
 
-    def learn(self, table: index, call: cython.p_void, key: words) -> words:
-        """For a key that was not found. The call is a function and its cells. NULL on failure."""
+    def learn(
+        self, table: index, function: cython.p_void, cells: words, count: cython.int, key: words
+    ) -> words:
+        """For a key that was not found. NULL on failure."""
         with self.lock:
             if not self.has_failed:
                 with cython.gil:
                     try:
-                        function, cells = cython.cast(tuple, call)
-                        return self._ask(table, function, cells, key)
+                        return self._ask(table, cython.cast(object, function), cells, count, key)
                     except BaseException as failure:
                         self.failure = failure
                         publish(cython.address(self.has_failed), True)
         return cython.NULL
 
-    def _ask(self, number: index, function: Any, cells: Any, key: words) -> words:
+    def _ask(
+        self, number: index, function: Any, cells: words, count: cython.int, key: words
+    ) -> words:
         table: cython.pointer[Table] = cython.cast(cython.pointer[Table], self.tables[number])
         if not table.room:
-            table = self._grown(number, table.width, table.stride)
+            table = self._grown(number)
+        width: cython.int = (count + 1) // 2
+        tag: word = tag_of(key, width)
         verdict = cython.declare(word)
-        entry: words = entry_for(table, table.width, key, cython.address(verdict))
+        entry: words = entry_for(table, tag, key, width, cython.address(verdict))
         if verdict:  # Another thread has just asked.
             return entry
         self.asker, self.asked = PyThread_get_thread_ident(), self.asked + 1
@@ -81,54 +91,72 @@ class Answers:
             budget.claim(self.owed)
             self.size, self.owed = self.size + self.owed, 0
         i: cython.Py_ssize_t
-        new: Any = function(
-            *[cython.cast(list, self.values[cells[i]])[code_in(key, i)] for i in range(len(cells))]
-        )
-        for i in range(0 if new is None else len(new)):
+        old = [cython.cast(list, self.values[cells[i]])[code_in(key, i)] for i in range(count)]
+        answer = function(*old)
+        new: tuple[Any, ...] = answer or ()
+        codes: words = entry + 1
+        if width > 1:
+            record: words = self._record(2 * width if new else width)
+            memcpy(record, key, width * cython.sizeof(word))
+            entry[1], codes = cython.cast(word, record), record + width
+        for i in range(len(new)):
             code: word = self.code_of(cells[i], new[i])
-            at: words = entry + table.width + (i >> 1)
-            at[0] = at[0] | code << 32 if i & 1 else code
-        memcpy(entry + 1, key + 1, (table.width - 1) * cython.sizeof(word))
-        verdict = ILLEGAL if new is None else LEGAL
-        publish(entry, verdict << VERDICT_SHIFT | key[0])
+            codes[i >> 1] = codes[i >> 1] | code << 32 if i & 1 else code
+        verdict = ILLEGAL if answer is None else LEGAL
+        publish(entry, verdict << VERDICT_SHIFT | tag)
         table.room -= 1
         return entry
 
     def code_of(self, cell: cython.Py_ssize_t, value: object) -> index:
         codes: dict[Any, int] = self.codes[cell]
-        count: index = len(codes)
-        code: index = codes.setdefault(value, count)
-        if code == count:
-            cython.cast(list, self.values[cell]).append(value)
-            self.owed += BYTES_A_CODE + cython.cast(word, getsizeof(value))
-            if self.bits and code >> cython.cast(cython.int, self.bits[cell]):
-                raise Outgrown
+        if (known := codes.get(value)) is not None:
+            return known
+        code: index = len(codes)
+        codes[value] = code
+        cython.cast(list, self.values[cell]).append(value)
+        self.owed += BYTES_A_CODE + cython.cast(word, getsizeof(value))
+        if self.bits and code >> cython.cast(cython.int, self.bits[cell]):
+            raise Outgrown
         return code
 
-    def _grown(self, number: index, width: word, stride: word) -> cython.pointer[Table]:
+    def _record(self, size: word) -> words:
+        """Room for so many words, which never moves."""
+        if self.spare < size:
+            block: Block = self._block(8 * size + self.size // 8 + 4096)
+            self.blocks.append(block)
+            self.records, self.spare = cython.cast(words, block.data), block.size // 8
+        self.records, self.spare = self.records + size, self.spare - size
+        return self.records - size
+
+    def _grown(self, number: index) -> cython.pointer[Table]:
         old: cython.pointer[Table] = cython.cast(cython.pointer[Table], self.tables[number])
-        count: word = (~cython.cast(word, 0) >> old.shift) + 1 if old else 0
+        count: word = cython.cast(word, 1) << 64 - old.shift if old else 0
         shift: word = old.shift - (2 if count < 1 << 16 else 1) if old else 58
         slots: word = cython.cast(word, 1) << 64 - shift
-        block: Block = Block(self.account)
-        block.zeroed(cython.sizeof(Table) + slots * stride * cython.sizeof(word))
+        block: Block = self._block(cython.sizeof(Table) + 2 * slots * cython.sizeof(word))
         table: cython.pointer[Table] = cython.cast(cython.pointer[Table], block.data)
-        table.shift, table.width, table.stride = shift, width, stride
-        table.room = (slots - count) // 4 * (3 if width > 1 else 2)  # Few pairs may be displaced.
+        table.shift, table.room = shift, (slots - count) // 2
         verdict = cython.declare(word)
         place: word
         for place in range(count):
-            entry: words = old.entries + place * stride
+            entry: words = old.entries + 2 * place
             if entry[0]:
-                free: words = entry_for(table, width, entry, cython.address(verdict))
-                memcpy(free, entry, stride * cython.sizeof(word))
+                # With this verdict it matches none, though two records may have one hash.
+                tag: word = entry[0] | cython.cast(word, LEGAL | ILLEGAL) << VERDICT_SHIFT
+                free: words = entry_for(table, tag, entry, 1, cython.address(verdict))
+                free[0], free[1] = entry[0], entry[1]
         publish(self.tables + number, cython.cast(word, table))
         outgrown: Block = self.blocks[number]
         self.blocks[number] = block
-        self.size += block.size
         if self.account.budget.threads > 1:  # Others may still be reading it.
             self.blocks.append(outgrown)
         elif old:
             self.size -= outgrown.size
             outgrown.release()
         return table
+
+    def _block(self, size: cython.size_t) -> Block:
+        block: Block = Block(self.account)
+        block.zeroed(size)
+        self.size += size
+        return block

@@ -3,7 +3,7 @@ from solver.kernels.fields cimport Fields
 from solver.kernels.kernel cimport Kernel
 from solver.kernels.native cimport index, indexes, word, words
 
-# A step is its kind, a number, the address of its call, a count of cells, and those cells.
+# A step is its kind, a number, the address of its function, a count of cells, and those cells.
 cdef enum:
     NEEDS  # The number is a code.
     TESTS  # A table.
@@ -14,7 +14,7 @@ cdef enum:
 cdef class Learner(Kernel):
     cdef tuple source, arrays
     cdef list groups, calls, fields
-    cdef dict shapes
+    cdef dict tables
     cdef object watchdog
     cdef Answers answers
     cdef Fields row

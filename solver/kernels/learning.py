@@ -15,11 +15,13 @@ import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.solver.kernels.answers import (
     ILLEGAL,
+    VERDICT_SHIFT,
     Answers,
     Table,
     code_in,
     entry_for,
     is_known_illegal,
+    tag_of,
 )
 from cython.cimports.solver.kernels.fields import Fields, Sorting, flip, read
 from cython.cimports.solver.kernels.kernel import Kernel
@@ -49,7 +51,7 @@ class Learner(Kernel):
         """Choices must be frozen. The cells of each swap are stored in order."""
         if len(start) > MOST_CELLS:
             raise OverflowError(f"a state has more than {MOST_CELLS:,} cells")
-        self.source, self.shapes, self.calls = (start, rules, goals, swaps), {}, []
+        self.source, self.tables, self.calls = (start, rules, goals, swaps), {}, []
         self.groups = _sharing_codes(len(start), rules, swaps)
         self.answers, self.watchdog = Answers(self.groups), watchdog
         for cell, value in enumerate(start):
@@ -80,10 +82,9 @@ class Learner(Kernel):
         return steps
 
     def _call(self, kind: word, function: Any, cells: tuple[int, ...]) -> list[int]:
-        width = (len(cells) + 1) // 2
-        shape = len(self.shapes), width, width if kind == TESTS else 2 * width
-        table, *_ = self.shapes.setdefault((function, *[self.groups[c][0] for c in cells]), shape)
-        self.calls.append(call := (function.__call__, cells))
+        use = function, *[self.groups[cell][0] for cell in cells]
+        table = self.tables.setdefault(use, len(self.tables))
+        self.calls.append(call := function.__call__)
         return [kind, table, id(call), len(cells), *cells]
 
     def run(self, search: Callable[[Any, Any], Any], budget: Any) -> Any:
@@ -93,7 +94,7 @@ class Learner(Kernel):
         held = budget.held
         while True:
             bits = self._pack()
-            self.answers.serve(budget, bits, self.shapes.values())
+            self.answers.serve(budget, bits, len(self.tables))
             found = search(self, budget)  # After a failure no state has a move, so it soon ends.
             if self.answers.failure is None:
                 return found
@@ -196,14 +197,19 @@ class Learner(Kernel):
                 key[count >> 1] = new[cells[count - 1]]
                 for i in range(count >> 1):
                     key[i] = new[cells[2 * i]] | cython.cast(word, new[cells[2 * i + 1]]) << 32
-                entry: words = entry_for(table, table.width, key, cython.address(verdict))
+                width: cython.int = count + 1 >> 1
+                tag: word = tag_of(key, width)
+                entry: words = entry_for(table, tag, key, width, cython.address(verdict))
                 if not verdict:
-                    entry = self.answers.learn(step[1], cython.cast(cython.p_void, step[2]), key)
-                    verdict = entry[0] >> 62 if entry else ILLEGAL
+                    entry = self.answers.learn(
+                        step[1], cython.cast(cython.p_void, step[2]), cells, count, key
+                    )
+                    verdict = entry[0] >> VERDICT_SHIFT if entry else ILLEGAL
                 if verdict == ILLEGAL:
                     break
+                codes: words = entry + 1 if width == 1 else cython.cast(words, entry[1]) + width
                 for i in range(count if kind == CHANGES else 0):
-                    new[cells[i]] = code_in(entry + (count + 1 >> 1), i)
+                    new[cells[i]] = code_in(codes, i)
             elif kind != NEEDS:
                 new[cells[0]] = step[1] if kind == SETS else old[step[1]]
             elif old[cells[0]] != step[1]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from operator import index
 from typing import Any
 
 from solver.errors import InvalidInstance
@@ -70,26 +71,32 @@ def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
     if not (isinstance(move, str) and move.isprintable() and move and " " not in move):
         return "has a move that is not one printable word"
     try:
-        calls = [*tests_in(needs), *changes.items()] if computes(rule) else []
-        needs = without_tests(needs) if calls else needs
-        if not all(type(at) is tuple and callable(function) for at, function in calls):
-            return "must map each tuple of cells to a function, as in {(0,): f, (1, 2): g}"
         named = [*needs.keys(), *sets.keys(), *copies.keys(), *copies.values()]
-        named += chain.from_iterable(at for at, _ in calls)
         is_inside = cells.issuperset(named) and type(sum(named)) is int
+        if changes or (not is_inside and computes(rule)):
+            return _fault_in_functions(rule, cells, start)
     except (AttributeError, TypeError):
         return "must map cells to values, as in {0: 'o'}, and to cells for its copies"
     if not is_inside:
         cell = next(cell for cell in named if cell not in cells or not isinstance(cell, int))
         return f"names the cell {cell!r}, but the cells are 0 to {len(cells) - 1}"
-    if calls and not all(0 < len(at) == len(set(at)) for at, _ in calls):
-        return "gives a function no cell, or one cell twice"
     if copies and (both := sets.keys() & copies.keys()):
         return f"both sets and copies to the cell {min(both)}"
     if not _bad_value([*needs.values(), *sets.values()], start):
         return None
     cause = _bad_value([*chain(*map(choices, needs.values())), *sets.values()], start)
     return cause and f"has {cause}"
+
+
+def _fault_in_functions(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
+    calls = [*tests_in(rule.needs), *rule.changes.items()]
+    if not all(type(at) is tuple and callable(function) for at, function in calls):
+        return "must map each tuple of cells to a function, as in {(0,): f, (1, 2): g}"
+    if not all(0 < len(at) == len(set(at)) for at, _ in calls):
+        return "gives a function no cell, or one cell twice"
+    needs: dict[Any, Any] = {index(cell): [] for at, _ in calls for cell in at}
+    needs |= without_tests(rule.needs)
+    return _fault(rule._replace(needs=needs, changes={}), cells, start)
 
 
 def _bad_value(values: Iterable[Any], row: Row) -> str | None:

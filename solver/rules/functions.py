@@ -44,7 +44,7 @@ class Function:
             return None
         try:
             hash(new := tuple(answer))
-        except TypeError as error:
+        except Exception as error:
             cause = f"returned {shown(answer)}, and not a tuple of hashable values"
             raise self.fault(values, cause) from error
         if len(new) != len(values):

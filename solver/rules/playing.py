@@ -7,18 +7,22 @@ gap. So a state costs one look at each of those cells, however many rules there 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from solver.rules.rule import CHOICE, Pattern, Row, Rule, row_maker
 
 
-class Filed(NamedTuple):
-    number: int
-    move: str
-    other_needs: Pattern
-    sets: tuple[tuple[int, Any], ...]
-    copies: tuple[tuple[int, int], ...]
-    changes: tuple[tuple[tuple[int, ...], Any], ...]
+class Filed:
+    __slots__ = ("changes", "copies", "move", "number", "other_needs", "sets")
+
+    def __init__(self, number: int, rule: Rule, other_needs: Pattern) -> None:
+        self.number, self.move, self.other_needs = number, rule.move, other_needs
+        self.sets, self.copies = (*rule.sets.items(),), (*rule.copies.items(),)
+        self.changes = (*rule.changes.items(),)
+
+
+_NUMBER = attrgetter("number")
 
 
 class Index(NamedTuple):
@@ -47,9 +51,13 @@ class Player:
     def moves(self, state: Row) -> list[tuple[str, Row]]:
         by_cell, unfiled = self._all
         rules = [rule for cell, filed in by_cell for rule in filed.get(state[cell], ())] + unfiled
-        allowed = sorted(rule for rule in rules if fits(state, rule.other_needs))
-        moves = ((rule.move, self._after(state, rule)) for rule in allowed)
-        return [move for move in moves if move[1] is not None]
+        allowed = [rule for rule in rules if not rule.other_needs or fits(state, rule.other_needs)]
+        allowed.sort(key=_NUMBER)
+        return [
+            (rule.move, after)
+            for rule in allowed
+            if (after := self._after(state, rule)) is not None
+        ]
 
     def apply(self, state: Row, move: str) -> Row | None:
         """None if the move is not legal."""
@@ -57,8 +65,9 @@ class Player:
         for cell, filed in by_cell:
             if state[cell] in filed:
                 for rule in filed[state[cell]]:
-                    is_allowed = not rule.other_needs or fits(state, rule.other_needs)
-                    if is_allowed and (after := self._after(state, rule)) is not None:
+                    if rule.other_needs and not fits(state, rule.other_needs):
+                        continue
+                    if (after := self._after(state, rule)) is not None:
                         return after
         for rule in unfiled:
             if fits(state, rule.other_needs) and (after := self._after(state, rule)) is not None:
@@ -97,13 +106,12 @@ class Player:
     def _index(self, rules: Iterable[Rule]) -> Index:
         by_cell: dict[int, dict[Any, list[Filed]]] = {}
         unfiled: list[Filed] = []
-        for number, (move, needs, sets, copies, changes) in enumerate(rules):
-            others, place = dict(needs), unfiled
+        for number, rule in enumerate(rules):
+            needs, others, place = rule.needs, dict(rule.needs), unfiled
             if exact := [
                 c for c in needs if type(c) is not tuple and not isinstance(needs[c], CHOICE)
             ]:
                 _, cell = min((self._counts[needs[cell]], cell) for cell in exact)
                 place = by_cell.setdefault(cell, {}).setdefault(others.pop(cell), [])
-            writes = (*sets.items(),), (*copies.items(),), (*changes.items(),)
-            place.append(Filed(number, move, others, *writes))
+            place.append(Filed(number, rule, others))
         return Index(list(by_cell.items()), unfiled)

@@ -47,7 +47,7 @@ class RuleSet:
         first_goal = [{cell: {value} for cell, value in enumerate(goal)} for goal in goals[:1]]
         check_rules(rules, patterns or first_goal, start)
         self._given = rules, goals, patterns
-        self.computes = any(map(computes, (*rules, *(Rule("", p) for p in patterns or ()))))
+        self.computes = any(map(computes, rules)) or any(map(tests_in, patterns or ()))
         if self.computes:
             rules = tuple(
                 guarded(r, f"rule {n}, {r.move!r}", start) for n, r in enumerate(rules, 1)

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from threading import Event, Thread
-from traceback import walk_stack
 from typing import Any, TypeVar, cast
 
 from solver.result import Status
@@ -45,11 +44,10 @@ def watched(work: Callable[[], _Found], budget: Budget, asker: Callable[[], int]
 
 
 def _call_in(thread: int | None) -> str | None:
-    newest = sys._current_frames().get(thread or 0)
-    for frame, _ in walk_stack(newest) if newest else ():
-        if frame.f_code is Function.__call__.__code__:
-            return str(frame.f_locals["self"].fault(frame.f_locals["values"], "had not returned"))
-    return None
+    frame = sys._current_frames().get(thread or 0)
+    while frame and frame.f_code is not Function.__call__.__code__:
+        frame = frame.f_back
+    return frame and str(frame.f_locals["self"].fault(frame.f_locals["values"], "had not returned"))
 
 
 def _stop(thread: int | None) -> None:

@@ -48,7 +48,7 @@ class Answers:
     def serve(self, budget: Any, bits: list[int], tables: int) -> None:
         """Get ready for a search whose cells have so many bits."""
         budget.claim(self.size)
-        self.bits, self.failure, self.has_failed = bits, None, False
+        self.bits, self.has_failed = bits, False
         if self.account is None:
             self.account, self.blocks = Account(budget), [None] * tables
             self.addresses = array("Q", [0]) * tables

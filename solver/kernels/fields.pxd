@@ -1,7 +1,7 @@
 cimport cython
 
 from solver.kernels.keys cimport Symmetry
-from solver.kernels.native cimport indexes, word, words
+from solver.kernels.native cimport word, words
 
 @cython.final
 cdef class Fields:
@@ -16,7 +16,7 @@ cdef class Sorting(Symmetry):
 
     cdef void canonical(self, words states, int count, words forms) noexcept nogil
 
-cdef inline void read(Fields cells, words state, indexes codes) noexcept nogil:
+cdef inline void read(Fields cells, words state, words codes) noexcept nogil:
     cdef words place = cells.places
     cdef int cell
     for cell in range(cells.count):

@@ -24,8 +24,8 @@ cdef class Learner(Kernel):
     cdef int expand(self, words state, words children, indexes moves) noexcept nogil
     cdef bint is_goal(self, words state) noexcept nogil
     cdef str move_name(self, index move)
-    cdef inline word _sift(self, indexes old, int first) noexcept nogil
+    cdef inline word _sift(self, words old, int first) noexcept nogil
     cdef inline void _write(
-        self, words step, words stop, indexes old, indexes new, words state, words child
+        self, words step, words stop, words old, words new, words state, words child
     ) noexcept nogil
-    cdef inline words _play(self, words step, words end, indexes old, indexes new, words key) noexcept nogil
+    cdef inline words _play(self, words step, words end, words old, words new, words key) noexcept nogil

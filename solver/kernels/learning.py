@@ -34,7 +34,8 @@ from solver.kernels.packing import lay_out
 from solver.rules.functions import Function, tests_in, without_tests
 from solver.rules.rule import CHOICE, Row, Rule, joined, row_maker
 
-MOST_CELLS, MOST_BITS, DENSE_BITS = 4096, 30, 30
+MOST_CELLS = 4096  # As many as there is room for on the stack.
+MOST_BITS = DENSE_BITS = 30
 
 
 class Learner(Kernel):
@@ -96,10 +97,12 @@ class Learner(Kernel):
             bits = self._pack()
             self.answers.serve(budget, bits, len(self.tables))
             found = search(self, budget)  # After a failure no state has a move, so it soon ends.
-            if self.answers.failure is None:
+            # Its traceback leads back here, and would keep the tables in memory.
+            failure, self.answers.failure = self.answers.failure, None
+            if failure is None:
                 return found
-            if not isinstance(self.answers.failure, Outgrown) or MOST_BITS in bits:
-                raise self.answers.failure
+            if not isinstance(failure, Outgrown) or MOST_BITS in bits:
+                raise failure
             found, budget.held = None, held
 
     def _pack(self) -> list[int]:
@@ -110,20 +113,18 @@ class Learner(Kernel):
         places = lay_out(bits)
         self.width = places[-1][0] + 1 if places else 1
         self.key_range = 2 ** sum(bits) if sum(bits) <= DENSE_BITS else 0
-        self.fields = fields = [
-            (*place, 2**each - 1) for place, each in zip(places, bits, strict=True)
-        ]
-        self.row = Fields(fields)
+        self.fields = [(*place, 2**each - 1) for place, each in zip(places, bits, strict=True)]
+        self.row = Fields(self.fields)
         if swaps:
-            self.symmetry = Sorting([Fields([fields[c] for c in s]) for s in swaps], self.width)
+            self.symmetry = Sorting([[self.fields[cell] for cell in s] for s in swaps], self.width)
         self.start = [0] * self.width
         for cell, (at, shift) in enumerate(places):
             self.start[at] |= cython.cast(object, self.answers.code_of(cell, start[cell])) << shift
         return bits
 
     def expand(self, state: words, children: words, moves: indexes) -> cython.int:
-        old = cython.declare(index[4097])
-        new = cython.declare(index[4096])
+        old = cython.declare(word[4097])
+        new = cython.declare(word[4096])
         key = cython.declare(word[2049])
         count: cython.int = 0
         first: cython.int
@@ -131,7 +132,7 @@ class Learner(Kernel):
         if acquire(cython.address(self.answers.has_failed)):
             return 0
         read(self.row, state, old)
-        memcpy(new, old, self.row.count * cython.sizeof(index))
+        memcpy(new, old, self.row.count * cython.sizeof(word))
         old[self.row.count] = 0
         for first in range(0, self.max_moves, 64):
             rules: word = self._sift(old, first)
@@ -145,7 +146,7 @@ class Learner(Kernel):
                 count += stop == end
         return count
 
-    def _sift(self, old: indexes, first: cython.int) -> word:
+    def _sift(self, old: words, first: cython.int) -> word:
         """A bit for each of 64 rules, unless a glance at its first step shows it to be illegal."""
         tables: words = self.answers.tables
         rules: word = 0
@@ -160,7 +161,7 @@ class Learner(Kernel):
         return rules
 
     def _write(
-        self, step: words, stop: words, old: indexes, new: indexes, state: words, child: words
+        self, step: words, stop: words, old: words, new: words, state: words, child: words
     ) -> cython.void:
         """Pack what these steps wrote, and make the new cells the old ones again."""
         i: word
@@ -174,7 +175,7 @@ class Learner(Kernel):
             step += 4 + step[3]
 
     def is_goal(self, state: words) -> cython.bint:
-        cells = cython.declare(index[4096])
+        cells = cython.declare(word[4096])
         key = cython.declare(word[2049])
         pattern: cython.int
         read(self.row, state, cells)
@@ -184,7 +185,7 @@ class Learner(Kernel):
                 return not acquire(cython.address(self.answers.has_failed))
         return False
 
-    def _play(self, step: words, end: words, old: indexes, new: indexes, key: words) -> words:
+    def _play(self, step: words, end: words, old: words, new: words, key: words) -> words:
         """Returns the step that makes the move illegal, or else the end."""
         verdict = cython.declare(word)
         i: word
@@ -196,14 +197,13 @@ class Learner(Kernel):
                 table = cython.cast(cython.pointer[Table], acquire(self.answers.tables + step[1]))
                 key[count >> 1] = new[cells[count - 1]]
                 for i in range(count >> 1):
-                    key[i] = new[cells[2 * i]] | cython.cast(word, new[cells[2 * i + 1]]) << 32
+                    key[i] = new[cells[2 * i]] | new[cells[2 * i + 1]] << 32
                 width: cython.int = count + 1 >> 1
                 tag: word = tag_of(key, width)
                 entry: words = entry_for(table, tag, key, width, cython.address(verdict))
                 if not verdict:
-                    entry = self.answers.learn(
-                        step[1], cython.cast(cython.p_void, step[2]), cells, count, key
-                    )
+                    function = cython.cast(cython.p_void, step[2])
+                    entry = self.answers.learn(step[1], function, cells, count, key)
                     verdict = entry[0] >> VERDICT_SHIFT if entry else ILLEGAL
                 if verdict == ILLEGAL:
                     break

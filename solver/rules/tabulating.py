@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from solver.errors import RuleError
 from solver.rules.functions import Function, computes, tests_in, without_tests
-from solver.rules.rule import CHOICE, Pattern, Recode, Row, Rule, exactly, possible_values
+from solver.rules.rule import Pattern, Recode, Row, Rule, choices, exactly, possible_values
 
 _MOST_WORK = 40_000
 """In values passed to functions or written into rules. A call counts as eight at least."""
@@ -49,7 +49,8 @@ def tabulate(rules: Sequence[Rule], goals: Sequence[Rule], rows: Sequence[Row]) 
     tabulator, size = _Tabulator(), len(rows[0])
     held = [set(column) for column in zip(*rows, strict=True)]
     bare = [rule._replace(changes={}) for rule in rules]
-    with suppress(OverflowError, RuleError):  # Play may never bring together values that fail.
+    # Play may never meet the values that fail. A huge number has no `repr`, and fails in that.
+    with suppress(OverflowError, RuleError, MemoryError, ValueError):
         while max(map(len, held)) <= _FEW_VALUES:
             for values, more in zip(held, possible_values(size, bare, rows), strict=True):
                 values.update(more)
@@ -78,9 +79,7 @@ class _Tabulator:
 
     def _plain(self, rule: Rule, values: Values) -> list[Rule]:
         allowed: dict[int, Collection[Any]] = {
-            cell: [
-                v for v in values[cell] if (v in want if isinstance(want, CHOICE) else v == want)
-            ]
+            cell: [value for value in values[cell] if value in choices(want)]
             for cell, want in without_tests(rule.needs).items()
         }
         cases = [Case(allowed, {})] if all(allowed.values()) else []
@@ -104,10 +103,8 @@ class _Tabulator:
         self._spend(1 + len(cases[1:]) * sum(map(len, olds.values())))
         for own in cases:
             allowed = case.allowed | olds
-            for argument, (place, table) in enumerate(origins):
-                allowed[place] = [
-                    old for old in allowed[place] if table[old] in own.allowed[argument]
-                ]
+            for (place, table), fitting in zip(origins, own.allowed.values(), strict=True):
+                allowed[place] = [old for old in allowed[place] if table[old] in fitting]
             written = dict(case.written)
             for cell, (argument, then) in zip(cells, own.written.values(), strict=False):
                 place, table = origins[argument]

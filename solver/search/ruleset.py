@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from solver.kernels.cells import Cells, Machine
 
 _KEPT = 8
-_TABULATING = Limits(seconds=0.3)
+_TABULATING, _LONGEST_CALL = Limits(seconds=2), 0.25
 _FOLDING_PAYS = 24
 """Where swaps make so many states alike, storing them once beats having plain rules."""
 
@@ -98,7 +98,7 @@ class RuleSet:
             return None
         work = partial(tabulate, rules, goals if self._patterns else (), [self._start, *self.goals])
         with suppress(LimitReached):  # A function may hang on values that never meet in play.
-            return watched(work, Budget(_TABULATING))
+            return watched(work, Budget(_TABULATING), longest=_LONGEST_CALL)
         return None
 
     @cached_property

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable
+from math import inf
 from threading import Event, Thread
+from types import FrameType
 from typing import Any, TypeVar, cast
 
 from solver.result import Status
@@ -13,13 +15,15 @@ _Found = TypeVar("_Found")
 _POLL_SECONDS = 0.1
 
 
-def watched(work: Callable[[], _Found], budget: Budget, asker: Callable[[], int] = int) -> _Found:
-    """Raises LimitReached, with the rule's name, if a function still runs after the deadline.
+def watched(
+    work: Callable[[], _Found], budget: Budget, asker: Callable[[], int] = int, longest: float = inf
+) -> _Found:
+    """Raises LimitReached, naming the rule, if a call outlasts the deadline or `longest` seconds.
 
-    `asker` gives the id of any other thread that may be calling one.
+    `asker` gives the id of any other thread that may be calling a function.
     """
     outcome: dict[str, Any] = {}
-    done, polls_late = Event(), 0
+    done, call, polls_late, polls_stuck = Event(), None, 0, 0
 
     def run() -> None:
         try:
@@ -32,9 +36,12 @@ def watched(work: Callable[[], _Found], budget: Budget, asker: Callable[[], int]
     (thread := Thread(target=run, daemon=True)).start()
     try:
         while not done.wait(_POLL_SECONDS):
+            before, call = call, _call_in(asker()) or _call_in(thread.ident)
             polls_late += budget.is_late()
-            if polls_late > 1 and (call := _call_in(asker()) or _call_in(thread.ident)):
-                raise LimitReached(Status.TIMEOUT, f"{budget.exceeded(Status.TIMEOUT)}; {call}")
+            polls_stuck = polls_stuck + 1 if call is before else 0
+            if call and (polls_late > 1 or polls_stuck * _POLL_SECONDS >= longest):
+                cause = call.f_locals["self"].fault(call.f_locals["values"], "had not returned")
+                raise LimitReached(Status.TIMEOUT, f"{budget.exceeded(Status.TIMEOUT)}; {cause}")
     except BaseException:
         _stop(asker() if _call_in(asker()) else thread.ident)
         raise
@@ -43,11 +50,11 @@ def watched(work: Callable[[], _Found], budget: Budget, asker: Callable[[], int]
     return cast(_Found, outcome["found"])
 
 
-def _call_in(thread: int | None) -> str | None:
+def _call_in(thread: int | None) -> FrameType | None:
     frame = sys._current_frames().get(thread or 0)
     while frame and frame.f_code is not Function.__call__.__code__:
         frame = frame.f_back
-    return frame and str(frame.f_locals["self"].fault(frame.f_locals["values"], "had not returned"))
+    return frame
 
 
 def _stop(thread: int | None) -> None:

@@ -327,6 +327,7 @@ def test_arguments_that_never_meet_in_play_may_fail(trouble):
 
 def test_values_that_explode_are_not_tabulated_ahead_of_play():
     assert solve(counter(lambda n: (n * n + 1,), goal=26)).length == 3
+    assert solve(counter(lambda n: (10 ** (4 * n),), goal=10_000)).length == 1
 
 
 @pytest.mark.usefixtures("both_ways")

@@ -8,9 +8,9 @@ A canonical form has the levels of equal jugs sorted. Where the jugs are few it 
 from operator import eq
 
 import cython
-from cython.cimports.libc.string import memcpy
+from cython.cimports.solver.kernels.fields import Sorting
 from cython.cimports.solver.kernels.kernel import Kernel
-from cython.cimports.solver.kernels.keys import Ranking, Symmetry
+from cython.cimports.solver.kernels.keys import Ranking
 from cython.cimports.solver.kernels.native import index, indexes, lowest_bit, word, words
 
 MOST_JUGS = 64
@@ -57,8 +57,11 @@ class Water(Kernel):
         self.width, self.max_moves = len(self.start), self.jugs * (self.jugs + 1)
         if is_exact:
             return
-        if len(set(capacities)) < len(capacities):
-            self.symmetry = EqualJugs(self)
+        alike: dict[int, list[tuple[int, int, int]]] = {}
+        for jug, capacity in enumerate(capacities):
+            alike.setdefault(capacity, []).append((self.home[jug], self.shift[jug], self.mask[jug]))
+        if swaps := [fields for fields in alike.values() if len(fields) > 1]:
+            self.symmetry = Sorting(swaps, self.width)
         ranked = self.width == 1 and self.jugs <= MOST_RANKED_JUGS and used <= MOST_RANKED_BITS
         if ranked and (0 in levels or any(map(eq, levels, capacities))):
             self.ranking = Levels(self, used)
@@ -170,53 +173,6 @@ def _transfer(
         if target >= 0 and (width == 1 or water.home[target] == i):
             value += moved << water.shift[target]
         child[i] = value
-
-
-@cython.final
-@cython.cclass
-class EqualJugs(Symmetry):
-    width: cython.int
-    jugs: cython.int
-    home: cython.int[64]
-    shift: cython.int[64]
-    mask: word[64]
-    twin: cython.int[64]
-    """The nearest earlier jug of the same capacity, or -1."""
-
-    def __init__(self, water: Water) -> None:
-        self.width, self.jugs = water.width, water.jugs
-        self.home, self.shift, self.mask = water.home, water.shift, water.mask
-        latest: dict[int, int] = {}
-        for jug in range(water.jugs):
-            self.twin[jug], latest[water.capacity[jug]] = latest.get(water.capacity[jug], -1), jug
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def canonical(self, states: words, count: cython.int, forms: words) -> cython.void:
-        memcpy(forms, states, count * self.width * cython.sizeof(word))
-        i: cython.int
-        for i in range(count):
-            self._sort(forms + i * self.width)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _sort(self, state: words) -> cython.void:
-        """An insertion sort along each chain of equal jugs."""
-        jug: cython.int
-        for jug in range(self.jugs):
-            later: cython.int = jug
-            earlier: cython.int = self.twin[jug]
-            while earlier >= 0:
-                first: word = state[self.home[earlier]] >> self.shift[earlier] & self.mask[jug]
-                second: word = state[self.home[later]] >> self.shift[later] & self.mask[jug]
-                if first <= second:
-                    break
-                state[self.home[earlier]] ^= (first ^ second) << self.shift[earlier]
-                state[self.home[later]] ^= (first ^ second) << self.shift[later]
-                later, earlier = earlier, self.twin[earlier]
 
 
 @cython.final

@@ -1,4 +1,4 @@
-"""The `heuristic` engine beside C that was written for each puzzle. Tables are always built."""
+"""Deep instances beside C that was written for each puzzle. Tables are always built."""
 
 import json
 import os
@@ -19,7 +19,7 @@ def long_words(bench: Bench) -> Iterator[Figure]:
     lengths = [int(row["length"]) for row in rows]
     ours, theirs = best_of(
         bench.rounds,
-        partial(_solving, bench, lines, lengths),
+        partial(solving, bench, lines, lengths),
         _in_c(bench, "long_fruitcake", for_c, lengths),
     )
     work = f"`solve` on {len(rows)} words of 10 to 18 letters, cold cache"
@@ -30,10 +30,10 @@ def twelve_letters(bench: Bench) -> Iterator[Figure]:
     start = bench.folder / "start.txt"
     start.write_text("fruitcake lkjihgfedcba - - word=abcdefghijkl")
 
-    def solving(*options: str) -> Cost:
+    def single(*options: str) -> Cost:
         return run([PIPELINE, "fruitcake", start, "-", *options], bench.fresh())
 
-    ours, theirs = best_of(bench.rounds, solving, partial(solving, "--engine", "bidirectional"))
+    ours, theirs = best_of(bench.rounds, single, partial(single, "--engine", "bidirectional"))
     work = "`pipeline fruitcake` on a reversed 12-letter word, cold cache"
     yield Figure(work, "`--engine bidirectional`", ours.seconds, theirs.seconds, 1 / 3)
 
@@ -45,21 +45,38 @@ def fifteen_puzzles(bench: Bench) -> Iterator[Figure]:
     lines = [f"tiles {board} gap=first" for board in boards]
     ours, theirs = best_of(
         bench.rounds,
-        partial(_solving, bench, lines, lengths, "--plugin", ROOT / "examples" / "tiles.py"),
+        partial(solving, bench, lines, lengths, "--plugin", ROOT / "examples" / "tiles.py"),
         _in_c(bench, "fifteen_ida", boards, lengths),
     )
     work = f"`solve` on {len(rows)} of Korf's 15-puzzles, cold cache"
-    yield Figure(work, "`fifteen_ida.c`, CPU time", ours.seconds, theirs.seconds, 4)
+    yield Figure(work, "`fifteen_ida.c`, CPU time", ours.seconds, theirs.seconds, 3)
 
 
-def _solving(bench: Bench, lines: list[str], lengths: list[int], *options: str | Path) -> Cost:
+def microban(bench: Bench) -> Iterator[Figure]:
+    if not (rows := [r for r in known_answers("microban.tsv") if int(r["states"]) <= 10_000_000]):
+        return
+    levels, lengths = [row["level"] for row in rows], [int(row["length"]) for row in rows]
+    options = "--plugin", ROOT / "examples" / "sokoban.py", "--memory", "1G"
+    ours, theirs = best_of(
+        bench.rounds,
+        partial(solving, bench, [f"sokoban {level}" for level in levels], lengths, *options),
+        _in_c(bench, "sokoban_both_ways", levels, lengths),
+    )
+    work = f"`solve` on {len(rows)} levels of Microban"
+    yield Figure(work, "`sokoban_both_ways.c`, CPU time", ours.seconds, theirs.seconds, 3)
+
+
+def solving(
+    bench: Bench, lines: list[str], lengths: list[int], *options: str | Path, wall: bool = False
+) -> Cost:
+    """The CPU time of `pipeline solve`, or else its wall time."""
     folder, before = bench.fresh(), _children_seconds()
     (folder / "instances.txt").write_text("\n".join(lines))
-    run([PIPELINE, "solve", "instances.txt", *options], folder)
+    cost = run([PIPELINE, "solve", "instances.txt", *options], folder)
     seconds = _children_seconds() - before
     run([PIPELINE, "report", "--format", "json"], folder, folder / "report")
     require_equal([row["length"] for row in json.loads((folder / "report").read_text())], lengths)
-    return Cost(seconds)
+    return cost if wall else Cost(seconds)
 
 
 def _in_c(bench: Bench, name: str, lines: Sequence[str], lengths: list[int]) -> Callable[[], Cost]:
@@ -67,13 +84,13 @@ def _in_c(bench: Bench, name: str, lines: Sequence[str], lengths: list[int]) -> 
     source = BASELINES / f"{name}.c"
     subprocess.run(["cc", "-O3", "-w", "-march=native", source, "-o", program], check=True)
 
-    def solving() -> Cost:
+    def timed() -> Cost:
         before = _children_seconds()
         output = subprocess.check_output([program], input="\n".join(lines), text=True)
         require_equal([int(line.split()[0]) for line in output.splitlines()], lengths)
         return Cost(_children_seconds() - before)
 
-    return solving
+    return timed
 
 
 def _children_seconds() -> float:
@@ -82,4 +99,4 @@ def _children_seconds() -> float:
     return times.children_user + times.children_system
 
 
-COMPARISONS = (long_words, twelve_letters, fifteen_puzzles)
+COMPARISONS = (long_words, twelve_letters, fifteen_puzzles, microban)

@@ -15,7 +15,8 @@ class Figure(NamedTuple):
     work: str
     beside: str
     ours: float
-    theirs: float
+    theirs: float | None
+    """None if the peer is not installed."""
     most: float | None
     """The target: the highest that ours over theirs may be."""
     unit: str = "s"
@@ -25,6 +26,7 @@ class Bench(NamedTuple):
     rounds: int
     folder: Path
     peers: Path | None
+    twsearch: Path | None
 
     def fresh(self) -> Path:
         """An empty folder, which means no store and a cold cache."""

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bounds, cells, comparisons, functions, spaces
+from benchmarks import bounds, cells, comparisons, functions, spaces, twsearch
 from benchmarks.measuring import Bench, Figure
 from pipeline.run.conditions import observe
 from solver import Engine, Limits, kernels
@@ -13,14 +13,16 @@ from solver.sources import solver_hash
 
 
 def main() -> None:
-    modules = comparisons, cells, functions, bounds, spaces
+    modules = comparisons, cells, functions, bounds, twsearch, spaces
     every = [comparison for module in modules for comparison in module.COMPARISONS]
     by_name = {comparison.__name__: comparison for comparison in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"only these, of: {', '.join(by_name)}")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the best of so many")
     parser.add_argument("--peers", type=Path, help="an environment with the peers' packages")
+    parser.add_argument("--twsearch", type=Path, help="its program, as built in its own checkout")
     arguments = parser.parse_args()
+    twsearch_program = arguments.twsearch and arguments.twsearch.absolute()
     if unknown := set(arguments.names) - set(by_name):
         parser.error(f"no such comparison: {', '.join(sorted(unknown))}")
     if problem := kernels.problem():
@@ -31,11 +33,14 @@ def main() -> None:
     print("| Work | Beside | Ours | Theirs | Result | Target |\n|---|---|--:|--:|---|---|")
     for name in arguments.names or by_name:
         with tempfile.TemporaryDirectory() as folder:
-            for figure in by_name[name](Bench(arguments.rounds, Path(folder), arguments.peers)):
+            bench = Bench(arguments.rounds, Path(folder), arguments.peers, twsearch_program)
+            for figure in by_name[name](bench):
                 print(_row(figure), flush=True)
 
 
 def _row(figure: Figure) -> str:
+    if figure.theirs is None:
+        return f"| {figure.work} | | {_number(figure.ours)} {figure.unit} | | | |"
     ratio, most = figure.ours / figure.theirs, figure.most
     if most is None:
         result, target = f"{_number(ratio)} times", ""

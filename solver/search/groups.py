@@ -26,7 +26,7 @@ from solver.search.distance_tables import Recipe, is_cached, obtain
 _MOST_KEYS_A_HALF = 2**19
 _MOST_BYTES = 2**32
 """Of all the tables, so that a half-word can point into any."""
-_BYTES_FILLED_A_STATE = 1
+_BYTES_FILLED_A_STATE = 3
 """In the time that the search takes for one state."""
 _BYTES_LOADED_A_STATE = 50
 

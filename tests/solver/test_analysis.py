@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.baselines.topspin import TopSpin
 from examples.cube import Cube
 from examples.pancakes import Pancakes
 from examples.sokoban import Sokoban
@@ -21,7 +22,6 @@ from solver.search.budget import Budget
 from tests.solver.test_backwards import one_way_rules
 from tests.solver.test_cells import Listed, WithGoals, holds
 from tests.solver.test_engines import path_of, uncompiled
-from tests.solver.test_symmetry import ring
 from tests.support import DATA, SHARED, needs_kernels, needs_shared, read_tsv
 
 
@@ -233,8 +233,7 @@ def test_microban_gets_its_known_lengths():
 def test_deep_instances_get_their_known_answers(number):
     row = read_tsv(DATA / "deep.tsv")[number]
     kind, *words = row["instance"].split()
-    make = {"ring": ring, "stack": lambda sizes: Pancakes(tuple(sizes))}
-    result = solve(Cube(words) if kind == "cube" else make[kind](list(map(int, words))))
+    result = solve({"ring": TopSpin, "stack": Pancakes, "cube": Cube}[kind].parse(words, {}))
     assert result.length == int(row["length"])
     assert " ".join(result.moves) == row["moves"] or not row["moves"]
 

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.baselines.topspin import TopSpin
 from examples.cube import Cube
 from examples.pancakes import Pancakes
 from examples.tiles import Tiles
@@ -12,16 +13,7 @@ from solver import Rule
 from solver.rules.automorphisms import orbit
 from solver.rules.symmetry import symmetries
 from tests.solver.test_backwards import one_way_rules
-from tests.solver.test_cells import Listed, WithGoals, holds, plain_moves
-
-
-def ring(stack):
-    size = len(stack)
-    rules = [
-        Rule(f"turn{at}", copies={(at + i) % size: (at + 3 - i) % size for i in range(4)})
-        for at in range(size)
-    ]
-    return WithGoals(tuple(stack), rules, [tuple(sorted(stack))])
+from tests.solver.test_cells import Listed, holds, plain_moves
 
 
 def twins(puzzle):
@@ -35,7 +27,7 @@ def twins(puzzle):
         (Cube(["F2", "R", "U2", "D'", "L", "R'", "B'", "L"]), 48),
         (Tiles(tuple(Random(1).sample(range(16), 16)), 4), 2),
         (Tiles(tuple(Random(1).sample(range(12), 12)), 4), 1),
-        (ring(Random(1).sample(range(16), 16)), 32),
+        (TopSpin(tuple(Random(1).sample(range(16), 16))), 32),
         (Pancakes((3, 1, 4, 2, 6, 5)), 1),
     ],
 )

@@ -9,6 +9,7 @@ from array import array
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memchr
 from cython.cimports.solver.kernels.account import Account
 from cython.cimports.solver.kernels.native import (
     advise_huge_pages,
@@ -18,7 +19,6 @@ from cython.cimports.solver.kernels.native import (
     lowest_bit,
     publish,
     word,
-    words,
 )
 
 from solver.kernels.threads import together
@@ -28,11 +28,6 @@ LAST_MARK = 254
 DEAD = 255
 """The distance of an entry that reaches no goal."""
 BYTES_A_PIECE = 2**20
-EACH_BYTE = cython.declare(word, 0x0101010101010101)
-
-
-def stride_of(columns: Any) -> int:
-    return -(-columns.size // 8) * 8
 
 
 def fill(rows: Any, columns: Any, adds_up: bool, table: Any, budget: object) -> list[int]:
@@ -63,7 +58,6 @@ class RowSweep:
     """For each row, the turn after the last one that opened an entry in it."""
     rows: word
     columns: word
-    stride: word
     rules: word
     mark: word
     turn: index
@@ -79,9 +73,9 @@ class RowSweep:
         self.account, self.table, self.turn = Account(budget), table, 1
         self.account.states, self.account.depth = budget.states, budget.depth
         self.row_before, self.column_before = rows.before, columns.before
-        self.rows, self.columns, self.stride = rows.size, columns.size, stride_of(columns)
+        self.rows, self.columns = rows.size, columns.size
         self.rules, self.stamps = len(rows.before) // rows.size, array("I", [0]) * rows.size
-        self.step = BYTES_A_PIECE // self.stride + 1
+        self.step = BYTES_A_PIECE // self.columns + 1
         advise_huge_pages(cython.address(table[0]), len(table))
         row: word
         column: word
@@ -89,7 +83,7 @@ class RowSweep:
             for row in goal_rows:
                 self.account.spend(len(goal_columns))
                 for column in goal_columns:
-                    table[row * self.stride + column], self.stamps[row] = OPEN, 1
+                    table[row * self.columns + column], self.stamps[row] = OPEN, 1
 
     def settle(self, mark: word, has_free_moves: bool) -> int:
         """Mark what is open, and all that reaches it by moves that do not count. Gives how many."""
@@ -108,7 +102,7 @@ class RowSweep:
         entries: cython.p_uchar = cython.address(self.table[0])
         i: word
         with cython.nogil:
-            for i in range(self.rows * self.stride):
+            for i in range(self.rows * self.columns):
                 entries[i] = entries[i] - 1 if entries[i] else beyond
 
     def _share(self, counts: cython.bint, since: index, rules: word) -> int:
@@ -116,7 +110,7 @@ class RowSweep:
         self.counts, self.since, self.rules_played = counts, since, rules
         self.cursor = self.listed = 0
         hands = min(self.account.budget.threads, self.rows // self.step // 2 + 1)
-        together(self._work, [array("I", [0]) * self.stride for _ in range(hands)], self._stop)
+        together(self._work, [array("I", [0]) * self.columns for _ in range(hands)], self._stop)
         self.turn += 1
         return self.listed
 
@@ -142,8 +136,8 @@ class RowSweep:
     def _row(self, row: word, columns: indexes) -> word:
         """Threads may write one entry together, but in one turn none writes a worse distance."""
         counts: cython.bint = self.counts
-        own: cython.p_uchar = cython.address(self.table[row * self.stride])
-        count: word = _find(own, self.stride, self.mark if counts else OPEN, columns)
+        own: cython.p_uchar = cython.address(self.table[row * self.columns])
+        count: word = _find(own, self.columns, self.mark if counts else OPEN, columns)
         atomic_add(cython.address(self.listed), count)
         i: word
         rule: word
@@ -152,11 +146,11 @@ class RowSweep:
         for rule in range(self.rules_played if count else 0):
             earlier: index = self.row_before[rule * self.rows + row]
             if earlier and (counts or not earlier & 1):
-                target: cython.p_uchar = cython.address(self.table[earlier // 2 * self.stride])
+                target: cython.p_uchar = cython.address(self.table[earlier // 2 * self.columns])
                 before: indexes = cython.address(self.column_before[rule * self.columns])
                 if _open(target, before, columns, count, earlier & 1, counts):
                     self.stamps[earlier // 2] = self.turn + 1
-        return self.stride + count * self.rules_played
+        return self.columns + count * self.rules_played
 
 
 @cython.cfunc
@@ -164,17 +158,13 @@ class RowSweep:
 @cython.nogil
 @cython.exceptval(check=False)
 def _find(row: cython.p_uchar, size: word, value: word, columns: indexes) -> word:
-    """Write the columns that hold the value, looking at eight at a time. Returns how many."""
-    low_bits: word = 0x7F * EACH_BYTE
+    """Write the columns that hold the value. Returns how many."""
     count: word = 0
-    at: word
-    for at in range(size // 8):
-        difference: word = cython.cast(words, row)[at] ^ value * EACH_BYTE
-        equal: word = ~((difference & low_bits) + low_bits | difference | low_bits)
-        while equal:
-            columns[count] = 8 * at + lowest_bit(equal) // 8
-            count += 1
-            equal &= equal - 1
+    found: cython.p_uchar = cython.cast(cython.p_uchar, memchr(row, value, size))
+    while found:
+        columns[count] = found - row
+        found = cython.cast(cython.p_uchar, memchr(found + 1, value, size - 1 - columns[count]))
+        count += 1
     return count
 
 

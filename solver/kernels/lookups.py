@@ -13,7 +13,7 @@ import cython
 from cython.cimports.solver.kernels.estimator import NEVER, Estimator, Nodes
 from cython.cimports.solver.kernels.native import index, indexes, prefetch, word, words
 
-from solver.kernels.groups import DEAD, stride_of
+from solver.kernels.groups import DEAD
 
 Part = cython.struct(
     rules=indexes, row_after=indexes, column_after=indexes, table=cython.p_uchar, stride=word
@@ -38,7 +38,7 @@ class Lookups(Estimator):
         table: cython.const[cython.uchar][::1]
         for images, group, places in [part for view in views for part in view][:MOST_PARTS]:
             (rows, columns), (row, column) = group.halves, group.coordinates(places)
-            table, stride = group.distances, stride_of(columns)
+            table, stride = group.distances, columns.size
             self.kept += [table, array("I", [*images, 0])]
             self.parts[self.count] = Part(
                 _address(self.kept[len(self.kept) - 1]),

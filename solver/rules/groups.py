@@ -7,8 +7,8 @@ groups. If no rule moves two of the others, each table counts only its own moves
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations, product
-from math import prod
+from itertools import combinations, product, starmap
+from math import comb, inf, prod
 from typing import Any, NamedTuple
 
 from solver.rules.rule import Rule, spelt_out
@@ -22,6 +22,9 @@ View = tuple[Relabelling, Sequence[int]]
 _SIZES = [2**bits for bits in (12, 16, 20, 24, 28, 32)]
 """The most keys of one table, in each plan."""
 _MOST_TOKENS = 64
+_MOST_A_HALF = 32
+_WORK_A_MOVE = 8
+"""Of tabulating one move of a half, where filling one entry of the whole is 1."""
 _MOST_GROUPS = 4
 """Of those that do not add up."""
 _MOST_VIEWS = 12
@@ -57,7 +60,10 @@ class Grouping:
         self.shared = tuple(at for at in asked if tokens.track_of.count(tokens.track_of[at]) == 1)[
             :1
         ]
-        own = [at for at, _ in mobile if at not in asked][:_MOST_TOKENS]
+        own = [at for at, _ in mobile if at not in asked]
+        telling = [at for at in own if self.can_add or _is_choosy(self._tracks[at])]
+        own = (telling or own)[:_MOST_TOKENS]
+        self._rank = {at: rank for rank, at in enumerate(sorted(own, key=self._steps_of))}
         self._homing = {token: _homing_rules(self._tracks[token]) for token in own}
         self._own = sorted(own, key=lambda token: len(self._homing[token]))
         self._closeness = {
@@ -67,7 +73,7 @@ class Grouping:
 
     def plans(self) -> Iterator[Plan]:
         """Each is several times as big as the last. The author's stands in for one like it."""
-        advised, last = self._advised(), 0
+        advised, last = self._advised(), 0.0
         for chosen in map(self._chosen, _SIZES):
             is_due = last and self._most_keys(advised) <= 4 * self._most_keys(chosen)
             for plan in (advised, chosen) if is_due else [chosen]:
@@ -90,11 +96,26 @@ class Grouping:
             uses.update(token for part in seen for token in part)
         return views
 
-    def _keys(self, group: Iterable[int]) -> int:
-        """How many ways there are to place its tokens, were they free to overlap."""
-        return prod(len(self._tracks[token].places) for token in (*self.shared, *group))
+    def halves(self, group: Iterable[int]) -> tuple[list[int], list[int]]:
+        """With the shared token first, and cut where its tables take least work to make."""
+        tokens = [*self.shared, *sorted(group, key=self._rank.__getitem__)]
+        cuts = [(tokens[:at], tokens[at:]) for at in range(len(self.shared), len(tokens) + 1)]
+        return min(cuts, key=lambda cut: self._work(*map(self.arrangements, cut)))
 
-    def _most_keys(self, plan: Plan) -> int:
+    def arrangements(self, tokens: Sequence[int]) -> float:
+        """As if tokens that differ were free to overlap. Infinite if no key could hold them."""
+        families = Counter(self.tokens.track_of[token] for token in tokens).items()
+        sizes = [(len(self.tokens.tracks[track].places), count) for track, count in families]
+        fits = len(tokens) <= _MOST_A_HALF and prod(starmap(pow, sizes)) < 2**62
+        return prod(starmap(comb, sizes)) if fits else inf
+
+    def _work(self, rows: float, columns: float) -> float:
+        return rows * columns + _WORK_A_MOVE * (self.tokens.rules + 1) * (rows + columns)
+
+    def _keys(self, group: Iterable[int]) -> float:
+        return prod(map(self.arrangements, self.halves(group)))
+
+    def _most_keys(self, plan: Plan) -> float:
         return max(map(self._keys, plan.groups), default=0)
 
     def _advised(self) -> Plan:
@@ -127,10 +148,12 @@ class Grouping:
     def _grown(self, left: Sequence[int], most_keys: int) -> Group:
         group = [min(left, key=lambda token: self._pull(token, left)) if self.can_add else left[0]]
         pool = left if self.can_add else self._own
-        while fitting := [
-            t for t in pool if t not in group and self._keys([*group, t]) <= most_keys
-        ]:
-            group.append(max(fitting, key=lambda t: (t in left, self._pull(t, group))))
+        for _ in pool[1:]:
+            others = (token for token in pool if token not in group)
+            best = max(others, key=lambda token: (token in left, self._pull(token, group)))
+            if self._keys([*group, best]) > most_keys:
+                break
+            group.append(best)
         return tuple(group)
 
     def _improved(self, groups: list[Group], most_keys: int) -> list[Group]:
@@ -145,6 +168,9 @@ class Grouping:
                     return self._improved(groups, most_keys)
         return groups
 
+    def _steps_of(self, token: int) -> list[bytes]:
+        return self._tracks[token].steps
+
     def _pull(self, token: int, others: Iterable[int]) -> float:
         return sum(self._closeness[token, other] for other in others)
 
@@ -152,6 +178,11 @@ class Grouping:
 def _is_asked(track: Track, known: Iterable[Iterable[tuple[int, Any]]]) -> bool:
     facts = {fact for place in track.places for fact in place}
     return all(not facts.isdisjoint(needs) for needs in known)
+
+
+def _is_choosy(track: Track) -> bool:
+    """A token that is at home in most places says little of the distance, unless it is added."""
+    return 2 * min(map(len, track.homes)) <= len(track.places)
 
 
 def _moves_one_token(tracks: Iterable[Track], rule: int) -> bool:

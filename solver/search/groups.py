@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
 from itertools import islice
-from math import inf, prod
+from math import inf
 from typing import Any
 
 from solver import kernels
@@ -23,7 +23,6 @@ from solver.rules.sequences import automaton
 from solver.search.budget import Budget
 from solver.search.distance_tables import Recipe, is_cached, obtain
 
-_MOST_KEYS_A_HALF = 2**19
 _MOST_BYTES = 2**32
 """Of all the tables, so that a half-word can point into any."""
 _BYTES_FILLED_A_STATE = 3
@@ -34,30 +33,24 @@ _BYTES_LOADED_A_STATE = 50
 class GroupTable:
     def __init__(self, grouping: Grouping, own: Group, room: float) -> None:
         """Raises OverflowError if even its halves would be too big."""
-        tokens, shared = grouping.tokens, grouping.shared
-        track_of = [tokens.tracks[track] for track in tokens.track_of]
-        self._tokens = [*shared, *sorted(own, key=lambda token: track_of[token].steps)]
-        tracks = [track_of[token] for token in self._tokens]
-        sizes = [len(track.places) for track in tracks]
-        keys = [max(prod(sizes[:cut]), prod(sizes[cut:])) for cut in range(len(sizes) + 1)]
-        self._cut = cut = max(len(shared), keys.index(min(keys)))
-        if keys[cut] > _MOST_KEYS_A_HALF or 16 * keys[cut] * tokens.rules > room:
+        tokens, shared, self._tokens = grouping.tokens, len(grouping.shared), grouping.halves(own)
+        if max(map(grouping.arrangements, self._tokens)) * (16 * tokens.rules + 200) > room:
             raise OverflowError
+        rows, columns = ([tokens.tracks[tokens.track_of[t]] for t in half] for half in self._tokens)
         coordinates = partial(kernels.module("coordinates").Coordinates, tokens.rules, tokens.goals)
-        self.halves = coordinates(tracks[:cut], len(shared)), coordinates(tracks[cut:], 0)
-        facts = repr(
-            [len(shared), grouping.can_add, [(track.steps, track.homes) for track in tracks]]
-        )
+        self.halves = coordinates(rows, shared), coordinates(columns, 0)
+        tracks = [[(t.steps, t.homes, half.index(t)) for t in half] for half in (rows, columns)]
+        facts = repr([shared, grouping.can_add, tracks])
         key = f"group-{blake2b(facts.encode(), digest_size=16).hexdigest()}"
-        size = self.halves[0].size * kernels.module("groups").stride_of(self.halves[1])
+        size = self.halves[0].size * self.halves[1].size
         fill = partial(kernels.module("groups").fill, *self.halves, grouping.can_add)
         self.recipe = Recipe(key, size, size, fill)
         self.size = size + sum(8 * half.size * tokens.rules for half in self.halves)
         self.distances: Any = None
 
     def coordinates(self, places: Sequence[int]) -> tuple[int, int]:
-        own = [places[token] for token in self._tokens]
-        return self.halves[0].of(own[: self._cut]), self.halves[1].of(own[self._cut :])
+        rows, columns = ([places[token] for token in half] for half in self._tokens)
+        return self.halves[0].of(rows), self.halves[1].of(columns)
 
 
 class Level:

@@ -2,7 +2,7 @@
 
 Most instances are settled by a `glance` of the first, so only then are its rivals worked out. Each
 reports the depth below which it has proved that there is no path, and the deepest is the `leader`.
-The others sleep for most of the first second, and then get enough time that none can be made to
+The others sleep for most of the time at first, and then get enough time that none can be made to
 take three times as long as it would alone.
 """
 
@@ -17,8 +17,10 @@ from solver.search.algorithm import Search
 from solver.search.budget import Budget, LimitReached
 
 _NAP_SECONDS = 0.01
-_FREE_SECONDS = 1
+_FREE_SECONDS = 1.5
 _LEAST_SHARE = 1 / 12
+_RISING_SHARE = 1 / 2
+"""For one that is deeper at each report, and so may soon lead."""
 _LATER_SHARE = 0.7
 """Of the time after that. On a core that it shares with the leader, it gets half as much."""
 
@@ -38,7 +40,7 @@ class Runner(Budget):
     def __init__(self, entrant: Entrant, race: "Race", whole: Budget) -> None:
         super().__init__(whole.limits, partial(race.watch, self), lambda: whole.threads)
         self.entrant, self._race, self._deadline = entrant, race, whole._deadline
-        self.is_stopped, self.asleep, self.bed = False, 0.0, Lock()
+        self.is_stopped, self.last_depth, self.asleep, self.bed = False, 0, 0.0, Lock()
 
     def room(self) -> int:
         return super().room() - sum(each.held for each in self._race.runners if each is not self)
@@ -102,6 +104,7 @@ class Race:
                 self._budget.peak = max(self._budget.peak, held)
                 self._budget.check(leader.states, leader.depth)
                 if runner is leader or self._is_due(runner, leader):
+                    runner.last_depth = depth
                     return
                 since = perf_counter()
                 self._over.wait(_NAP_SECONDS)
@@ -120,7 +123,8 @@ class Race:
     def _is_due(self, runner: Runner, leader: Runner) -> bool:
         now = perf_counter()
         elapsed, awake = now - self._budget.started, now - runner.started - runner.asleep
-        share = max(_LEAST_SHARE, (runner.depth / (leader.depth or 1)) ** 4)
+        least = _RISING_SHARE if runner.depth > runner.last_depth else _LEAST_SHARE
+        share = max(least, (runner.depth / (leader.depth or 1)) ** 4)
         early = 0 if self._is_favourite and runner.entrant is not self._first else share * elapsed
         return awake + _NAP_SECONDS < max(early, _LATER_SHARE * (elapsed - _FREE_SECONDS))
 

@@ -96,11 +96,11 @@ def explore(
     if positions:
         refuse_to_harm(positions, paths)
     rulebook = load_rulebook(plugins)
-    work = launch(request, rulebook, ProgressBar())
-    assert isinstance(work, Exploring)
-    if (tally := work.tally).interrupted:
+    batch = launch(request, rulebook, ProgressBar())
+    assert isinstance(batch, Exploring)
+    if (tally := batch.tally).interrupted:
         raise CutShort(f"Interrupted. {request.how_to_go_on()}")
-    results = list(work.results())
+    results = list(batch.results())
     # First, since a reader such as `head` may end the command in the middle of its output.
     written, notes = write_farthest(write, results, rulebook) if write else (None, [])
     if positions:

@@ -43,10 +43,10 @@ def solve(
     from pipeline.run.summary import summary_lines
 
     request = Request.of(locals())
-    work = launch(request, load_rulebook(plugins), ProgressBar())
-    tally = work.tally
-    db_option = "" if db == option_values.usual_db() else f" --db {shlex.quote(work.store.name)}"
-    plugin_options = "".join(f" --plugin {shlex.quote(str(path))}" for path in request.plugins)
+    batch = launch(request, load_rulebook(plugins), ProgressBar())
+    tally = batch.tally
+    db_option = "" if db == option_values.usual_db() else f" --db {shlex.quote(batch.store.name)}"
+    plugin_options = "".join(f" --plugin {shlex.quote(str(path))}" for path in plugins or ())
     seconds = perf_counter() - started
     for line in summary_lines(tally, engine, seconds, db_option, plugin_options):
         print(printable(line))

@@ -15,8 +15,8 @@ from models.queries.runs import Conditions, list_runs
 from models.queries.source_rows import record_readings
 from models.records import Outcome, Source
 from pipeline.inputs.plugin_hash import is_current
+from pipeline.run.batch import Batch
 from pipeline.run.parcels import Parcel
-from pipeline.run.work import Work
 from pipeline.workers.executor import Executor, Task
 from pipeline.workers.explorer import TOO_BIG
 from solver import Status
@@ -25,8 +25,8 @@ _TRIAL_SECONDS = 1
 _EXAMPLES = "farthest", "farthest_instances", "drawings"
 
 
-class Exploring(Work):
-    stage, starts_early = "Exploring", False
+class Exploring(Batch):
+    stage = "Exploring"
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -41,8 +41,8 @@ class Exploring(Work):
         for source in self._sources:
             yield source, self._outcomes[self._ids[source.instance]] if source.instance else None
 
-    def take_in(self, parcel: Parcel, run_id: int) -> None:
-        ids, standing = self.store.write(self._store, parcel, run_id)
+    def take_in(self, parcel: Parcel) -> None:
+        ids, standing = self.store.write(self._store, parcel)
         new = {id: text for text, id in ids.items() if text not in self._ids}
         self._sources += map(Source._make, parcel.sources)
         self._ids.update(ids)
@@ -52,13 +52,13 @@ class Exploring(Work):
         self.backlog.add([(id, text, None) for id, text in new.items() if id not in standing])
 
     def _store(
-        self, connection: Connection, parcel: Parcel, run_id: int
+        self, connection: Connection, parcel: Parcel
     ) -> tuple[dict[str, int], dict[int, StoredExploration]]:
         ids, fresh = identify(connection, parcel.sources)
         known = {id: text for text, id in ids.items() if id not in fresh}
         standing = {} if self.request.force else self._standing(connection, known)
         reused = {id: stored.run_id for id, stored in standing.items()}
-        record_readings(connection, run_id, parcel.sources, ids, reused)
+        record_readings(connection, self.tally.run_id, parcel.sources, ids, reused)
         return ids, standing
 
     def _standing(
@@ -82,14 +82,14 @@ class Exploring(Work):
         is_same = stored.question == self._question
         return is_same and self.conditions.would_repeat(stored.outcome.status, its_run)
 
-    def outcomes(self, stop: Callable[[], bool]) -> Iterator[list[Outcome]]:
-        return explore_all(self.executor, list(iter(self.backlog.tasks().__next__, None)), stop)
+    def outcomes(self) -> Iterator[list[Outcome]]:
+        tasks = list(iter(self.backlog.tasks().__next__, None))
+        for some in explore_all(self.executor, tasks, self.interruption.asked):
+            self._outcomes.update((outcome.instance_id, outcome) for outcome in some)
+            yield some
 
     def record(self, connection: Connection, run_id: int, outcomes: Sequence[Outcome]) -> None:
         record_explorations(connection, run_id, outcomes, question=self._question)
-
-    def count(self, outcomes: Sequence[Outcome]) -> None:
-        self._outcomes.update((outcome.instance_id, outcome) for outcome in outcomes)
 
 
 def explore_all(

@@ -22,10 +22,10 @@ from pipeline.workers.search_limits import DEFAULT_TIMEOUT, warn_if_uncompiled
 from solver import Limits
 
 if TYPE_CHECKING:
-    from pipeline.run.work import Work
+    from pipeline.run.batch import Batch
 
 
-def launch(request: Request, rulebook: Rulebook, bar: Display) -> "Work":
+def launch(request: Request, rulebook: Rulebook, bar: Display) -> "Batch":
     catalog = rulebook.catalog
     puzzle, options = (
         puzzle_name(request.puzzle, catalog),
@@ -37,14 +37,14 @@ def launch(request: Request, rulebook: Rulebook, bar: Display) -> "Work":
     # It comes first, so that it is forked before there are threads or a store.
     with closing(Reading(assignment, rulebook.files, request.timeout or DEFAULT_TIMEOUT)) as reader:
         _begin_early(reader, request, rulebook)
-        work = _run(request, rulebook, reader, bar)
-    tally = work.tally
+        batch = _run(request, rulebook, reader, bar)
+    tally = batch.tally
     if not (tally.sources or tally.retired_files or tally.interrupted):
         raise CommandError(
             f"no instance files in {', '.join(map(str, request.paths))} "
             f"({tally.skipped_files:,} skipped); --include GLOB reads files of any name"
         )
-    return work
+    return batch
 
 
 def _open_executor(request: Request, rulebook: Rulebook) -> AbstractContextManager[Executor]:
@@ -73,14 +73,13 @@ def _begin_early(reader: Reading, request: Request, rulebook: Rulebook) -> None:
     exists = os.path.exists(store)
     may_be_named = exists and len(folders) < len(roots)
     if not may_be_named and set(folders).isdisjoint(store.parents):
-        reader.begin(may_skip=exists and not (request.force or request.question))
+        reader.begin(may_skip=exists and request.reuses_files)
 
 
-def _run(request: Request, rulebook: Rulebook, reader: Reading, bar: Display) -> "Work":
+def _run(request: Request, rulebook: Rulebook, reader: Reading, bar: Display) -> "Batch":
     from models.database import Access, open_store
     from pipeline.run.conditions import observe
     from pipeline.run.exploring import Exploring
-    from pipeline.run.loop import Loop
     from pipeline.run.solving import Solving
 
     with (
@@ -92,12 +91,12 @@ def _run(request: Request, rulebook: Rulebook, reader: Reading, bar: Display) ->
         if not (limits.memory or request.cluster):  # The most that one exploration gets.
             limits = limits._replace(memory=machine.memory_share())
         facts = observe(command, request.label, request.engine, limits, executor.workers, solver)
-        work = kind(request, store, executor, facts)
+        batch = kind(request, store, executor, facts)
         gc.freeze()
         try:
-            Loop(work, reader, bar).run()
+            batch.run(reader, bar)
         except CommandError as error:
-            if work.tally.searched and error.exit_code is ExitCode.CANNOT_WORK:
+            if batch.tally.searched and error.exit_code is ExitCode.CANNOT_WORK:
                 raise CommandError(f"{error}\n{request.how_to_go_on()}") from error
             raise
-    return work
+    return batch

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from models.records import Question
 from solver import Engine
@@ -22,22 +22,24 @@ class Request(NamedTuple):
     cluster: str | None
     cluster_wait: int
     puzzle: str | None
-    settings: Sequence[str]
-    include: Sequence[str]
-    exclude: Sequence[str]
-    plugins: Sequence[Path]
+    settings: Sequence[str] | None
+    include: Sequence[str] | None
+    exclude: Sequence[str] | None
+    plugins: Sequence[Path] | None
     question: Question | None = None
     """What `explore` asks."""
     keep_paths: bool = False
     """Whether the tally is to list the files."""
 
     @classmethod
-    def of(cls, arguments: Mapping[str, Any], **more: Any) -> "Request":
-        """From a command's arguments, among which a list that was not given is None."""
-        given = {name: arguments[name] for name in cls._fields if name in arguments}
-        for name in "settings", "include", "exclude", "plugins":
-            given[name] = given[name] or ()
-        return cls(**given, **more)
+    def of(cls, options: Mapping[str, Any], **more: Any) -> Self:
+        """From a command's parameters, of which those with the name of a field count."""
+        return cls(**{name: options[name] for name in cls._fields if name in options} | more)
+
+    @property
+    def reuses_files(self) -> bool:
+        """Whether a file that is settled and unchanged need not be parsed."""
+        return not (self.force or self.question)
 
     def how_to_go_on(self) -> str:
         again = "the same command without --force" if self.force else "the same command again"

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from models.database import Connection
@@ -10,29 +10,25 @@ from models.queries import source_rows
 from models.queries.attempts import Earlier, earlier_results, record_outcomes, settled_by_rules
 from models.queries.instances import identify
 from models.records import SETTLED, Outcome, source_label
-from pipeline.inputs.files import Finder
 from pipeline.inputs.plugin_hash import is_current
 from pipeline.output.terminal import headline
+from pipeline.run.batch import Batch
 from pipeline.run.parcels import Listing, Parcel, Reused
 from pipeline.run.retiring import retire_missing
-from pipeline.run.work import Work
 from solver import Status
 
 _STATUSES = [None, *Status]
 _CODES: dict[str | None, int] = {status: code for code, status in enumerate(_STATUSES)}
 
 
-class Solving(Work):
-    stage, starts_early = "Solving", True
+class Solving(Batch):
+    stage = "Solving"
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._tasks = self.backlog.tasks()
         self._sources, self._answers = array("I"), bytearray()
         """By id of an open instance, how many sources hold it, and the code of its status."""
-
-    def may_skip(self) -> bool:
-        return not self.request.force and self.store.read(source_rows.has_sources)
 
     def unchanged(self, listing: Listing) -> list[Reused | None]:
         settled = self.store.read(source_rows.settled_files, [path for path, _ in listing])
@@ -49,20 +45,21 @@ class Solving(Work):
                 results.append(None)
         return results
 
-    def take_in(self, parcel: Parcel, run_id: int) -> None:
+    def take_in(self, parcel: Parcel) -> None:
         self._count_reused(parcel.unchanged)
         if not parcel.spans:
             return
-        ids, fresh, standing = self.store.write(self._store, parcel, run_id)
+        ids, fresh, standing = self.store.write(self._store, parcel)
         room = bytes(max(0, fresh.stop - len(self._sources)))
         self._sources.extend(room)
         self._answers.extend(room)
         self._sort(parcel, ids, standing)
 
     def _store(
-        self, connection: Connection, parcel: Parcel, run_id: int
+        self, connection: Connection, parcel: Parcel
     ) -> tuple[dict[str, int], range, dict[int, Earlier]]:
         """A source that is as it was, and whose result stands, is no news for the run's record."""
+        run_id = self.tally.run_id
         ids, fresh = identify(connection, parcel.sources)
         known = source_rows.replace_sources(connection, run_id, parcel.spans, parcel.sources, ids)
         standing = self._standing(connection, {id: t for t, id in ids.items() if id < fresh.start})
@@ -110,17 +107,20 @@ class Solving(Work):
             return False
         return earlier.status in SETTLED or self.conditions.would_repeat(earlier.status, earlier)
 
-    def all_read(self, finder: Finder, pulse: Callable[[], None]) -> None:
-        for folder, count in finder.counts.items():
-            self.tally.retired_files += retire_missing(self.store, folder, count, pulse)
+    def finish_reading(self) -> None:
+        super().finish_reading()
+        for folder, count in self.reader.finder.counts.items():
+            self.tally.retired_files += retire_missing(self.store, folder, count, self.pulse)
 
-    def outcomes(self, stop: Callable[[], bool]) -> Iterator[list[Outcome]]:
-        return self.executor.run(self._tasks, stop)
+    def outcomes(self) -> Iterator[list[Outcome]]:
+        for some in self.executor.run(self._tasks, self.interruption.asked):
+            yield some
+            self._count(some)  # Once they are in the journal, since this may wait for the store.
 
     def record(self, connection: Connection, run_id: int, outcomes: Sequence[Outcome]) -> None:
         record_outcomes(connection, run_id, outcomes)
 
-    def count(self, outcomes: Sequence[Outcome]) -> None:
+    def _count(self, outcomes: Sequence[Outcome]) -> None:
         tally, by_status = self.tally, defaultdict[str, list[Outcome]](list)
         tally.engines.update([outcome.engine for outcome in outcomes])
         for outcome in self._as_reported(outcomes):

@@ -42,7 +42,8 @@ def insert_columns(connection: Connection, table: Table, **columns: Sequence[Any
 
 def execute_many(connection: Connection, sql: str, rows: _Rows) -> None:
     if rows:
-        connection.exec_driver_sql(_in_dialect(connection, sql), rows)
+        mark = "?" if connection.dialect.name == "sqlite" else "%s"
+        connection.exec_driver_sql(sql.replace("?", mark), rows)
 
 
 def select_among(connection: Connection, sql: str, values: Sequence[Any]) -> Iterator[AnyRow]:
@@ -63,14 +64,14 @@ def stream(connection: Connection, query: Executable, rows_at_once: int = 500) -
 
 def new_ids(connection: Connection, table: Table, count: int) -> range:
     """Ids that no row of the table has ever had. The caller is the only writer."""
-    mine = counters.c.name == table.name
-    last: int = connection.execute(select(counters.c.last_id).where(mine)).scalar_one()
-    connection.execute(update(counters).where(mine).values(last_id=last + count))
+    last = last_ids(connection)[table.name]
+    connection.execute(update(counters).filter_by(name=table.name).values(last_id=last + count))
     return range(last + 1, last + 1 + count)
 
 
-def _in_dialect(connection: Connection, sql: str) -> str:
-    return sql if connection.dialect.paramstyle == "qmark" else sql.replace("?", "%s")
+def last_ids(connection: Connection) -> dict[str, int]:
+    """By table."""
+    return dict(map(tuple, connection.execute(select(counters))))
 
 
 def _insert_values(connection: Connection, table: str, columns: dict[str, Sequence[Any]]) -> None:

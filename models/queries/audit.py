@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, literal_column, select
+from sqlalchemy import ColumnElement, Connection, func, literal_column, select
 
-from models.database.bulk import stream
+from models.database.bulk import AnyRow, last_ids, stream
 from models.queries.instances import digest
 from models.queries.ranking import RULES_CHANGED_SINCE
 from models.records import SETTLED, AttemptStanding
-from models.tables import attempts, counters, instances, metadata, solutions
+from models.tables import attempts, instances, metadata, solutions
 from models.views import RESULT_OF
 from solver import Status
 
@@ -18,30 +18,9 @@ _ITS_SOLUTION = (solutions.c.instance_id == attempts.c.instance_id) & (
 )
 
 
-class StoredPath(NamedTuple):
-    """A stored path, and what the attempts that found it say of it."""
+class Claim(NamedTuple):
+    """What the store says of an instance: that it has no solution, or which is the shortest."""
 
-    instance_id: int
-    instance: str
-    length: int | None
-    plugin_hash: str | None
-    moves: str | bytes | None
-    """As `pack_moves` left them."""
-
-
-class DisputedAnswer(NamedTuple):
-    instance_id: int
-    solution_number: int | None
-    """None for unsolvable."""
-    length: int | None
-    run_id: int
-    """The first to give it."""
-
-
-class StoredAnswer(NamedTuple):
-    """An instance's result, if that is `solved` or `unsolvable`."""
-
-    attempt_id: int
     instance_id: int
     instance: str
     status: str
@@ -49,6 +28,7 @@ class StoredAnswer(NamedTuple):
     engine: str | None
     plugin_hash: str | None
     moves: str | bytes | None
+    """As `pack_moves` left them."""
 
 
 def settled_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]:
@@ -59,45 +39,39 @@ def settled_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]:
     return stream(connection, query.where(attempts.c.status.in_(SETTLED)))
 
 
-def settled_by_id(connection: Connection, attempt_ids: Sequence[int]) -> list[StoredAnswer]:
+def claims_of(connection: Connection, attempt_ids: Sequence[int]) -> list[Claim]:
     """In the order given, without any that has been forgotten."""
-    query = (
-        select(attempts.c.id, instances.c.id, instances.c.text)
-        .add_columns(*(attempts.c[name] for name in ("status", "length", "engine", "plugin_hash")))
-        .add_columns(solutions.c.moves, solutions.c.moves_zlib)
-        .select_from(attempts.join(instances).outerjoin(solutions, _ITS_SOLUTION))
-        .where(attempts.c.id.in_(attempt_ids))
-    )
-    found = {
-        facts[0]: StoredAnswer._make((*facts, compressed or plain))
-        for *facts, plain, compressed in connection.execute(query)
-    }
+    found = dict(_claims(connection, attempts.c.id.in_(attempt_ids)))
     return [found[id] for id in attempt_ids if id in found]
 
 
-def stored_paths(connection: Connection) -> Iterator[StoredPath]:
-    columns = "instance_id", "solution_number", "length", "plugin_hash"
-    said = select(*(attempts.c[name] for name in columns)).distinct().subquery()
-    query = (
-        select(instances.c.id, instances.c.text, said.c.length, said.c.plugin_hash)
-        .add_columns(solutions.c.moves, solutions.c.moves_zlib)
-        .join_from(said, instances, instances.c.id == said.c.instance_id)
-        .join(
-            solutions,
-            (solutions.c.instance_id == said.c.instance_id)
-            & (solutions.c.number == said.c.solution_number),
-        )
-    )
-    for id, text, length, plugin_hash, plain, compressed in stream(connection, query):
-        yield StoredPath(id, text, length, plugin_hash, compressed or plain)
+def stored_paths(connection: Connection) -> Iterator[Claim]:
+    """Each path once, unless the attempts that found it differ in what they say of it."""
+    said = attempts.c["instance_id", "solution_number", "length", "plugin_hash"]
+    firsts = select(func.min(attempts.c.id)).group_by(*said)
+    chosen = attempts.c.id.in_(firsts) & solutions.c.number.is_not(None)
+    return (claim for _, claim in _claims(connection, chosen))
+
+
+def _claims(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[tuple[int, Claim]]:
+    query = select(
+        *(attempts.c.id, *instances.c["id", "text"]),
+        *attempts.c["status", "length", "engine", "plugin_hash"],
+        *solutions.c["moves", "moves_zlib"],
+    ).select_from(attempts.join(instances).outerjoin(solutions, _ITS_SOLUTION))
+    for id, *facts, plain, compressed in stream(connection, query.where(chosen)):
+        yield id, Claim._make((*facts, compressed or plain))
 
 
 def count_solutions(connection: Connection) -> int:
     return connection.execute(select(func.count()).select_from(solutions)).scalar_one()
 
 
-def disputes(connection: Connection) -> Iterator[list[DisputedAnswer]]:
-    """For each instance that was settled in several ways under one set of rules, those ways."""
+def disputes(connection: Connection) -> Iterator[Sequence[AnyRow]]:
+    """For each instance that was settled in several ways under one set of rules, those ways.
+
+    Each is the instance's id, the solution's number and length, and the first run to give it.
+    """
     settled = attempts.c.status.in_(SETTLED)
     subject = attempts.c.instance_id, attempts.c.plugin_hash
     answers = func.count(func.coalesce(attempts.c.solution_number, 0).distinct())
@@ -106,7 +80,7 @@ def disputes(connection: Connection) -> Iterator[list[DisputedAnswer]]:
     ways = select(*answer, func.min(attempts.c.run_id).label("run_id")).group_by(*answer)
     for id, plugin_hash in stream(connection, disputed.order_by(attempts.c.instance_id)):
         these = ways.where(settled).filter_by(instance_id=id, plugin_hash=plugin_hash)
-        yield [*map(DisputedAnswer._make, connection.execute(these.order_by("run_id")))]
+        yield connection.execute(these.order_by("run_id")).all()
 
 
 def inconsistencies(connection: Connection) -> Iterator[tuple[int | None, str]]:
@@ -120,15 +94,11 @@ def inconsistencies(connection: Connection) -> Iterator[tuple[int | None, str]]:
 
 
 def _lagging_counters(connection: Connection) -> Iterator[tuple[None, str]]:
-    last_ids = {row.name: row.last_id for row in connection.execute(select(counters))}
-    for table in metadata.tables.values():
-        if "id" in table.c:
-            highest = connection.scalar(select(func.max(table.c.id))) or 0
-            if last_ids.get(table.name, -1) < highest:
-                yield (
-                    None,
-                    f"the counter of {table.name} is behind their ids, which would be reused",
-                )
+    counted = last_ids(connection)
+    for name, table in metadata.tables.items():
+        highest = connection.scalar(select(func.max(table.c.id))) if "id" in table.c else None
+        if highest and counted.get(name, 0) < highest:
+            yield None, f"the counter of {name} is behind their ids, which would be reused"
 
 
 def _malformed_attempts(connection: Connection) -> Iterator[tuple[int, str]]:

@@ -1,15 +1,14 @@
 """The queries with which `pipeline check` audits explorations."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 from sqlalchemy import Connection, func, select, text
 
 from models.database.bulk import AnyRow, stream
-from models.errors import StoreError
-from models.queries.audit import StoredAnswer
-from models.queries.explorations import unpack_exploration
+from models.queries.audit import Claim
 from models.records import SETTLED
 from models.tables import attempts, explorations
 from models.views import IS_RESULT
@@ -38,25 +37,13 @@ def lengths_found(connection: Connection) -> dict[tuple[int, str | None], list[L
     return found
 
 
-def farthest_results(connection: Connection) -> Iterator[tuple[int, str, bytes]]:
-    """As `settled_results`, for the explorations that say how far some instance is from a goal."""
+def farthest_claims(connection: Connection) -> Iterator[Claim]:
+    """Each result's first farthest position, as an answer that has a length and no path."""
     query = f"""
-        SELECT e.id, e.status, (SELECT digest FROM instances WHERE id = e.instance_id)
-        FROM explorations AS e
-        WHERE e.origin = 'goal' AND e.farthest_instances <> '[]' AND {IS_RESULT}
+        SELECT instance_id, farthest_instances, depth, plugin_hash FROM explorations AS e
+        WHERE origin = 'goal' AND farthest_instances <> '[]' AND {IS_RESULT}
     """
-    return stream(connection, text(query))
-
-
-def farthest_by_id(connection: Connection, exploration_ids: Sequence[int]) -> list[StoredAnswer]:
-    """Each one's first farthest position, as an answer that has a length and no path."""
-    answers = []
-    for row in connection.execute(
-        select(explorations).where(explorations.c.id.in_(exploration_ids))
-    ):
-        with suppress(StoreError):  # The audit has reported the damage.
-            space = unpack_exploration(row).outcome.space
-            if space and space.farthest_instances:
-                claim = space.farthest_instances[0], str(Status.SOLVED), space.depth, "explore"
-                answers.append(StoredAnswer(row.id, row.instance_id, *claim, row.plugin_hash, None))
-    return answers
+    for id, farthest, depth, rules in stream(connection, text(query)):
+        with suppress(ValueError, TypeError, LookupError):  # The audit has reported the damage.
+            first = str(json.loads(farthest)[0])
+            yield Claim(id, first, str(Status.SOLVED), depth, "explore", rules, None)

@@ -55,7 +55,7 @@ def check(
     from models.database import open_store
     from pipeline.inputs.plugins import load_rulebook
     from pipeline.results.checking import Audit, Finding
-    from pipeline.results.confirming import ANSWERS, FARTHEST, Confirmation, choose_answers
+    from pipeline.results.confirming import Confirmation, search_again
     from pipeline.workers import machine
     from pipeline.workers.search_limits import search_limits, warn_if_uncompiled
 
@@ -70,12 +70,9 @@ def check(
             yield from audit
             if search and not audit.damaged:
                 warn_if_uncompiled()
-                for subject in ANSWERS, FARTHEST:
-                    chosen = choose_answers(store, search, seed, subject)
-                    if subject is ANSWERS or (chosen and not searches[0].interrupted):
-                        searches.append(Confirmation(store, rulebook, limits, workers, subject))
-                        searches[-1].run(chosen)
-                        yield from searches[-1].findings
+                for again in search_again(store, rulebook, limits, workers, search, seed):
+                    searches.append(again)
+                    yield from again.findings
 
         if format is Format.TABLE:
             for kind, id, message in findings():

@@ -82,7 +82,7 @@ class Audit:
             message = f"{counted(count, 'solution')} of {name} could not be replayed: {advice}"
             yield Finding("replay", None, message)
 
-    def _fault_in(self, claim: audit.StoredPath) -> str | None:
+    def _fault_in(self, claim: audit.Claim) -> str | None:
         if claim.moves is None:
             return "its solution is empty"
         length = 0

@@ -2,22 +2,22 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from hashlib import blake2b
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Self
 
 from models.database import Connection, Store
 from models.errors import StoreError
-from models.queries.audit import StoredAnswer, settled_by_id, settled_results
-from models.queries.exploration_audit import farthest_by_id, farthest_results
+from models.queries.audit import Claim, claims_of, settled_results
+from models.queries.exploration_audit import farthest_claims
 from models.records import SETTLED, Outcome, unpack_moves
+from pipeline.inputs.plugin_hash import is_current
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.progress_bar import ProgressBar
 from pipeline.output.terminal import counted, headline
 from pipeline.results.checking import Finding
-from pipeline.results.outdated import under_other_rules
 from pipeline.results.second_search import NO_OTHER_ENGINE, SecondSearcher, task_for
 from pipeline.workers.executor import Job, Task
 from pipeline.workers.interruption import Interruption
@@ -31,94 +31,86 @@ _CAUSES = {
 }
 
 
-class Subject(NamedTuple):
-    """A kind of stored claim that a search can test."""
-
-    noun: str
-    listed: Callable[[Connection], Iterable[tuple[int, str, bytes]]]
-    by_id: Callable[[Connection, Sequence[int]], list[StoredAnswer]]
-
-
-ANSWERS = Subject("answer", settled_results, settled_by_id)
-FARTHEST = Subject("farthest position", farthest_results, farthest_by_id)
+def choose_answers(connection: Connection, count: int, seed: int) -> list[int]:
+    """Their attempts' ids, `unsolvable` first. The choice depends on the instances, not on ids."""
+    ranked = (
+        (status == Status.SOLVED, _lot(seed, digest), id)
+        for id, status, digest in settled_results(connection)
+    )
+    return [id for *_, id in heapq.nsmallest(count, ranked)]
 
 
-def choose_answers(store: Store, count: int, seed: int, subject: Subject = ANSWERS) -> list[int]:
-    """Their rows' ids, `unsolvable` first. The choice depends on the instances, not on ids."""
+def _lot(seed: int, instance: bytes) -> bytes:
+    return blake2b(b"%d %b" % (seed, instance), digest_size=8).digest()
+
+
+def search_again(
+    store: Store, rulebook: Rulebook, limits: Limits, workers: int, count: int, seed: int
+) -> Iterator["Confirmation"]:
+    """This many answers, and then as many farthest positions, if there are any."""
+    ids = store.read(choose_answers, count, seed)
+    # A few at a time, so that no transaction lasts through a search.
+    some = (ids[at : at + _ANSWERS_A_READ] for at in range(0, len(ids), _ANSWERS_A_READ))
+    claims = (claim for each in some for claim in store.read(claims_of, each))
+    yield (answers := Confirmation("answer", rulebook).run(claims, len(ids), limits, workers))
     with store.reading() as connection:
-        ranked = (
-            (
-                status == Status.SOLVED,
-                blake2b(b"%d %b" % (seed, digest), digest_size=8).digest(),
-                id,
-            )
-            for id, status, digest in subject.listed(connection)
-        )
-        return [id for *_, id in heapq.nsmallest(count, ranked)]
+        farthest = farthest_claims(connection)
+        chosen = heapq.nsmallest(count, farthest, lambda one: _lot(seed, one.instance.encode()))
+    if chosen and not answers.interrupted:
+        yield Confirmation("farthest position", rulebook).run(chosen, len(chosen), limits, workers)
 
 
 class Confirmation:
     """Call `run`, then read the findings and counts."""
 
-    def __init__(
-        self, store: Store, rulebook: Rulebook, limits: Limits, workers: int, subject: Subject
-    ) -> None:
-        self._subject = subject
+    def __init__(self, noun: str, rulebook: Rulebook) -> None:
+        self._noun, self._rulebook = noun, rulebook
         self.confirmed = 0
         self.findings: list[Finding] = []
         self.unreached: Counter[str] = Counter()
         """By cause."""
-        self.interrupted = False
-        self._store, self._rulebook, self._workers = store, rulebook, workers
-        self._job = Job(Engine.AUTO, limits, rulebook.files, rulebook.plugin_hashes)
-        self._waiting: dict[int, StoredAnswer] = {}
+        self._waiting: dict[int, Claim] = {}
 
     @property
     def done(self) -> int:
         return self.confirmed + len(self.findings) + self.unreached.total()
 
-    def run(self, ids: Sequence[int]) -> None:
-        pool = LocalPool(self._job, self._workers, attempter=SecondSearcher)
+    def run(self, claims: Iterable[Claim], count: int, limits: Limits, workers: int) -> Self:
+        job = Job(Engine.AUTO, limits, self._rulebook.files, self._rulebook.plugin_hashes)
+        pool = LocalPool(job, workers, attempter=SecondSearcher)
         with Interruption() as interruption, ProgressBar() as bar, closing(pool):
-            for outcomes in pool.run(self._tasks(ids), interruption.asked):
+            for outcomes in pool.run(self._tasks(claims), interruption.asked):
                 for outcome in outcomes:
                     self._judge(self._waiting.pop(outcome.instance_id), outcome)
-                bar.show("Searching again", self.done, len(ids))
+                bar.show("Searching again", self.done, count)
         self.findings.sort()
         self.interrupted = interruption.asked()
-        if self.interrupted and self.done < len(ids):
-            self.unreached["interrupted"] = len(ids) - self.done
+        if self.interrupted and self.done < count:
+            self.unreached["interrupted"] = count - self.done
+        return self
 
     def summary(self) -> Iterator[str]:
         yield (
-            f"Searched again for {counted(self.done, self._subject.noun)}: "
+            f"Searched again for {counted(self.done, self._noun)}: "
             f"{self.confirmed:,} confirmed, {len(self.findings):,} contradicted, "
             f"{self.unreached.total():,} not reached."
         )
         for cause, count in sorted(self.unreached.items()):
             yield f"  {count:,} not reached: {cause}"
 
-    def _tasks(self, ids: Sequence[int]) -> Iterator[Task]:
-        for at in range(0, len(ids), _ANSWERS_A_READ):
-            with self._store.reading() as connection:  # No transaction lasts through a search.
-                answers = self._subject.by_id(connection, ids[at : at + _ANSWERS_A_READ])
-            for stored in answers:
-                if cause := self._missing_rules(stored):
-                    self.unreached[cause] += 1
-                else:
-                    self._waiting[stored.instance_id] = stored
-                    yield task_for(stored.instance_id, stored.instance, stored.engine)
+    def _tasks(self, claims: Iterable[Claim]) -> Iterator[Task]:
+        for claim in claims:
+            name = str(claim.instance).partition(" ")[0]
+            if name not in self._rulebook.catalog:
+                advice = "pass the file that defines it as --plugin FILE"
+                self.unreached[f"no rules for {name}; {advice}"] += 1
+            elif not is_current(self._rulebook.plugin_hashes, name, claim.plugin_hash):
+                self.unreached[f"found under other rules for {name}"] += 1
+            else:
+                self._waiting[claim.instance_id] = claim
+                yield task_for(claim.instance_id, claim.instance, claim.engine)
 
-    def _missing_rules(self, stored: StoredAnswer) -> str | None:
-        instance = str(stored.instance)
-        name = instance.partition(" ")[0]
-        if name not in self._rulebook.catalog:
-            return f"no rules for {name}; pass the file that defines it as --plugin FILE"
-        if under_other_rules(self._rulebook, instance, stored.plugin_hash):
-            return f"found under other rules for {name}"
-        return None
-
-    def _judge(self, stored: StoredAnswer, second: Outcome) -> None:
+    def _judge(self, stored: Claim, second: Outcome) -> None:
         if second.status not in SETTLED:
             cause = f"{second.status}: {headline(second.message or '')}"
             self.unreached[_CAUSES.get(second.status, cause)] += 1
@@ -131,7 +123,7 @@ class Confirmation:
             self.confirmed += 1
 
 
-def _difference(stored: StoredAnswer, second: Outcome) -> str | None:
+def _difference(stored: Claim, second: Outcome) -> str | None:
     found = _in_words(second)
     if found == _in_words(stored):
         if stored.moves is None or _same_path(stored.moves, second.moves or ""):
@@ -141,7 +133,7 @@ def _difference(stored: StoredAnswer, second: Outcome) -> str | None:
     return f"{stored.engine} stored {_in_words(stored)}, but {second.engine}{rules} finds {found}"
 
 
-def _in_words(answer: StoredAnswer | Outcome) -> str:
+def _in_words(answer: Claim | Outcome) -> str:
     return f"a path of length {answer.length}" if answer.status == Status.SOLVED else "unsolvable"
 
 

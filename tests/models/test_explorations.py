@@ -1,7 +1,7 @@
 import pytest
 
 from models.queries.deletion import Counts, Target, delete_doomed
-from models.queries.exploration_audit import farthest_by_id, farthest_results
+from models.queries.exploration_audit import farthest_claims
 from models.queries.explorations import find_explorations, record_explorations
 from models.records import Outcome, Question, Space
 from pipeline.inputs.plugins import load_rulebook
@@ -85,7 +85,7 @@ def test_a_farthest_position_claims_the_depth(store):
     explore(store, CLOCK)
     explore(store, FROM_START, "start")
     with store.reading() as connection:
-        (claim,) = farthest_by_id(connection, [id for id, *_ in farthest_results(connection)])
+        (claim,) = farthest_claims(connection)
     assert (claim.instance, claim.length) == ("clock 6 1 4", 3)
 
 

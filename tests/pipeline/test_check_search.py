@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from models.database import open_store
-from models.queries.audit import settled_by_id
+from models.queries.audit import claims_of
 from pipeline.results.confirming import choose_answers
 from tests.pipeline.faults.support import SOLVE, TROUBLE, clocks, query, write_batch
 from tests.support import needs_kernels, wait_for
@@ -67,10 +67,9 @@ def test_edited_rows_are_contradicted_by_the_fastest_other_engine(cli):
 def test_the_choice_repeats_and_takes_unsolvable_answers_first(cli):
     solve(cli, *clocks(30), "water 3 2 4")
     with open_store(str(cli.folder / "results.db")) as store:
-        chosen = choose_answers(store, 5, seed=0)
-        assert chosen == choose_answers(store, 99, seed=0)[:5] != choose_answers(store, 5, seed=1)
-        with store.reading() as connection:
-            statuses = [each.status for each in settled_by_id(connection, chosen)]
+        chosen = store.read(choose_answers, 5, 0)
+        assert chosen == store.read(choose_answers, 99, 0)[:5] != store.read(choose_answers, 5, 1)
+        statuses = [each.status for each in store.read(claims_of, chosen)]
     assert statuses == ["unsolvable", *["solved"] * 4]
     assert "5 answers: 5 confirmed" in cli("check", "--search", "5").stdout
 

@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine
 
-from models.errors import StoreBusy
+from models.errors import StoreBusy, StoreError
+from models.tables import REVISION
 from solver.errors import quote
 
 log = logging.getLogger("pipeline")
 """A command sets no handler, so Python prints each warning. A caller from Python sees none."""
 
 _SILENT_SECONDS = 3
+_KNOWN = [f"{number:04}" for number in range(1, int(REVISION) + 1)]
+_SIGNATURE = {"alembic_version", "counters", "instances", "attempts"}
 
 
 class Wait(NamedTuple):
@@ -62,6 +65,22 @@ class Backend(ABC):
                 log.warning(f"Waiting for {quote(self.name, len(self.name))[1:-1]}: {wait.cause}.")
 
         return still_waiting
+
+    def revision(self, connection: Connection) -> str | None:
+        """None for an empty database. Refuses another program's, and a newer version's."""
+        tables = self.table_names(connection)
+        if not tables:
+            return None
+        if not tables >= _SIGNATURE:
+            raise StoreError(f"{self.name} is another program's database; choose another --db")
+        found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        if found is None:
+            raise StoreError(f"cannot use {self.name}: it is damaged (it has no schema version)")
+        if found not in _KNOWN:
+            raise StoreError(
+                f"{self.name} is from a newer version (schema {found}); upgrade puzzle-pipeline"
+            )
+        return str(found)
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:

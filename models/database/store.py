@@ -3,8 +3,8 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from contextlib import AbstractContextManager, contextmanager
+from typing import Self, TypeVar, TypeVarTuple
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
@@ -12,13 +12,12 @@ from sqlalchemy.exc import DBAPIError
 from models.database.backend import FOR_A_SERVER, Access, Backend
 from models.database.private_copy import PrivateCopy
 from models.database.receipts import Receipts
-from models.database.revisions import revision_of
 from models.errors import NoStore, StoreError, StoreUnreachable
 from models.tables import REVISION
 
 _SECONDS_BETWEEN_TRIES = 0.2
 
-_Arguments = ParamSpec("_Arguments")
+_Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
 
 
@@ -36,9 +35,6 @@ class Store:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def files(self) -> list[str]:
-        return self.backend.files()
-
     def close(self) -> None:
         self._copy.close()
         self.backend.engine.dispose()
@@ -49,7 +45,7 @@ class Store:
         with self.explaining(), self.backend.reading() as connection:
             # Under a reader it may be old, and be upgraded or replaced at any time.
             may_be_old = self._access is Access.READ
-            revision = revision_of(self.backend, connection) if may_be_old else REVISION
+            revision = self.backend.revision(connection) if may_be_old else REVISION
             if revision is None:
                 raise NoStore(self.name)
             if revision == REVISION:
@@ -70,41 +66,26 @@ class Store:
                 committing = True
                 self.backend.commit(connection)
         except StoreUnreachable:
-            if not (committing and self._retrying(self._was_committed)):
+            # We get the writer's place only once the transaction in doubt has ended, either way.
+            if not (committing and self._retrying(self._as_only_writer, self._receipts.has_latest)):
                 raise
         self._receipts.confirm()
 
     def read(
-        self,
-        query: Callable[Concatenate[Connection, _Arguments], _Result],
-        *args: _Arguments.args,
-        **kwargs: _Arguments.kwargs,
+        self, query: Callable[[Connection, *_Arguments], _Result], *args: *_Arguments
     ) -> _Result:
         """Call `query` while `reading`, and again if the server restarts."""
-
-        def once() -> _Result:
-            with self.reading() as connection:
-                return query(connection, *args, **kwargs)
-
-        return self._retrying(once)
+        return self._retrying(self.reading, lambda connection: query(connection, *args))
 
     def write(
-        self,
-        change: Callable[Concatenate[Connection, _Arguments], _Result],
-        *args: _Arguments.args,
-        **kwargs: _Arguments.kwargs,
+        self, change: Callable[[Connection, *_Arguments], _Result], *args: *_Arguments
     ) -> _Result:
         """Call `change` while `writing`, and again if the server restarts. It is stored once."""
-
-        def once() -> _Result:
-            with self.writing() as connection:
-                return change(connection, *args, **kwargs)
-
-        return self._retrying(once)
+        return self._retrying(self.writing, lambda connection: change(connection, *args))
 
     def revision(self) -> str | None:
         with self.explaining(), self.backend.reading() as connection:
-            return revision_of(self.backend, connection)
+            return self.backend.revision(connection)
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -122,19 +103,16 @@ class Store:
             self.backend.begin_writing(connection)
             yield connection
 
-    def _was_committed(self) -> bool:
-        """We get the writer's place only once the transaction in doubt has ended, either way."""
-        with self._as_only_writer() as connection:
-            return self._receipts.has_latest(connection)
-
-    def _retrying(self, transaction: Callable[[], _Result]) -> _Result:
-        """Try again while the server is away.
-
-        One outage has one wait, so that after giving up we do not wait again to say so.
-        """
+    def _retrying(
+        self,
+        begin: Callable[[], AbstractContextManager[Connection]],
+        work: Callable[[Connection], _Result],
+    ) -> _Result:
+        """One outage has one wait, so that after giving up we do not wait again to say so."""
         while True:
             try:
-                result = transaction()
+                with begin() as connection:
+                    result = work(connection)
             except StoreUnreachable:
                 if self._waiting_for_server is None:
                     self._waiting_for_server = self.backend.start_waiting(FOR_A_SERVER)

@@ -6,7 +6,6 @@ from threading import Lock
 from sqlalchemy import Connection, insert
 
 from models.database.backend import Backend, log
-from models.database.revisions import revision_of
 from models.errors import StoreError
 from models.tables import LONG_SOURCES, REVISION, alembic_version, counters, metadata
 from models.views import define_views
@@ -22,7 +21,7 @@ def upgrade(backend: Backend) -> None:
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.detach()  # So that nothing else ever writes without them.
         backend.begin_writing(connection)
-        revision = revision_of(backend, connection)
+        revision = backend.revision(connection)
         if revision == REVISION:
             return  # Another process got here first.
         with backend.upgrading(connection, revision) as backup:

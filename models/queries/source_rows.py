@@ -31,6 +31,10 @@ def has_sources(connection: Connection) -> bool:
     return connection.scalar(select(sources.c.line).limit(1)) is not None
 
 
+def count_sources(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(sources)).scalar_one()
+
+
 def settled_files(connection: Connection, paths: Sequence[str]) -> dict[str, SettledFile]:
     """Those of these files that hold one instance, which is settled."""
     query = f"""

@@ -118,7 +118,7 @@ class Batch(ABC):
     def _read_until_decided(self) -> None:
         self.pulse()
         if not self.reader.has_begun:
-            self.reader.finder.leave_alone(self.store.files())
+            self.reader.finder.leave_alone(self.store.backend.files())
             may_skip = self.request.reuses_files and self.store.read(has_sources)
             with self.interruption.at_once():  # It may wait on a pipe.
                 self.reader.begin(may_skip=may_skip)

@@ -8,10 +8,11 @@ from zlib import crc32
 from fastapi import APIRouter, Query, Request, Response
 
 from models.database import Store
+from models.database.bulk import last_ids
 from models.errors import StoreError
-from models.queries.changes import Extent, extent_of
 from models.queries.results import count_results, list_results, stored_puzzles
 from models.queries.runs import Run, RunStatus, list_runs
+from models.queries.source_rows import count_sources
 from pipeline.errors import CommandError
 from pipeline.results.empty_report import why_empty
 from pipeline.web.pages import render
@@ -29,9 +30,8 @@ _Explorations = Annotated[ExplorationView, Query()]
 @router.get(View.address)
 def page(request: Request, view: Annotated[View, Query()], archive: ThisArchive) -> Response:
     store = archive.store
-    version, runs, extent = _progress(store)
-    last = extent.last_exploration if view.explored else extent.last_attempt
-    latest = runs[-1].id if runs else 0, last or 0
+    version, runs, last, sources = _progress(store)
+    latest = last["runs"], last["explorations" if view.explored else "attempts"]
     # The address may name a puzzle that nothing else does.
     puzzles = {*archive.rulebook.catalog, *store.read(stored_puzzles), view.puzzle} - {None}
     form: dict[str, Any] = {
@@ -40,7 +40,7 @@ def page(request: Request, view: Annotated[View, Query()], archive: ThisArchive)
         "puzzles": sorted(map(str, puzzles)),
     }
     try:
-        table = _table(store, view, runs, counting=extent.sources <= _QUICKLY_COUNTED)
+        table = _table(store, view, runs, counting=sources <= _QUICKLY_COUNTED)
     except (CommandError, StoreError) as error:
         # Shown with the form, where a misspelt filter can be mended.
         return render(request, "results.html", HTTPStatus.BAD_REQUEST, error=str(error), **form)
@@ -52,7 +52,7 @@ def page(request: Request, view: Annotated[View, Query()], archive: ThisArchive)
 @router.get(View.table_address)
 def table(request: Request, view: Annotated[View, Query()], archive: ThisArchive) -> Response:
     """The table alone, unless the store is as it was when the page last asked."""
-    version, runs, _ = _progress(archive.store)
+    version, runs, *_ = _progress(archive.store)
     response = Response(status_code=HTTPStatus.NOT_MODIFIED)
     if request.headers.get("if-none-match") != version:
         values = _table(archive.store, view, runs, counting=True)
@@ -71,11 +71,11 @@ def explorations_table(request: Request, view: _Explorations, archive: ThisArchi
     return table(request, view, archive)
 
 
-def _progress(store: Store) -> tuple[str, list[Run], Extent]:
+def _progress(store: Store) -> tuple[str, list[Run], dict[str, int], int]:
     """A tag that changes whenever a table may, and what it is made from."""
     with store.reading() as connection:
-        extent, runs = extent_of(connection), list_runs(connection)
-    return f'"{crc32(ascii((store.name, extent, runs)).encode()):x}"', runs, extent
+        state = list_runs(connection), last_ids(connection), count_sources(connection)
+    return f'"{crc32(ascii((store.name, state)).encode()):x}"', *state
 
 
 def _unfinished(runs: list[Run], view: View, chosen: int | None) -> list[Run]:

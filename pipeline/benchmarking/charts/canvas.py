@@ -3,14 +3,13 @@
 import io
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from math import sqrt
 from typing import Any, NamedTuple, TypeVar
 
 import matplotlib
 from markupsafe import Markup
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -44,6 +43,7 @@ _LONGEST_NAME = 32
 _LEGEND_WIDTH = 42  # In characters.
 _ONE_AT_A_TIME = threading.Lock()  # The style is global, and the server draws in threads.
 
+_Ticks = Callable[[float], str]
 _Value = TypeVar("_Value")
 
 
@@ -62,12 +62,21 @@ def canvas(x_label: str, y_label: str) -> Iterator[Axes]:
         yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
-def finished(axes: Axes, title: str, caption: str) -> Chart:
+def finished(
+    axes: Axes, title: str, caption: str, x: _Ticks | None = None, y: _Ticks | None = None
+) -> Chart:
+    """`x` and `y` write the ticks of a logarithmic axis. Any other is of whole numbers."""
+    for axis, show in (axes.xaxis, x), (axes.yaxis, y):
+        if show:
+            _label_logarithmic(axis, show)
+        else:
+            _label_counts(axis)
+    _add_legend(axes)
     return Chart(title, caption, _svg(axes))
 
 
-def label_logarithmic(axis: Axis, show: Callable[[float], str]) -> None:
-    """Call it once the data is drawn. An axis that spans little is widened, to hold two ticks."""
+def _label_logarithmic(axis: Axis, show: _Ticks) -> None:
+    """An axis that spans little is widened, to hold two ticks."""
     low, high = axis.get_view_interval()
     spare, across = max(1, sqrt(_LEAST_SPAN * low / high)), axis is axis.axes.xaxis
     (axis.axes.set_xlim if across else axis.axes.set_ylim)(low / spare, high * spare)
@@ -77,10 +86,10 @@ def label_logarithmic(axis: Axis, show: Callable[[float], str]) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def label_counts(axis: Axis, most_ticks: int) -> None:
+def _label_counts(axis: Axis) -> None:
     """Whole numbers in full. Matplotlib would put an offset or a power of ten in a corner."""
     is_long = axis is axis.axes.xaxis and axis.get_view_interval()[1] > 1e5
-    axis.set_major_locator(MaxNLocator(3 if is_long else most_ticks, integer=True, min_n_ticks=1))
+    axis.set_major_locator(MaxNLocator(3 if is_long else 5, integer=True, min_n_ticks=1))
     axis.set_major_formatter("{x:,.0f}")
 
 
@@ -94,8 +103,11 @@ def few_enough(by_puzzle: Mapping[str, list[_Value]]) -> dict[str, list[_Value]]
     return {name: by_puzzle[name] for name in common} | {f"{len(rare)} others": others}
 
 
-def add_legend(axes: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
+def _add_legend(axes: Axes) -> None:
     """Above the axes, where it hides nothing and needs no search for an empty corner."""
+    marks, names = axes.get_legend_handles_labels()
+    if not marks:
+        return
     shown = [printable(name) for name in names]
     short = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in shown]
     widths = [len(name) + 3 for name in short]  # With its mark.

@@ -4,18 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, FixedLocator
+from matplotlib.ticker import EngFormatter
 from numpy.typing import NDArray
 
-from pipeline.benchmarking.charts.canvas import (
-    INK,
-    Chart,
-    add_legend,
-    canvas,
-    finished,
-    label_counts,
-    label_logarithmic,
-)
+from pipeline.benchmarking.charts.canvas import INK, Chart, canvas, finished
 from pipeline.output.terminal import format_seconds
 
 Series = Mapping[str, Sequence[float]]
@@ -28,27 +20,21 @@ _MOST_LAYERS = 200
 _WIDEST_LINEAR_RATIO = 100  # Beyond it, the lowest bar would be a pixel or less.
 _BELOW_ONE = 0.5
 _DISTANCES = {"goal": "moves to the nearest goal", "start": "moves from the start"}
-_count = EngFormatter(sep="")
 
 
 def cactus(times: Series, counted: str, *, rivals: bool = True) -> Chart:
     """Series are `rivals` if all of them were given the same instances."""
     with canvas(f"{counted} settled", "CPU time allowed for each") as axes:
-        lines = []
-        for seconds in times.values():
+        for name, seconds in times.items():
             ordered = np.sort(seconds)
             kept = np.unique(np.linspace(0, len(ordered) - 1, _MOST_STEPS, dtype=int))
-            lines += axes.plot(kept + 1, ordered[kept], marker="." if len(kept) < 60 else "")
-        axes.set_yscale("log")
-        label_counts(axes.xaxis, 5)
-        label_logarithmic(axes.yaxis, format_seconds)
-        add_legend(axes, lines, list(times))
+            axes.semilogy(kept + 1, ordered[kept], ".-" if len(kept) < 60 else "-", label=name)
         caption = f"How many {counted} a time limit would settle. " + (
             "Lower and further right is better."
             if rivals
             else "The engines had different instances, so the lines do not rank them."
         )
-        return finished(axes, "Cactus plot", caption)
+        return finished(axes, "Cactus plot", caption, y=format_seconds)
 
 
 def a_against_b(points: Points, lost: Sequence[float], gained: Sequence[float]) -> Chart:
@@ -61,41 +47,30 @@ def a_against_b(points: Points, lost: Sequence[float], gained: Sequence[float]) 
         axes.plot([low, high], [low, high], color=INK, linewidth=0.8)
         _scatter(axes, points, edges)
         axes.set(xlim=(low, high), ylim=(low, high))
-        for axis in (axes.xaxis, axes.yaxis):
-            label_logarithmic(axis, format_seconds)
         caption = "Below the line, B took less time."
         if edges:
             caption += " A cross on the edge finished in only one run."
-        return finished(axes, "A against B", caption)
+        return finished(axes, "A against B", caption, format_seconds, format_seconds)
 
 
 def time_against_states(points: Points) -> Chart:
     with canvas("states", "CPU time") as axes:
         _scatter(axes, points, {})
-        label_logarithmic(axes.xaxis, _count)
-        label_logarithmic(axes.yaxis, format_seconds)
-        return finished(
-            axes,
-            "Time against states",
-            "Of two searches with as many states, the lower spent less time on each.",
-        )
+        caption = "Of two searches with as many states, the lower spent less time on each."
+        return finished(axes, "Time against states", caption, EngFormatter(sep=""), format_seconds)
 
 
 def lengths(by_puzzle: Series, remark: str = "", title: str = "Distribution of lengths") -> Chart:
     with canvas("moves in the answer", "instances") as axes:
         every = np.concatenate(list(by_puzzle.values()))
         edges = _even_bins(int(every.min()), int(every.max()))
-        below, bars = np.zeros(len(edges) - 1), {}
+        below = np.zeros(len(edges) - 1)
         for puzzle, values in by_puzzle.items():
             counts = np.histogram(values, edges)[0]
             # A puzzle with nothing here still takes its colour, which it has in the next chart.
-            bar = axes.stairs(below + counts, edges, baseline=below, fill=True)
+            label = puzzle if counts.any() else None
+            axes.stairs(below + counts, edges, baseline=below, fill=True, label=label)
             below = below + counts
-            if counts.any():
-                bars[puzzle] = bar
-        label_counts(axes.xaxis, 5)
-        label_counts(axes.yaxis, 6)
-        add_legend(axes, list(bars.values()), list(bars))
         width = int(edges[1] - edges[0])
         spans = "one length" if width == 1 else f"{width:,} lengths"
         caption = f"Solved instances, stacked by puzzle. Each bar is {spans}. {remark}"
@@ -117,33 +92,25 @@ def _even_bins(least: int, most: int) -> NDArray[np.floating]:
 def trend(by_engine: Points, kind: str) -> Chart:
     """Each point is a run's id and its time relative to the engine's latest run."""
     with canvas("run", "CPU time over its own latest") as axes:
-        lines = [axes.plot(*np.transpose(some), "o-", ms=4)[0] for some in by_engine.values()]
-        runs = sorted({run for some in by_engine.values() for run, _ in some})
-        axes.xaxis.set_major_locator(FixedLocator(runs, nbins=10))
-        axes.set_yscale("log")
-        label_logarithmic(axes.yaxis, "{:g}".format)
-        add_legend(axes, lines, list(by_engine))
+        for engine, some in by_engine.items():
+            axes.semilogy(*np.transpose(some), "o-", ms=4, label=engine)
         caption = (
             "Each engine is measured against itself, with its latest run as 1, so the lines do "
             "not say which engine is faster. A point is a geometric mean over a sample of the last "
             "run's instances, where the answers agree. The machine's drift is in it too, so "
             "compare two runs for a verdict."
         )
-        return finished(axes, f"Trend over {kind} runs", caption)
+        return finished(axes, f"Trend over {kind} runs", caption, y="{:g}".format)
 
 
 def _scatter(axes: Axes, dots: Points, crosses: Points) -> None:
-    series = [*dots.items(), *crosses.items()]
     # Many points go in as one embedded image, whose size does not grow with their number.
-    crowded = sum(len(some) for _, some in series) > _MOST_VECTOR_POINTS
-    marks = []
-    for place, (_, some) in enumerate(series):
-        marker = "o" if place < len(dots) else "x"
-        style = {"markersize": 1.5, "alpha": 0.5} if crowded else {"markersize": 3.5, "alpha": 0.75}
-        marks += axes.loglog(
-            *np.transpose(some), marker, rasterized=crowded, clip_on=False, **style
-        )
-    add_legend(axes, marks, [name for name, _ in series])
+    crowded = sum(map(len, (*dots.values(), *crosses.values()))) > _MOST_VECTOR_POINTS
+    style = {"ms": 1.5, "alpha": 0.5} if crowded else {"ms": 3.5, "alpha": 0.75}
+    for marker, series in ("o", dots), ("x", crosses):
+        for name, some in series.items():
+            x, y = np.transpose(some)
+            axes.loglog(x, y, marker, label=name, rasterized=crowded, clip_on=False, **style)
 
 
 def layers_chart(layers: Sequence[int], origin: str) -> Chart:
@@ -155,13 +122,10 @@ def layers_chart(layers: Sequence[int], origin: str) -> Chart:
     with canvas(_DISTANCES[origin], "positions") as axes:
         floor = _BELOW_ONE if logarithmic else 0
         axes.stairs(most, bounds - 0.5, baseline=floor, fill=True)
-        label_counts(axes.xaxis, 5)
         if logarithmic:
             axes.set(yscale="log", ylim=(floor, 2 * counts.max()))
-            label_logarithmic(axes.yaxis, "{:,.0f}".format)
-        else:
-            label_counts(axes.yaxis, 6)
         width = int(np.diff(bounds).max())
         span = "one distance" if width == 1 else f"the fullest of up to {width:,} distances"
         caption = f"Each bar is {span}." + " The scale is logarithmic." * logarithmic
-        return finished(axes, "Positions at each distance", caption)
+        ticks = "{:,.0f}".format if logarithmic else None
+        return finished(axes, "Positions at each distance", caption, y=ticks)

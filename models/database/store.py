@@ -114,6 +114,8 @@ class Store:
                 with begin() as connection:
                     result = work(connection)
             except StoreUnreachable:
+                if self._access is Access.READ:  # It has no work to lose, and somebody is waiting.
+                    raise
                 if self._waiting_for_server is None:
                     self._waiting_for_server = self.backend.start_waiting(FOR_A_SERVER)
                 self._waiting_for_server()

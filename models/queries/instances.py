@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, select
 
-from models.database.bulk import insert_columns, new_ids, select_among
+from models.database.bulk import AnyRow, insert_columns, new_ids, select_among
 from models.records import SourceRow, source_label
 from models.tables import instances
 
@@ -49,12 +49,5 @@ def texts_of(connection: Connection, ids: Sequence[int]) -> list[tuple[int, str]
     return [(id, texts[id]) for id in ids if id in texts]
 
 
-def origin_of(connection: Connection, id: int) -> str | None:
-    """Where the instance was first read."""
-    origin: str | None = connection.scalar(select(instances.c.origin).filter_by(id=id))
-    return origin
-
-
-def text_of(connection: Connection, id: int) -> str | None:
-    text: str | None = connection.scalar(select(instances.c.text).where(instances.c.id == id))
-    return text
+def find_instance(connection: Connection, id: int) -> AnyRow | None:
+    return connection.execute(select(instances).filter_by(id=id)).first()

@@ -54,6 +54,7 @@ def export(
     from pipeline.inputs.plugins import load_rulebook
     from pipeline.results.choosing import filters_of
     from pipeline.results.exporting import export_all, export_one
+    from pipeline.results.stored import StoredInstance
 
     if (id is None) == (folder is None):
         raise CommandError("give either an ID or --all DIR, as in `pipeline export 42`")
@@ -70,6 +71,8 @@ def export(
         elif by_source or filters != Filters(run=filters.run):
             raise CommandError("--by-source and the filters go with --all DIR, not with an ID")
         elif id is not None:
-            line, length = export_one(store, rulebook, id, filters.run, file, style)
+            instance = StoredInstance.load(store, rulebook, id, filters.run)
+            export_one(store, instance, file, style)
             if str(file) != STANDARD_OUTPUT:
-                say(f"Instance {id}: {line}", f"Wrote {counted(length, 'move')} to {file}.")
+                say(f"Instance {id}: {instance.line}")
+                say(f"Wrote {counted(instance.result.length, 'move')} to {file}.")

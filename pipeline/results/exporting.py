@@ -1,18 +1,15 @@
 """Stored solutions as solution.txt files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from models.database import Connection, Store
 from models.database.bulk import AnyRow
 from models.filters import Filters
-from models.queries.attempts import moves_of, result_of
-from models.queries.instances import text_of
 from models.queries.results import list_results
 from models.queries.source_rows import files_of, is_source
 from pipeline.errors import BadNews, CommandError
@@ -22,35 +19,25 @@ from pipeline.output.filenames import SOLUTION_FILE
 from pipeline.output.terminal import counted, headline, say
 from pipeline.output.writing import holds, refuse_input, refuse_to_harm, write_text
 from pipeline.results.mirroring import Mirrored, mirror
-from pipeline.results.outdated import replaying, under_other_rules, warn_of_other_rules
-from solver import Status, Style, solution_text
-from solver.puzzle import AnyPuzzle
-from solver.search.paths import check_path
+from pipeline.results.stored import StoredInstance
+from solver import Status, Style
 
-_FIELDS = ("id", "instance", "solution_number", "plugin_hash", "path", "line")
+_FIELDS = ("id", "instance", "status", "solution_number", "plugin_hash", "path", "line")
 
 
-def export_one(
-    store: Store, rulebook: Rulebook, id: int, run_id: int | None, file: Path, style: Style
-) -> tuple[str, int]:
-    """Write one instance's solution. Returns its one-line form and the length."""
+def export_one(store: Store, instance: StoredInstance, file: Path, style: Style) -> None:
+    refusal, attempt = f"No solution to write: instance {instance.id}", instance.result
+    if attempt is None:
+        where = f"in run {instance.run}" if instance.run else "yet; `pipeline solve` its file"
+        raise BadNews(f"{refusal} has not been attempted {where}.")
+    instance.warn_if_outdated(attempt)
+    if not instance.solved:
+        raise BadNews(f"{refusal} is {attempt.status} ({headline(attempt.message or '')}).")
     with store.reading() as connection:
-        line = text_of(connection, id)
-        if line is None:
-            raise no_such_instance(store, id)
-        attempt = result_of(connection, id, run_id)
-        if attempt is None:
-            where = f"in run {run_id}" if run_id else "yet; `pipeline solve` its file"
-            raise BadNews(f"No solution to write: instance {id} has not been attempted {where}.")
-        warn_of_other_rules(rulebook, line, attempt.plugin_hash)
-        if attempt.status != Status.SOLVED:
-            cause = headline(attempt.message or "")
-            raise BadNews(f"No solution to write: instance {id} is {attempt.status} ({cause}).")
-        text = attempt_text(connection, rulebook, id, line, attempt, style)
+        text = instance.text(connection, style)
         _refuse_any_source(connection, file)
-        inputs = [*files_of(connection, id), *(plugin.path for plugin in rulebook.files)]
+        inputs = [*files_of(connection, instance.id), *(f.path for f in instance.rulebook.files)]
     write_text(file, text, inputs=map(Path, inputs))
-    return line, int(attempt.length)
 
 
 def export_all(
@@ -71,7 +58,7 @@ def export_all(
     with store.reading() as connection:
 
         def text_for(row: AnyRow) -> Iterator[str]:
-            return attempt_text(connection, rulebook, row.id, row.instance, row, style)
+            return StoredInstance(rulebook, row.id, row.instance, row).text(connection, style)
 
         places = _survey(connection, rulebook, filters, by_source)
         in_the_way = []
@@ -106,7 +93,7 @@ def _survey(
         if (version := (row.instance.partition(" ")[0], row.plugin_hash)) not in versions:
             versions.add(version)
             rulebook.parse_stored(row.instance)
-            warn_of_other_rules(rulebook, row.instance, row.plugin_hash)
+            StoredInstance(rulebook, row.id, row.instance, row).warn_if_outdated(row)
         if by_source:
             sources.add(Mirrored(row.path, row.line, row.id))
     return mirror(sources)
@@ -134,23 +121,3 @@ def _refuse_to_replace(files: list[Path]) -> None:
 def _refuse_any_source(connection: Connection, file: Path) -> None:
     # `solve *` reads an old solution.txt and finds it invalid, which does not make it an input.
     refuse_input(file, partial(is_source, connection, readable=file.name == SOLUTION_FILE))
-
-
-def attempt_text(
-    connection: Connection, rulebook: Rulebook, id: int, instance: str, attempt: Any, style: Style
-) -> Iterator[str]:
-    puzzle = rulebook.parse_stored(instance)
-    moves = partial(moves_of, connection, id, attempt.solution_number)
-    if under_other_rules(rulebook, instance, attempt.plugin_hash):
-        with replaying(id, puzzle, is_outdated=True):  # The goal may have moved.
-            check_path(puzzle, puzzle.start(), moves())
-    return _replayed_text(id, puzzle, moves(), style)
-
-
-def _replayed_text(id: int, puzzle: AnyPuzzle, moves: Iterable[str], style: Style) -> Iterator[str]:
-    with replaying(id, puzzle, is_outdated=False):
-        yield from solution_text(puzzle, moves, style)
-
-
-def no_such_instance(store: Store, id: int) -> CommandError:
-    return CommandError(f"{store.name} has no instance {id}; `pipeline report` lists the ids")

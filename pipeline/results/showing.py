@@ -4,18 +4,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 
 from models.database import Store
-from models.queries.attempts import attempts_of, moves_of, result_of
+from models.queries.attempts import attempts_of
 from models.queries.explorations import find_explorations
-from models.queries.instances import text_of
 from models.queries.source_rows import labels_of
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.columns import columns
 from pipeline.output.tabular import table_lines
 from pipeline.output.terminal import abreast, counted, nearby
 from pipeline.results.explorations.describing import outcome_lines
-from pipeline.results.exporting import no_such_instance
 from pipeline.results.odds import odds_line
-from pipeline.results.outdated import replaying, under_other_rules, warn_of_other_rules
+from pipeline.results.stored import StoredInstance
 from solver import Limits, Status, replay
 from solver.puzzle import AnyPuzzle
 
@@ -27,23 +25,17 @@ ATTEMPT_COLUMNS = columns(
 
 
 def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) -> Iterator[str]:
+    instance = StoredInstance.load(store, rulebook, id)
+    line, result, puzzle = instance.line, instance.result, instance.puzzle
     with store.reading() as connection:
-        line = text_of(connection, id)
-        if line is None:
-            raise no_such_instance(store, id)
         labels, attempts = labels_of(connection, id), attempts_of(connection, id)
-        result = result_of(connection, id)
-        explorations = list(find_explorations(connection, [id]))
-        solved = result is not None and result.status == Status.SOLVED
-        moves = moves_of(connection, id, result.solution_number) if result and solved else ()
-    puzzle = rulebook.parse_stored(line)
-    if result:
-        warn_of_other_rules(rulebook, line, result.plugin_hash)
+        explorations, moves = list(find_explorations(connection, [id])), instance.moves(connection)
+    instance.warn_if_outdated(result)
 
     yield f"Instance {id}: {line}"
     if result is None:
         yield "Not attempted by `pipeline solve` yet."
-    elif solved:
+    elif instance.solved:
         yield f"solved in {counted(result.length, 'move')}"
     else:
         yield from f"{result.status}: {result.message}".split("\n")
@@ -51,15 +43,14 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         yield f"Worked out from the rules: {result.derived}"
     if result is None or Status(result.status).settled:
         yield odds_line(rulebook, line, limits)
-    is_outdated = bool(result and under_other_rules(rulebook, line, result.plugin_hash))
-    with replaying(id, puzzle, is_outdated):
+    with instance.replaying():
         yield ""
         yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
-    if result and solved and result.length > _MOVES_SHOWN:
+    if instance.solved and result.length > _MOVES_SHOWN:
         yield f"... and {result.length - _MOVES_SHOWN:,} more; `pipeline export {id} -` has all."
         yield ""
     for stored in explorations:
-        warn_of_other_rules(rulebook, line, stored.outcome.plugin_hash, "explore")
+        instance.warn_if_outdated(stored.outcome, "explore")
         yield f"Explored from the {stored.question.origin} in run {stored.run_id}:"
         yield from outcome_lines(stored.outcome, stored.question.origin)
         yield ""

@@ -16,6 +16,7 @@ from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import load_rulebook
 from pipeline.output.progress_bar import ProgressBar
 from pipeline.output.terminal import counted, say
+from pipeline.output.writing import write_new
 from pipeline.teaching import handouts
 from pipeline.workers.search_limits import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
 from solver import InvalidInstance, generation
@@ -144,7 +145,7 @@ def generate(
         texts = {file: generator.file_text(puzzle) for file, puzzle in puzzles.items()}
     if not texts:
         raise BadNews(f"Nothing written: {shortfall}.")
-    written = handouts.write_new(texts)
+    written = write_new(texts)
     kept = f"; {len(texts) - written:,} were there already" if written < len(texts) else ""
     say(f"Wrote {counted(written, 'file')} to {folder} with --seed {seed}{kept}.")
     if shortfall:

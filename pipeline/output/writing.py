@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +32,22 @@ def write_text(
         raise
     except OSError as error:
         raise CommandError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_new(texts: Mapping[Path, str]) -> int:
+    """Write all the files or none, and count them. One that already holds its text is left be."""
+    new = {path: text.encode() for path, text in texts.items() if not holds(path, [text])}
+    for path in new:
+        if os.path.lexists(path):
+            raise CommandError(f"{path} exists and holds something else, so nothing was written")
+    with ExitStack() as undo:
+        for path, data in new.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                undo.callback(path.unlink, missing_ok=True)
+                file.write(data)
+        undo.pop_all()
+    return len(new)
 
 
 def holds(path: Path, pieces: Iterable[str]) -> bool:

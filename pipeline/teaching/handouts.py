@@ -1,15 +1,12 @@
 """Where generated instances go: numbered files, or a folder for each name on a roster."""
 
 import re
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from pipeline.errors import CommandError
 from pipeline.inputs.files import Found, require_path
 from pipeline.output.filenames import INSTANCE_FILE
 from pipeline.output.terminal import JOINERS, say
-from pipeline.output.writing import holds
 from pipeline.teaching.names import folder_key
 from pipeline.teaching.roster import read_roster
 from solver import InvalidInstance
@@ -36,24 +33,3 @@ def roster_files(folder: Path, roster: Path) -> list[Path]:
         say(f"{roster}:{line}: passed over {what}")
     given = {folder_key(file.parent.name): file for file in folder.glob(f"*/{INSTANCE_FILE}")}
     return [given.get(folder_key(name), folder / name / INSTANCE_FILE) for name in names]
-
-
-def write_new(texts: Mapping[Path, str]) -> int:
-    """Write all the files or none, and count them. One that already holds its text is left be."""
-    new = {path: text.encode() for path, text in texts.items() if not holds(path, [text])}
-    for path in new:
-        if path.exists() or path.is_symlink():
-            raise CommandError(f"{path} exists, so nothing was written; choose another folder")
-    with ExitStack() as undo:
-        for path, data in new.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                undo.callback(_remove, path)
-                file.write(data)
-        undo.pop_all()
-    return len(new)
-
-
-def _remove(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()

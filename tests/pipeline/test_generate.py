@@ -7,6 +7,7 @@ import pytest
 
 from pipeline.cli.app import application
 from pipeline.errors import BadNews, CommandError
+from pipeline.output.writing import write_new
 from pipeline.teaching import handouts
 from solver.puzzles import BUILT_IN
 from solver.reading import Context, read_one
@@ -97,7 +98,7 @@ def test_one_file_in_the_way_means_that_none_is_written(generate):
 def test_a_failed_write_takes_back_the_files_before_it(tmp_path):
     (tmp_path / "bob").write_text("a file where a folder must go")
     with pytest.raises(FileExistsError):
-        handouts.write_new({tmp_path / "ada/a.txt": "1", tmp_path / "bob/a.txt": "2"})
+        write_new({tmp_path / "ada/a.txt": "1", tmp_path / "bob/a.txt": "2"})
     assert contents(tmp_path) == {}
 
 

@@ -16,7 +16,7 @@ from pipeline.errors import CommandError
 from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.terminal import counted
-from pipeline.output.writing import write_text
+from pipeline.output.writing import write_new
 from pipeline.workers.runner import Runner
 from pipeline.workers.search_limits import search_limits
 from solver import InvalidInstance
@@ -47,16 +47,13 @@ def write_farthest(
                 rooted[str(source.puzzle)] += 1
             for line in _without_twins(space.farthest_instances, rulebook, twins):
                 files[folder / f"farthest-{space.depth:03}-{digest(line).hex()[:12]}.txt"] = line
-    missing = {path: line for path, line in files.items() if not _is_written(path, line)}
     with Runner(rulebook, Context(rulebook.catalog), search_limits()) as runner:
-        for path, line in missing.items():
+        for path, line in files.items():
             _require_readable(path, line, runner)
-    for path, line in missing.items():
-        folder.mkdir(parents=True, exist_ok=True)
-        write_text(path, [line, "\n"], durable=False)
+    kept = len(files) - write_new({path: f"{line}\n" for path, line in files.items()})
 
     warnings = [_cannot_start(rulebook.catalog[name], count) for name, count in rooted.items()]
-    there = f" ({len(files) - len(missing):,} there already)" * (len(missing) < len(files))
+    there = f" ({kept:,} there already)" if kept else ""
     return len(files), [*warnings, f"Wrote {counted(len(files), 'instance')} to {folder}{there}."]
 
 
@@ -74,14 +71,6 @@ def _cannot_start(kind: type[AnyPuzzle], sources: int) -> str:
         f"warning: wrote nothing for {counted(sources, 'source')} of {kind.name}, which cannot "
         f"start anywhere: no one-line form starts at those positions and has the same goal{remedy}"
     )
-
-
-def _is_written(path: Path, line: str) -> bool:
-    if not os.path.lexists(path):
-        return False
-    if path.is_file() and path.read_bytes().rstrip(b"\r\n") == line.encode():
-        return True
-    raise CommandError(f"{path} holds something else, so nothing was written; move it away")
 
 
 def _require_readable(path: Path, line: str, runner: Runner) -> None:

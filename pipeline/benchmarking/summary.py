@@ -1,9 +1,10 @@
 """What `bench` says of a run by itself, apart from any comparison."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
+from pipeline.benchmarking.comparing.caveats import path_hint
 from pipeline.benchmarking.comparing.comparison import disagreement
 from pipeline.benchmarking.comparing.samples import CaseSample, MeasuredRun
 from pipeline.benchmarking.comparing.statistics import geometric_mean
@@ -31,39 +32,26 @@ def print_summary(measured: MeasuredRun, format: Format) -> None:
         print(f"Set-up, timed apart: building {tables} took {format_seconds(seconds)}.")
 
 
-def faults(measured: MeasuredRun) -> Iterator[str]:
-    """Answers that differ between engines or rounds, and searches that did not finish."""
-    return _first_few(_faults(measured))
+def faults(runs: Sequence[MeasuredRun], *, compared: bool) -> list[str]:
+    """Answers that differ between engines or rounds, and searches that did not finish.
 
-
-def crashes(runs: Iterable[MeasuredRun]) -> Iterator[str]:
-    """Unlike a limit that was reached, a crash is a fault whatever the other side did."""
-    return _first_few(
-        f"{sample.instance} on {sample.engine}: {Status.CRASHED}: {cause}"
-        for run in runs
-        for sample in run.all_samples()
-        if (cause := dict(sample.failures).get(Status.CRASHED)) is not None
-    )
-
-
-def _first_few(found: Iterator[str]) -> Iterator[str]:
-    yield from islice(found, MOST_ROWS)
-    if more := sum(1 for _ in found):
-        yield f"And {more:,} more."
-
-
-def _faults(measured: MeasuredRun) -> Iterator[str]:
-    for samples in measured.samples.values():
-        if found := disagreement(samples, samples):
-            yield f"The answers to {found.instance} disagree: {found.a}"
-            continue
-        for sample in (sample for sample in samples if sample.failures):
-            yield f"{sample.instance} on {sample.engine}: {sample.outcome}: {sample.failures[0][1]}"
+    A comparison has judged all that but the crashes, which are faults whatever the other side did.
+    """
+    instances = [samples for run in runs for samples in run.samples.values()]
+    disputes = [] if compared else [*filter(None, map(disagreement, instances, instances))]
+    found = [f"The answers to {each.instance} disagree: {each.a}" for each in disputes]
+    for sample in chain.from_iterable(instances):
+        causes = dict(sample.failures)
+        if (status := Status.CRASHED if compared else sample.status) in causes:
+            outcome = status if compared else sample.outcome
+            found.append(f"{sample.instance} on {sample.engine}: {outcome}: {causes[status]}")
+    more = [f"And {len(found) - MOST_ROWS:,} more."] if found[MOST_ROWS:] else []
+    return found[:MOST_ROWS] + more + path_hint(disputes)
 
 
 def _rows(measured: MeasuredRun) -> Iterator[Row]:
     groups: dict[tuple[str, str], list[CaseSample]] = defaultdict(list)
-    for sample in measured.all_samples():
+    for sample in chain.from_iterable(measured.samples.values()):
         groups[sample.engine, sample.puzzle].append(sample)
     for (engine, puzzle), samples in sorted(groups.items()):
         settled = [sample for sample in samples if not sample.failures]

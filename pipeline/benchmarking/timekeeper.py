@@ -59,22 +59,18 @@ def serve() -> None:
         ExitStack() as pools,
     ):
         keeper = Timekeeper(pools, partial(print, file=out))
-        asks: dict[str, Callable[[Message], Message]] = {
-            "greet": keeper.greet,
-            "suit": keeper.suit,
-            "build": keeper.build,
-            "time": keeper.time,
-        }
         for line in requests:
             try:
                 request = json.loads(line)
-                reply = asks[request["ask"]](request)
+                reply = getattr(keeper, request["ask"])(request)
             except Exception as error:
                 reply = {"error": f"{type(error).__name__}: {error}"}
             print(json.dumps(reply), file=out)
 
 
 class Timekeeper:
+    """Each public method answers the request of its name."""
+
     def __init__(self, pools: ExitStack, heartbeat: Callable[[], None]) -> None:
         self._closing, self._heartbeat = pools, heartbeat
         self._pools: dict[Engine, LocalPool] = {}

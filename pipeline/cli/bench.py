@@ -67,8 +67,7 @@ def bench(
     from models.filters import Filters
     from pipeline.benchmarking import summary
     from pipeline.benchmarking.client import Parameters
-    from pipeline.benchmarking.comparing.caveats import ANY_PATH_HINT
-    from pipeline.benchmarking.comparing.comparison import Comparison, only_paths_differ
+    from pipeline.benchmarking.comparing.comparison import Comparison
     from pipeline.benchmarking.comparing.samples import load_run
     from pipeline.benchmarking.session import Session
     from pipeline.benchmarking.variants import assign_cases, choose_variants, worth_recording
@@ -107,12 +106,10 @@ def bench(
             [Comparison(first, other) for other in others], format, html, fail_if_slower
         )
         # An earlier revision's crash may be the very thing that was mended.
-        faults += summary.crashes(others if against else [first, *others])
+        faults += summary.faults(others if against else [first, *others], compared=True)
     else:
         if not verdicts.takes_standard_output(html):
             summary.print_summary(first, format)
-        faults += summary.faults(first)
-        if only_paths_differ(first.samples.values()):
-            faults.append(ANY_PATH_HINT)
+        faults += summary.faults([first], compared=False)
     if faults:
         raise BadNews("\n".join(faults))

@@ -1,9 +1,9 @@
 """What a reader must know before trusting a comparison."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from models.queries.runs import Conditions, RunStatus
-from pipeline.benchmarking.comparing.comparison import Comparison, Group, only_paths_differ
+from pipeline.benchmarking.comparing.comparison import Comparison, Disagreement, Group
 from pipeline.benchmarking.comparing.statistics import DRIFT, RunVerdict
 from pipeline.output.terminal import counted
 from solver.limits import format_bytes
@@ -48,9 +48,7 @@ def warnings(comparison: Comparison) -> Iterator[str]:
 def notes(comparison: Comparison) -> Iterator[str]:
     """How much these runs can tell."""
     a, b = comparison.a.run.conditions, comparison.b.run.conditions
-    in_a, in_b = comparison.a.samples, comparison.b.samples
-    if only_paths_differ(in_a[each.id] + in_b[each.id] for each in comparison.disagreements):
-        yield ANY_PATH_HINT
+    yield from path_hint(comparison.disagreements)
     if comparison.timed and min(len(side.times) for side in comparison.timed[0]) == 1:
         yield (
             "With one attempt at each instance, noise cannot be measured, so a typical amount is "
@@ -66,6 +64,10 @@ def notes(comparison: Comparison) -> Iterator[str]:
         yield f"Too noisy to tell: {', '.join(unclear)}. A higher `--repeat` narrows the intervals."
     if (a.solver_hash, a.engine) == (b.solver_hash, b.engine):
         yield "Both runs used the same solver and engines."
+
+
+def path_hint(found: Sequence[Disagreement]) -> list[str]:
+    return [ANY_PATH_HINT] if found and all(each.only_paths for each in found) else []
 
 
 def _unclear(group: Group) -> bool:

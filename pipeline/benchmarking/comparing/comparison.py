@@ -1,7 +1,7 @@
 """Pairing two runs, and judging the pairs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import sqrt
 from typing import NamedTuple
@@ -41,6 +41,8 @@ class Disagreement(NamedTuple):
     instance: str
     a: str
     b: str
+    only_paths: bool
+    """Whether it is between legal paths of one length."""
 
 
 class Group(NamedTuple):
@@ -174,18 +176,9 @@ def disagreement(a: Sequence[CaseSample], b: Sequence[CaseSample]) -> Disagreeme
     answers = list(dict.fromkeys(answer for sample in (*a, *b) for answer in sample.answers))
     if len(answers) < 2 and not (answers and answers[0].status == Status.CRASHED):
         return None
-    return Disagreement(a[0].id, a[0].instance, _answers(a, answers), _answers(b, answers))
-
-
-def only_paths_differ(instances: Iterable[Sequence[CaseSample]]) -> bool:
-    """Whether there are disagreements, and all are between legal paths of one length."""
-    disputed = [samples for samples in instances if disagreement(samples, samples)]
-    return bool(disputed) and all(map(_solved_in_one_length, disputed))
-
-
-def _solved_in_one_length(samples: Sequence[CaseSample]) -> bool:
-    (status, _), *others = {(each.status, each.length) for one in samples for each in one.answers}
-    return status == Status.SOLVED and not others
+    only_paths = {answer[:2] for answer in answers} == {(Status.SOLVED, answers[0].length)}
+    said = _answers(a, answers), _answers(b, answers)
+    return Disagreement(a[0].id, a[0].instance, *said, only_paths)
 
 
 def _answers(samples: Sequence[CaseSample], known: list[Answer]) -> str:

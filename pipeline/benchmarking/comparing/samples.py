@@ -1,7 +1,7 @@
 """A run's attempts, gathered by instance and engine."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from statistics import geometric_mean
@@ -85,9 +85,6 @@ class MeasuredRun(NamedTuple):
     builds: dict[str, list[float]]
     """The CPU seconds that each table took in each round."""
     any_path: bool
-
-    def all_samples(self) -> Iterator[CaseSample]:
-        return (sample for some in self.samples.values() for sample in some)
 
 
 def load_run(store: Store, name: str | int, *, any_path: bool = False) -> MeasuredRun:

@@ -84,7 +84,7 @@ def _answers(comparison: Comparison) -> Section:
     if found := comparison.disagreements:
         rows = [
             {"id": _link(id, id, b), "instance": text, "A": _link(x, id, a), "B": _link(y, id, b)}
-            for id, text, x, y in found[:MOST_ROWS]
+            for id, text, x, y, _ in found[:MOST_ROWS]
         ]
         hint = "`pipeline show ID` lists every attempt at an instance."
         return Section("Answers that disagree", (), rows, [*_more(found), hint], "bad")

@@ -46,7 +46,7 @@ def test_the_ratio_is_the_geometric_mean_of_b_over_a(store):
 def test_another_answer_disagrees_however_fast_it_is(store, change, told):
     found = compared(store, each(CLOCKS, 1), [attempt(FIRST, **change), *each(REST)])
     assert found.verdict == "disagree"
-    assert [each[1:] for each in found.disagreements] == [(FIRST, "2 moves", told)]
+    assert [each[1:4] for each in found.disagreements] == [(FIRST, "2 moves", told)]
     assert list(objections(found, None)) == ["the runs disagree on 1 instance"]
 
 

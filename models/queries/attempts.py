@@ -1,9 +1,10 @@
 """Attempts, and the solutions that they found."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, literal_column, select
+from sqlalchemy import Connection, Row, func, literal_column, select
 
 from models.database.bulk import insert_columns, insert_rows, new_ids, select_among
 from models.errors import StoreError
@@ -58,27 +59,21 @@ def _store_solutions(
     connection: Connection, instance_ids: Sequence[int], paths: Sequence[str | bytes | None]
 ) -> list[int | None]:
     """The number of each path among its instance's. One that is stored is not stored again."""
-    known: dict[tuple[int, str | bytes], int] = {}
-    highest: dict[int, int] = {}
+    last = connection.scalar(select(func.max(solutions.c.instance_id))) or 0
+    older = [id for id in instance_ids if id <= last]  # A new batch has hardly any.
     query = "SELECT instance_id, number, moves, moves_zlib FROM solutions WHERE instance_id IN (?)"
-    for instance_id, number, plain, compressed in select_among(connection, query, instance_ids):
-        known[instance_id, compressed or plain] = number
-        highest[instance_id] = max(number, highest.get(instance_id, 0))
-
-    numbers: list[int | None] = []
-    plain_rows: list[tuple[int, int, str | bytes]] = []
-    compressed_rows: list[tuple[int, int, str | bytes]] = []
-    for instance_id, moves in zip(instance_ids, paths, strict=True):
-        number = None
-        if moves is not None and (number := known.get((instance_id, moves))) is None:
-            number = known[instance_id, moves] = highest.get(instance_id, 0) + 1
-            highest[instance_id] = number
-            rows = plain_rows if isinstance(moves, str) else compressed_rows
-            rows.append((instance_id, number, moves))
-        numbers.append(number)
-    insert_rows(connection, solutions, ("instance_id", "number", "moves"), plain_rows)
-    insert_rows(connection, solutions, ("instance_id", "number", "moves_zlib"), compressed_rows)
-    return numbers
+    rows = sorted(select_among(connection, query, older), key=itemgetter(1))
+    known = {(id, compressed or plain): number for id, number, plain, compressed in rows}
+    highest = {id: number for id, number, _, _ in rows}
+    keys, new = list(zip(instance_ids, paths, strict=True)), []
+    for key in keys:
+        id, moves = key
+        if moves is not None and key not in known:
+            number = known[key] = highest[id] = highest.get(id, 0) + 1
+            is_plain = isinstance(moves, str)
+            new.append((id, number, moves, None) if is_plain else (id, number, None, moves))
+    insert_rows(connection, solutions, solutions.c.keys(), new)
+    return list(map(known.get, keys))
 
 
 def earlier_results(connection: Connection, instance_ids: Sequence[int]) -> dict[int, Earlier]:
@@ -90,18 +85,6 @@ def earlier_results(connection: Connection, instance_ids: Sequence[int]) -> dict
         WHERE i.id IN (?)
     """
     return {row[0]: Earlier._make(row[1:]) for row in select_among(connection, query, instance_ids)}
-
-
-def settled_by_rules(
-    connection: Connection, instance_ids: Sequence[int]
-) -> dict[tuple[int, str | None], str]:
-    """By instance and plugin hash, the status of the latest attempt that settled it."""
-    query = """
-        SELECT instance_id, plugin_hash, status FROM attempts
-        WHERE instance_id IN (?) AND standing > 0 ORDER BY instance_id, id
-    """
-    rows = select_among(connection, query, instance_ids)
-    return {(id, rules): status for id, rules, status in rows if status in SETTLED}
 
 
 def attempts_of(connection: Connection, instance_id: int) -> Sequence[Row[Any]]:

@@ -45,7 +45,7 @@ class Batch(ABC):
         self.request, self.conditions = request, conditions
         self.store, self.executor = store, executor
         self.tally, self.backlog, self.interruption = Tally(), Backlog(), Interruption()
-        self._journal = Journal(store, conditions, self.record)
+        self.journal = Journal(store, conditions, self.record)
         self._planner = Planner(executor, lambda: self.pulse("Setting up"))
 
     @abstractmethod
@@ -69,8 +69,8 @@ class Batch(ABC):
         self.reader, self._bar = reader, bar
         self.store.backend.keep_waiting = self.interruption.can_wait
         try:
-            with self.interruption, self._journal, bar, closing(self._planner):
-                self.tally.run_id = self._journal.run_id
+            with self.interruption, self.journal, bar, closing(self._planner):
+                self.tally.run_id = self.journal.run_id
                 self._read_until_decided()
                 if not reader.is_done:
                     self._do_tasks()
@@ -79,12 +79,12 @@ class Batch(ABC):
         except (Interrupted, StoreBusy) as error:
             if not self.interruption.asked():
                 raise
-            if not self._journal.closed:
+            if not self.journal.closed:
                 raise CutShort(self._what_was_lost()) from error
             self.tally.interrupted = True
 
     def finish_reading(self) -> None:
-        self._journal.flush()
+        self.journal.flush()
         while not self.reader.is_done:
             self._read(POLL_SECONDS)
             self.pulse()
@@ -92,12 +92,12 @@ class Batch(ABC):
 
     def pulse(self, stage: str = "Reading") -> None:
         self.interruption.check()
-        self._journal.add()
+        self.journal.add()
         done = self.tally.searched if stage == self.stage else self.tally.sources
         self._bar.show(stage, done, None, self._detail())
 
     def _what_was_lost(self) -> str:
-        unsaved = self._journal.unsaved
+        unsaved = self.journal.unsaved
         loss = f"{counted(unsaved, 'result')} could not be saved" if unsaved else "Nothing is lost"
         again = "without --force" if self.request.force else "again"
         return (
@@ -108,7 +108,7 @@ class Batch(ABC):
     def _read(self, seconds: float) -> None:
         """Take in what the reader has sent, after waiting this long for it."""
         if parcel := self.reader.next_parcel(seconds, self.unchanged):
-            self._journal.flush()
+            self.journal.flush()
             self.take_in(parcel)
             self.tally.sources += len(parcel.sources) + len(parcel.unchanged)
             self.tally.files += len(parcel.paths)
@@ -144,7 +144,7 @@ class Batch(ABC):
         plan = self._planner.plan(self.backlog.goals)
         self.backlog.release()
         self.tally.setup = self.executor.prepare(plan, pulse)
-        self._journal.columns["setup_seconds"] = self.tally.setup.seconds
+        self.journal.columns["setup_seconds"] = self.tally.setup.seconds
 
     def _do_tasks(self) -> None:
         """Until every one is answered, or the next has a goal that was not planned for."""
@@ -154,8 +154,8 @@ class Batch(ABC):
         self._prepare()
         while True:
             for outcomes in self.outcomes():
-                self._journal.columns["workers"] = self.executor.workers
-                self._journal.add(outcomes)
+                self.journal.columns["workers"] = self.executor.workers
+                self.journal.add(outcomes)
                 tally.searched += len(outcomes)
                 total = backlog.total if backlog.total > 1 else None
                 self._bar.show(self.stage, tally.searched, total, self._detail())

@@ -7,7 +7,7 @@ from typing import Any
 
 from models.database import Connection
 from models.queries import source_rows
-from models.queries.attempts import Earlier, earlier_results, record_outcomes, settled_by_rules
+from models.queries.attempts import Earlier, earlier_results, record_outcomes
 from models.queries.instances import identify
 from models.records import SETTLED, Outcome, source_label
 from pipeline.inputs.plugin_hash import is_current
@@ -142,11 +142,9 @@ class Solving(Batch):
         failed = [o.instance_id for o in outcomes if o.plugin_hash and o.status not in SETTLED]
         if self.request.force or not failed:
             return outcomes
-        answers = self.store.read(settled_by_rules, failed)
-        return [
-            o._replace(status=answers.get((o.instance_id, o.plugin_hash), o.status))
-            for o in outcomes
-        ]
+        self.journal.flush()
+        statuses = {id: one.status for id, one in self.store.read(earlier_results, failed).items()}
+        return [o._replace(status=statuses.get(o.instance_id, o.status)) for o in outcomes]
 
     def _place_of(self, outcome: Outcome) -> str:
         labels = self.store.read(source_rows.labels_of, outcome.instance_id)

@@ -16,14 +16,15 @@ from models.errors import StoreError
 from models.filters import FIELDS, Filters
 from pipeline.errors import CommandError, CutShort
 from pipeline.inputs.plugins import load_rulebook
-from pipeline.output.progress_bar import Display
+from pipeline.output.progress_bar import ProgressBar
 from pipeline.run.launch import launch
 from pipeline.run.request import Request
 from pipeline.workers.program import take_standard_streams
 
 
-class _Relay(Display):
+class _Relay(ProgressBar):
     def __init__(self, answers: IO[bytes]) -> None:
+        super().__init__(shown=False)
         self._answers = answers
 
     def show(self, stage: str, done: int = 0, total: int | None = None, detail: str = "") -> None:
@@ -39,10 +40,10 @@ def main() -> None:
     gc.set_threshold(50_000)
     orders, answers = take_standard_streams()
     relay = _Relay(answers)
-    request, progress = pickle.load(orders)
+    request = pickle.load(orders)
     threading.Thread(target=_stop_when_told, args=[orders], daemon=True).start()
     try:
-        relay.send(_rows(request, relay if progress else Display()))
+        relay.send(_rows(request, relay))
     except (CommandError, StoreError, OSError) as error:
         relay.send(error)
 
@@ -52,7 +53,7 @@ def _stop_when_told(orders: IO[bytes]) -> None:
     signal.raise_signal(signal.SIGTERM)
 
 
-def _rows(request: Request, bar: Display) -> list[tuple[Any, ...]]:
+def _rows(request: Request, bar: ProgressBar) -> list[tuple[Any, ...]]:
     tally = launch(request._replace(keep_paths=True), load_rulebook(request.plugins), bar).tally
     # Not sooner: a batch starts to read before it loads these.
     from models.database import open_store

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from pipeline.errors import CommandError
-from pipeline.output.progress_bar import Display, ProgressBar
+from pipeline.output.progress_bar import ProgressBar
 from pipeline.run.request import Request
 from pipeline.workers.program import Program
 
@@ -31,8 +31,8 @@ def solve_in_child(request: Request, progress: bool) -> list[tuple[Any, ...]]:
     listener = threading.Thread(target=_log, args=[child.process.stderr, last_words], daemon=True)
     listener.start()
     try:
-        child.send(pickle.dumps((request, progress)))
-        with ProgressBar(anywhere=True) if progress else Display() as bar:
+        child.send(pickle.dumps(request))
+        with ProgressBar(shown=progress) as bar:
             while isinstance(message := child.receive(), tuple):
                 bar.show(*message)
     finally:

@@ -11,23 +11,10 @@ if TYPE_CHECKING:
 _SECONDS_A_FRAME = 0.1
 
 
-class Display:
-    """Where a long task says how far it has got. This one shows nothing."""
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        pass
-
-    def show(self, stage: str, done: int = 0, total: int | None = None, detail: str = "") -> None:
-        pass
-
-
-class ProgressBar(Display):
-    def __init__(self, *, anywhere: bool = False) -> None:
-        """With `anywhere` it draws in a pipe too, which is what a notebook's cell looks like."""
-        self._bar = _rich_bar(anywhere) if anywhere or sys.stderr.isatty() else None
+class ProgressBar:
+    def __init__(self, *, shown: bool | None = None) -> None:
+        """If told to, it draws in a pipe too, which is what a notebook's cell looks like."""
+        self._bar = _rich_bar() if (sys.stderr.isatty() if shown is None else shown) else None
         self._stage = ""
         self._drawn_at = 0.0
 
@@ -61,7 +48,7 @@ class ProgressBar(Display):
         self._stage, self._drawn_at = stage, monotonic()
 
 
-def _rich_bar(anywhere: bool) -> "Progress":
+def _rich_bar() -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
@@ -72,7 +59,9 @@ def _rich_bar(anywhere: bool) -> "Progress":
         "{task.fields[count]}",
         TimeElapsedColumn(),
         TimeRemainingColumn(),
-        console=Console(stderr=True, force_terminal=anywhere or None, force_jupyter=False),
+        console=Console(
+            stderr=True, force_terminal=None if sys.stderr.isatty() else True, force_jupyter=False
+        ),
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,

@@ -16,7 +16,7 @@ from models.queries.runs import Conditions
 from models.queries.source_rows import has_sources
 from models.records import Outcome
 from pipeline.errors import CutShort
-from pipeline.output.progress_bar import Display
+from pipeline.output.progress_bar import ProgressBar
 from pipeline.output.terminal import counted
 from pipeline.run.backlog import Backlog
 from pipeline.run.journal import Journal
@@ -64,7 +64,7 @@ class Batch(ABC):
         """The result of each file that need not be parsed again."""
         return [None] * len(listing)
 
-    def run(self, reader: Reading, bar: Display) -> None:
+    def run(self, reader: Reading, bar: ProgressBar) -> None:
         """The tally says how it went."""
         self.reader, self._bar = reader, bar
         self.store.backend.keep_waiting = self.interruption.can_wait

@@ -10,7 +10,7 @@ from pipeline.errors import CommandError, ExitCode
 from pipeline.inputs.files import Finder
 from pipeline.inputs.option_values import puzzle_name, puzzle_options
 from pipeline.inputs.plugins import Rulebook
-from pipeline.output.progress_bar import Display
+from pipeline.output.progress_bar import ProgressBar
 from pipeline.run.parcels import Assignment
 from pipeline.run.reading import Reading
 from pipeline.run.request import Request
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from pipeline.run.batch import Batch
 
 
-def launch(request: Request, rulebook: Rulebook, bar: Display) -> "Batch":
+def launch(request: Request, rulebook: Rulebook, bar: ProgressBar) -> "Batch":
     catalog = rulebook.catalog
     puzzle, options = (
         puzzle_name(request.puzzle, catalog),
@@ -76,7 +76,7 @@ def _begin_early(reader: Reading, request: Request, rulebook: Rulebook) -> None:
         reader.begin(may_skip=exists and request.reuses_files)
 
 
-def _run(request: Request, rulebook: Rulebook, reader: Reading, bar: Display) -> "Batch":
+def _run(request: Request, rulebook: Rulebook, reader: Reading, bar: ProgressBar) -> "Batch":
     from models.database import Access, open_store
     from pipeline.run.conditions import observe
     from pipeline.run.exploring import Exploring

@@ -33,7 +33,7 @@ SUMMARY_FIELDS = (
     *("p50_seconds", "p90_seconds", "p99_seconds", "max_seconds", "total_seconds"),
 )
 _SUMMARY_TABLES = {
-    "Sources": [count(field, field.replace("_", "-")) for field in SUMMARY_FIELDS[1:8]],
+    "Rows by status": [count(field, field.replace("_", "-")) for field in SUMMARY_FIELDS[1:8]],
     "Lengths": [count(field, field.removesuffix("_length")) for field in SUMMARY_FIELDS[8:11]],
     "Times of the settled": [time(field, field.split("_")[0]) for field in SUMMARY_FIELDS[11:]],
 }

@@ -24,6 +24,7 @@ from pipeline.results.empty_report import why_empty
 from pipeline.results.reporting import summary_sections
 
 _MOST_FAILURES = 200
+_COUNTING = "A row is a source, or one repeat in a benchmark. The charts count an instance once."
 _STYLE_SHEETS = ("base.css", "charts.css")
 
 
@@ -47,14 +48,14 @@ def of_comparison(comparison: Comparison) -> Page:
 
 
 def of_results(store: Store, filters: Filters) -> Page:
-    summary = summary_sections(store, filters) or [
-        Section("No results", notes=why_empty(store, filters))
-    ]
+    if not (summary := summary_sections(store, filters)):
+        summary = [Section("No results", notes=why_empty(store, filters))]
     with store.reading() as connection:
         rows = list_results(connection, filters, fields=MEASURED)
         charts = list(gallery.of_results(gather((row for row in rows if row.engine), "")))
+        lead = [summary[0]._replace(notes=summary[0].notes or [_COUNTING])]
         failures = list(_failures(connection, filters))
-        return Page(_title(connection, filters), summary[:1], charts, summary[1:] + failures)
+        return Page(_title(connection, filters), lead, charts, summary[1:] + failures)
 
 
 def self_contained(*pages: Page) -> str:

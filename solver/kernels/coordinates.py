@@ -13,6 +13,7 @@ from itertools import chain, combinations, count, groupby, product
 from typing import Any
 
 import cython
+from cython.cimports.solver.kernels.account import Account
 from cython.cimports.solver.kernels.native import index, word, words
 
 from solver.rules.tokens import ILLEGAL
@@ -28,6 +29,7 @@ class Coordinates:
     """By rule and then coordinate, for the sweep back from the goals."""
     goals = cython.declare(list, visibility="readonly")
     """For each goal pattern, the coordinates that fit it."""
+    account: Account
     numbers: dict[int, int]
     tokens: cython.int
     shared: cython.int
@@ -37,19 +39,22 @@ class Coordinates:
     radix_of: word[32]
     follows_its_like: cython.bint[32]
 
-    def __init__(self, rules: int, goals: int, tracks: Sequence[Any], shared: int) -> None:
+    def __init__(self, tokens: Any, budget: Any, tracks: Sequence[Any], shared: int) -> None:
         """From each token's `Track`. The moves of the first `shared` do not count."""
-        self.tokens, self.shared, self.rules = len(tracks), shared, rules
+        self.tokens, self.shared, self.rules = len(tracks), shared, tokens.rules
+        self.account = Account(budget)
+        self.account.states, self.account.depth = budget.states, budget.depth
         self.backs = [_backwards(track.steps, len(track.places)) for track in tracks]
         for at, track in enumerate(tracks):
             self.back_of[at], self.radix_of[at] = self.backs[at], len(track.places)
             self.follows_its_like[at] = at > 0 and track is tracks[at - 1]
-        roots = [list(map(self._key_of, _homes(tracks, goal))) for goal in range(goals)]
+        roots = [list(map(self._key_of, _homes(tracks, goal))) for goal in range(tokens.goals)]
         # In order, so that tokens that move alike get equal tables.
         keys = sorted(self._reaching({key for keys in roots for key in keys}))
         self.numbers, self.size = dict(zip(keys, count(1), strict=False)), len(keys) + 1
         self.goals = [list(map(self.numbers.get, keys)) for keys in roots]
         self._tabulate()
+        self.account = None
 
     def of(self, places: Iterable[int]) -> int:
         return self.numbers.get(self._key_of(places), 0)
@@ -60,6 +65,7 @@ class Coordinates:
         rule: cython.size_t
         for key in keys:
             self._undo(key, earlier)
+            self.account.spend(4 * self.rules + 16)
             for rule in range(self.rules):
                 if earlier[rule] and (parent := earlier[rule] // 2 - 1) not in known:
                     known.add(parent)
@@ -76,6 +82,7 @@ class Coordinates:
         rule: cython.size_t
         for key, number in self.numbers.items():
             self._undo(key, earlier)
+            self.account.spend(4 * self.rules + 16)
             for rule in range(self.rules):
                 if earlier[rule]:
                     parent: cython.size_t = self.numbers[earlier[rule] // 2 - 1]

@@ -10,7 +10,7 @@ from functools import cached_property
 from math import factorial, prod
 from typing import Any
 
-from solver.rules.rule import CHOICE, Row, Rule, possible_values
+from solver.rules.rule import Row, Rule, made_or_lost, possible_values
 
 MOST_VALUES = 4096
 MOST_WORDS = 128
@@ -69,7 +69,7 @@ class Packing:
         size = count_arrangements(counts.values())
         # A rank costs time, so it must shrink the space enough for an array, or save a word.
         pays = 4 * size <= 2**unranked and (size <= LARGEST_DENSE or unranked > KEY_BITS)
-        if pays and all(map(only_rearranges, rules)):
+        if pays and not any(map(made_or_lost, rules)):
             # The goal's order, so that all the starts that can reach it are packed alike.
             values = [row[cell] for row in (*goals, start) for cell in cells if row[cell] in counts]
             shared = {value: code for code, value in enumerate(dict.fromkeys(values))}
@@ -89,19 +89,9 @@ def lay_out(cell_bits: Sequence[int], first_word_bits: int = KEY_BITS) -> list[t
     return places
 
 
-def only_rearranges(rule: Rule) -> bool:
-    """Whether what it writes is what it overwrites, in another order."""
-    if rule.changes:
-        return False
-    known = {cell: (want,) for cell, want in rule.needs.items() if not isinstance(want, CHOICE)}
-    old = [known.get(cell, cell) for cell in (*rule.sets, *rule.copies)]
-    new = [(value,) for value in rule.sets.values()]
-    return Counter(old) == Counter(new + [known.get(cell, cell) for cell in rule.copies.values()])
-
-
 def have_inverses(rules: Sequence[Rule]) -> bool:
     """Whether each only permutes cells, and has a rule that permutes them back."""
-    if any(rule.sets for rule in rules) or not all(map(only_rearranges, rules)):
+    if any(rule.sets or made_or_lost(rule) for rule in rules):
         return False
     turns = {frozenset(way for way in rule.copies.items() if way[0] != way[1]) for rule in rules}
     return all(frozenset(way[::-1] for way in turn) in turns for turn in turns)

@@ -5,12 +5,12 @@ the keeper is left to place.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from math import comb, prod
 from typing import Any
 
-from solver.rules.rule import Pattern, Row, Rule, choices, possible_values, row_maker, spelt_out
+from solver.rules.rule import Pattern, Row, Rule, choices, made_or_lost, possible_values, row_maker
 
 _MOST_GOALS = 4096
 
@@ -21,7 +21,8 @@ Allowed = dict[int, list[Any]]
 def goal_states(start: Row, rules: Sequence[Rule], patterns: Sequence[Pattern]) -> list[Row] | None:
     """They include every goal that the start can reach. None if they might be many."""
     values = possible_values(len(start), rules, [start])
-    loose = {value for rule in rules for value in _made_or_lost(rule, values)}
+    changed = {each for rule in rules for each in made_or_lost(rule)}
+    loose = {v for each in changed for v in (each if isinstance(each, tuple) else values[each])}
     kept = {value: start.count(value) for held in values for value in held if value not in loose}
     found: dict[Row, None] = {}
     for pattern in patterns:
@@ -39,18 +40,6 @@ def goal_states(start: Row, rules: Sequence[Rule], patterns: Sequence[Pattern]) 
             cells = fixed | filling
             found[row_maker(start)([cells[cell] for cell in range(len(start))])] = None
     return list(found)
-
-
-def _made_or_lost(rule: Rule, values: Sequence[Collection[Any]]) -> Iterator[Any]:
-    known, sets, copies = spelt_out(rule)
-    # What is written or overwritten stands as `(value,)` where it is known, or else as its cell.
-    old: list[Any] = [(known[cell],) if cell in known else cell for cell in (*sets, *copies)]
-    new: list[Any] = [*((value,) for value in sets.values()), *copies.values()]
-    for each in (*old, *new):
-        if old.count(each) != new.count(each):
-            yield from each if isinstance(each, tuple) else values[each]
-    for (cell,) in rule.changes:
-        yield from values[cell]
 
 
 def _most_fillings(free: Allowed, left: Sequence[tuple[Any, int]], loose: set[Any]) -> int:

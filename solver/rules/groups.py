@@ -7,6 +7,7 @@ groups. If no rule moves two of the others, each table counts only its own moves
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations, product, starmap
 from math import comb, inf, prod
 from typing import Any, NamedTuple
@@ -66,6 +67,7 @@ class Grouping:
         self._rank = {at: rank for rank, at in enumerate(sorted(own, key=self._steps_of))}
         self._homing = {token: _homing_rules(self._tracks[token]) for token in own}
         self._own = sorted(own, key=lambda token: len(self._homing[token]))
+        self._plan_for = cache(self._chosen)
         self._closeness = {
             (a, b): len(one & other) / (len(one | other) or 1) * (a != b)
             for (a, one), (b, other) in product(self._homing.items(), repeat=2)
@@ -74,7 +76,7 @@ class Grouping:
     def plans(self) -> Iterator[Plan]:
         """Each is several times as big as the last. The author's stands in for one like it."""
         advised, last = self._advised(), 0.0
-        for chosen in map(self._chosen, _SIZES):
+        for chosen in map(self._plan_for, _SIZES):
             is_due = last and self._most_keys(advised) <= 4 * self._most_keys(chosen)
             for plan in (advised, chosen) if is_due else [chosen]:
                 if self._most_keys(plan) > 3 * last:

@@ -112,3 +112,12 @@ def spelt_out(rule: Rule) -> tuple[dict[int, Any], dict[int, Any], dict[int, int
     sets = {cell: new for cell, new in sets.items() if cell not in known or known[cell] != new}
     copies = {cell: at for cell, at in rule.copies.items() if at not in known and at != cell}
     return known, sets, copies
+
+
+def made_or_lost(rule: Rule) -> list[Any]:
+    """What it does not just rearrange: each as `(value,)` if that is known, or else as its cell."""
+    known, sets, copies = spelt_out(rule)
+    old: list[Any] = [(known[cell],) if cell in known else cell for cell in (*sets, *copies)]
+    new: list[Any] = [*((value,) for value in sets.values()), *copies.values()]
+    uneven = [each for each in (*old, *new) if old.count(each) != new.count(each)]
+    return uneven + [cell for (cell,) in rule.changes]

@@ -20,6 +20,9 @@ Effect = Mapping[int, tuple[int, Mapping[Any, Any]]]
 
 ILLEGAL = 255
 _MOST_GOALS = 256
+_MOST_MOVES, _MOST_STEPS = 2**19, 2**22
+"""Worked out one by one, and listed. Either takes about half a second."""
+_TOO_MANY = "it has too many rules"
 
 
 class NoTokens(Exception):
@@ -41,7 +44,9 @@ class Tokens:
         """For this start, and any other with the same tokens. Raises NoTokens."""
         if not 0 < len(goals) <= _MOST_GOALS:
             raise NoTokens(f"it needs 1 to {_MOST_GOALS} goals or goal patterns")
-        self.rules, self.goals = len(rules), len(goals)
+        if 32 * len(rules) > _MOST_MOVES:
+            raise NoTokens(_TOO_MANY)
+        self.rules, self.goals, self._work = len(rules), len(goals), 0
         self._needs = [rule.needs for rule in rules] + list(goals)
         self._effects = [*map(_effect, rules), *[{}] * len(goals)]
         self._concerning: list[list[int]] = [[] for _ in start]
@@ -52,6 +57,8 @@ class Tokens:
         self._route_of: dict[Place, frozenset[Place]] = {}
         counts = Counter(self._routes(start))
         routes = sorted(counts, key=lambda route: (counts[route], repr(route)))
+        if sum(map(len, routes)) * len(self._needs) > _MOST_STEPS:
+            raise NoTokens(_TOO_MANY)
         self.tracks = self._tracks(routes, [counts[route] for route in routes])
         self.track_of = [at for at, route in enumerate(routes) for _ in range(counts[route])]
         """For each token."""
@@ -101,6 +108,9 @@ class Tokens:
                 moves = self._moves[place] = {rule: self._after(place, rule) for rule in rules}
                 found += (new := set(filter(None, moves.values())) - known)
                 known |= new
+                self._work += len(moves) * len(place)
+                if self._work > _MOST_MOVES:
+                    raise NoTokens(_TOO_MANY)
                 if len(found) > most:
                     return frozenset()
             route = frozenset(known).union(*{self._route_of.get(place, ()) for place in found})

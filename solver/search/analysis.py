@@ -37,11 +37,15 @@ class Analysis:
     ) -> None:
         """Without `patterns`, the goals are just these states. The advice is groups of values."""
         self._size, self.rules, self._goals, self._advice = size, rules, goals, advice
-        self.patterns = patterns or [dict(enumerate(map(exactly, goal))) for goal in goals]
+        self._patterns = patterns
         self._tables: deque[GrowingTables] = deque(maxlen=_KEPT)
         self._uses_cache, self.tables_won = True, False
         """Whether `guided` was the first to answer the last hard instance."""
         self.from_both_ends = lru_cache(maxsize=1)(self._from_both_ends)
+
+    @cached_property
+    def patterns(self) -> Sequence[Pattern]:
+        return self._patterns or [dict(enumerate(map(exactly, goal))) for goal in self._goals]
 
     def start_afresh(self) -> None:
         """For a benchmark: the next search owes nothing to earlier ones, or to the cache."""

@@ -8,11 +8,9 @@ instance or for a batch, and a table in the cache is reached soon.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
 from itertools import islice
-from math import inf
 from typing import Any
 
 from solver import kernels
@@ -20,7 +18,7 @@ from solver.limits import format_bytes
 from solver.rules.groups import Group, Grouping, Plan
 from solver.rules.rule import Row
 from solver.rules.sequences import automaton
-from solver.search.budget import Budget
+from solver.search.budget import BYTES_A_DICT_ENTRY, Budget
 from solver.search.distance_tables import Recipe, is_cached, obtain
 
 _MOST_BYTES = 2**32
@@ -31,13 +29,10 @@ _BYTES_LOADED_A_STATE = 50
 
 
 class GroupTable:
-    def __init__(self, grouping: Grouping, own: Group, room: float) -> None:
-        """Raises OverflowError if even its halves would be too big."""
+    def __init__(self, grouping: Grouping, own: Group, budget: Budget) -> None:
         tokens, shared, self._tokens = grouping.tokens, len(grouping.shared), grouping.halves(own)
-        if max(map(grouping.arrangements, self._tokens)) * (16 * tokens.rules + 200) > room:
-            raise OverflowError
         rows, columns = ([tokens.tracks[tokens.track_of[t]] for t in half] for half in self._tokens)
-        coordinates = partial(kernels.module("coordinates").Coordinates, tokens.rules, tokens.goals)
+        coordinates = partial(kernels.module("coordinates").Coordinates, tokens, budget)
         self.halves = coordinates(rows, shared), coordinates(columns, 0)
         tracks = [[(t.steps, t.homes, half.index(t)) for t in half] for half in (rows, columns)]
         facts = repr([shared, grouping.can_add, tracks])
@@ -45,7 +40,7 @@ class GroupTable:
         size = self.halves[0].size * self.halves[1].size
         fill = partial(kernels.module("groups").fill, *self.halves, grouping.can_add)
         self.recipe = Recipe(key, size, size, fill)
-        self.size = size + sum(8 * half.size * tokens.rules for half in self.halves)
+        self.size = size + sum(_half_size(tokens.rules, half.size) for half in self.halves)
         self.distances: Any = None
 
     def coordinates(self, places: Sequence[int]) -> tuple[int, int]:
@@ -53,14 +48,17 @@ class GroupTable:
         return self.halves[0].of(rows), self.halves[1].of(columns)
 
 
+def _half_size(rules: int, coordinates: Any) -> Any:
+    return coordinates * (8 * rules + BYTES_A_DICT_ENTRY)
+
+
 class Level:
     """The tables of one plan."""
 
-    def __init__(self, grouping: Grouping, plan: Plan, room: float, uses_cache: bool) -> None:
+    def __init__(self, grouping: Grouping, plan: Plan, budget: Budget, uses_cache: bool) -> None:
         self._tokens, self._plan, self._views = grouping.tokens, plan, grouping.views(plan)
         self._uses_cache = uses_cache
-        share = room / len(plan.groups)
-        self._tables = [GroupTable(grouping, group, share) for group in plan.groups]
+        self._tables = [GroupTable(grouping, group, budget) for group in plan.groups]
         self.size = sum(table.size for table in self._tables)
         alike: dict[bytes, Any] = {}  # Sharing them keeps more of them in the processor's cache.
         for half in (half for table in self._tables for half in table.halves):
@@ -125,10 +123,10 @@ class GrowingTables:
 
     def _first_level(self, budget: Budget) -> tuple[int, Level]:
         """The one that earlier searches have reached, if it suits this one's memory."""
-        step = self._reached
-        if not (step and (level := self._levels.get(step)) and level.size <= budget.room() // 2):
-            step, level = 0, self._level(0, inf)
-            assert level, "the smallest tables always fit"
+        step, level = self._reached, self._levels.get(self._reached)
+        if not level or (step and level.size > budget.room() // 2):
+            step, level = 0, Level(self._grouping, next(self._grouping.plans()), budget, False)
+            self._levels[0] = level
         budget.claim(level.size)
         level.prepare(budget)
         return step, level
@@ -136,19 +134,17 @@ class GrowingTables:
     def _worth(self, step: int, last: Level, rounds: Any, budget: Budget) -> Any:
         """That step's level, if the time has come for it."""
         work, room = self._searched + rounds.forecast, min(budget.room() // 2, _MOST_BYTES)
-        level = self._level(step, room) if work > last.size / _BYTES_FILLED_A_STATE else None
+        if step not in self._levels and work > last.size / _BYTES_FILLED_A_STATE:
+            for plan in islice(self._grouping.plans(), step, step + 1):
+                halves = (half for group in plan.groups for half in self._grouping.halves(group))
+                coordinates = sum(map(self._grouping.arrangements, halves))
+                if _half_size(self.tokens.rules, coordinates) < room / 4:
+                    self._levels[step] = Level(self._grouping, plan, budget, self._uses_cache)
+        level = self._levels.get(step)
         return level if level and level.cost() < work and level.size < room else None
-
-    def _level(self, step: int, room: float) -> Level | None:
-        if step not in self._levels:
-            with suppress(OverflowError, StopIteration):
-                plan = next(islice(self._grouping.plans(), step, None))
-                self._levels[step] = Level(self._grouping, plan, room, self._uses_cache)
-        return self._levels.get(step)
 
     def _description(self, level: Level) -> str:
         count = len(self._grouping.symmetries)
-        symmetries = f", {count} symmetries" if count > 1 else ""
-        needless = self._sequences.count(0) / len(self._sequences)
-        pruning = f"; about {needless:.0%} of moves needless after others" if needless else ""
-        return f"{len(self.tokens.track_of)} tokens{symmetries}; {level}{pruning}"
+        found = [f"{len(self.tokens.track_of)} tokens", f"{count} symmetries" * (count > 1)]
+        found += ["needless sequences of moves" * (0 in self._sequences), str(level)]
+        return "; ".join(filter(None, found))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import nullcontext, suppress
-from itertools import accumulate, product
+from itertools import accumulate, permutations, product
 from math import inf
 from random import Random
 
@@ -113,7 +113,8 @@ def test_no_table_says_more_than_the_distance(eager):
         tables = puzzle.rule_analysis(puzzle.start()).tables(puzzle.start())
         states = list(first_paths(puzzle))
         lengths = {s: solve(puzzle, "bfs", start=s).length for s in states[:: len(states) // 8 + 1]}
-        for level in filter(None, (tables._level(step, inf) for step in range(4))):
+        for plan in tables._grouping.plans():
+            level = groups.Level(tables._grouping, plan, Budget(Limits()), False)
             level.prepare(Budget(Limits()))
             for state, length in lengths.items():
                 least = level.estimator(state, automaton(tables.tokens)).least
@@ -152,7 +153,7 @@ def test_a_cube_is_twenty_pieces_whether_its_stickers_are_numbered_or_coloured(c
     cube = Cube(["F2", "R", "U2", "D'", "L", "R'", "B'", "L", "F"])
     start, goal = (tuple(map(colour, state)) for state in (cube.start(), *cube.goals()))
     result = solve(WithGoals(start, cube.rules(), [goal]), "heuristic")
-    assert result.derived.startswith("20 tokens, 48 symmetries")
+    assert result.derived.startswith("20 tokens; 48 symmetries")
     assert result.moves == solve(cube, "bidirectional").moves
 
 
@@ -251,6 +252,15 @@ def test_rules_that_lose_a_token_get_no_tables(rule, cause):
     puzzle = WithGoals("ba", [rule], ["aa"])
     assert cause in objection(Engine.HEURISTIC, puzzle)
     assert solve(puzzle, "heuristic").moves == [rule.move]
+
+
+@needs_kernels
+def test_rules_too_many_to_analyse_soon_get_no_tables():
+    rules = [
+        Rule(f"{a}to{b}", {a: "o"}, copies={a: b, b: a}) for a, b in permutations(range(150), 2)
+    ]
+    puzzle = WithGoals("o" + "." * 149, rules, ["." * 149 + "o"])
+    assert objection(Engine.HEURISTIC, puzzle).endswith("it has too many rules")
 
 
 @needs_kernels

@@ -15,15 +15,13 @@ from solver import CellPuzzle, Puzzle, Rule, solve
 from solver.puzzle import AnyPuzzle, Moves
 
 Row = tuple[Any, ...]
-Pair = tuple[str, Callable[[], CellPuzzle[Row]], AnyPuzzle]
-"""The work, what makes it as rules, and the same as a plain `Puzzle`."""
+Pair = tuple[str, Callable[[], CellPuzzle[Row]], Callable[[], AnyPuzzle]]
+"""The work, what makes it as rules, and what makes it as a plain `Puzzle`."""
 
 
-def plain(first: Row, moves_from: Moves, is_won: Callable[[Row], bool], **more: Any) -> AnyPuzzle:
+def plain(first: Row, moves_from: Moves, is_won: Callable[[Row], bool], **more: Any) -> Any:
     members = {"start": lambda: first, "moves": moves_from, "is_goal": is_won, **more}
-    kind = type("Plain", (Puzzle,), {name: staticmethod(each) for name, each in members.items()})
-    puzzle: AnyPuzzle = kind()
-    return puzzle
+    return type("Plain", (Puzzle,), {name: staticmethod(each) for name, each in members.items()})
 
 
 def cells(first: Row, every: Callable[[], Any], patterns: Sequence[Any]) -> CellPuzzle[Row]:
@@ -61,7 +59,7 @@ def ball_sort(colours: int = 12, seed: int = 1) -> Pair:
 
 
 def lights_out() -> Pair:
-    puzzle = LightsOut((1, 0, 2, 2, 0, 1, 1, 2, 2, 0, 0, 1), 4, 3)
+    puzzle = LightsOut((0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 2, 2), 4, 3)  # One of the hardest.
     crosses = [(rule.move, cross) for rule in puzzle.rules() for cross in rule.changes]
 
     def moves(lights: Row) -> Iterator[tuple[str, Row]]:
@@ -93,7 +91,7 @@ def burnt_pancakes() -> Pair:
     return "7 burnt pancakes", ours, plain(stack, moves, goal.__eq__)
 
 
-def jugs(sizes: Row = (191, 199, 211, 223), amount: int = 100) -> Pair:
+def jugs(sizes: Row = (200, 201, 202, 203), amount: int = 40) -> Pair:
     def pour(size: int, source: int, target: int) -> Row:
         moved = min(source, size - target)
         return source - moved, target + moved
@@ -118,36 +116,36 @@ def jugs(sizes: Row = (191, 199, 211, 223), amount: int = 100) -> Pair:
 
 
 def never_repeating() -> Pair:
-    """The whole state is the argument, and each move leads to a value that is new."""
+    """Pancakes, with the whole stack as each function's argument."""
+    stack, goal, counts = tuple(range(9)), (0, 2, 4, 6, 8, 1, 3, 5, 7), range(2, 10)
 
-    def step(factor: int, number: int) -> Row:
-        return ((number * factor + 1) % 1_000_003,)
+    def flip(count: int, *stack: int) -> Row:
+        return stack[count - 1 :: -1] + stack[count:]
 
     def rules() -> list[Rule]:
-        return [Rule(f"by{n}", changes={(0,): partial(step, n)}) for n in (2, 3, 5)]
+        return [Rule(f"flip{count}", changes={stack: partial(flip, count)}) for count in counts]
 
-    def moves(state: Row) -> list[tuple[str, Row]]:
-        return [(f"by{n}", step(n, *state)) for n in (2, 3, 5)]
+    def moves(stack: Row) -> list[tuple[str, Row]]:
+        return [(f"flip{count}", flip(count, *stack)) for count in counts]
 
-    ours = partial(cells, (1,), rules, [{0: 0}])
-    return "A function whose arguments never repeat", ours, plain((1,), moves, (0,).__eq__)
+    ours = partial(cells, stack, rules, [dict(enumerate(goal))])
+    return "A function whose arguments never repeat", ours, plain(stack, moves, goal.__eq__)
 
 
 def functions(bench: Bench) -> Iterator[Figure]:
     for make in ball_sort, lights_out, burnt_pancakes, jugs, never_repeating:
-        work, as_rules, as_plain = make()
+        work, *rivals = make()
         lengths: set[int | None] = set()
-        rivals = partial(_cost, as_rules, lengths), partial(_cost, [as_plain].pop, lengths)
-        ours, theirs = best_of(bench.rounds, *rivals)
+        ours, theirs = best_of(bench.rounds, *(partial(_cost, each, lengths) for each in rivals))
         require_equal(len(lengths), 1)
         most = 1.5 if make is never_repeating else 1 / 10
         yield Figure(work, "a plain `Puzzle`, CPU time", ours.seconds, theirs.seconds, most)
 
 
-def _cost(make: Callable[[], AnyPuzzle], lengths: set[int | None]) -> Cost:
+def _cost(make: Any, lengths: set[int | None]) -> Cost:
     started = process_time()
     result = solve(make())
-    require_equal(result.status.settled, True)
+    require_equal(result.status, "solved")
     lengths.add(result.length)
     return Cost(process_time() - started)
 

@@ -22,6 +22,7 @@ from solver import (
     Status,
     explore,
     kernels,
+    solutions,
     solve,
 )
 from solver.rules import tabulating
@@ -139,8 +140,8 @@ def test_every_engine_finds_the_first_shortest_path(seed):
             for engine in Engine:
                 assert path_of(solve(puzzle, engine, Limits(memory=2**24), start=state)) == path
         with uncompiled():
-            expected = summary(explore(puzzle))
-        assert summary(explore(puzzle)) == expected
+            expected = summary(explore(puzzle)), list(solutions(puzzle))
+        assert (summary(explore(puzzle)), list(solutions(puzzle))) == expected
 
 
 def mix(seed, modulus, *old):

@@ -63,10 +63,13 @@ def _length(result: Result, budget: Budget) -> int | None:
 
 def _listed(puzzle: AnyPuzzle, length: int, searched: int, budget: Budget) -> Corridor | None:
     """By a compiled sweep from the start, unless that meets far more states than the search did."""
-    if not (kernel := exact_kernel(puzzle)):
-        return None
-    space = kernels.module("directed").Directed(kernel, budget)
-    if not space.sweep_there_and_back(length, FEW_STATES + _COMPILED_SPEED * searched):
+
+    def sweep(kernel: Any, budget: Budget) -> Any:
+        space = kernels.module("directed").Directed(kernel, budget)
+        most = FEW_STATES + _COMPILED_SPEED * searched
+        return space if space.sweep_there_and_back(length, most) else None
+
+    if not ((kernel := exact_kernel(puzzle)) and (space := kernel.run(sweep, budget))):
         return None
     alive = takewhile(lambda each: each[1] is not None, space.farthest_first())
     distances = {state: left for packed, left in alive for state in kernel.positions(packed)}

@@ -48,13 +48,13 @@ SLOWDOWN = """
 _at_full_speed, _debt = search, 0.0
 
 
-def search(*arguments):
+def search(*arguments, **keywords):
     global _debt
-    result = _at_full_speed(*arguments)
+    result = _at_full_speed(*arguments, **keywords)
     _debt += 0.2 * result.cpu_seconds
     if _debt > 100e-6:
-        until, _debt = thread_time() + _debt, 0.0
-        while thread_time() < until:
+        until, _debt = cpu_time() + _debt, 0.0
+        while cpu_time() < until:
             pass
     return result
 """
@@ -95,7 +95,7 @@ def copy_of_the_code(root: Path, edit: str) -> Revision:
     original = running_code(compiled=True).root
     for package in ("models", "pipeline", "solver"):
         shutil.copytree(original / package, root / package)
-    with (root / "solver" / "search" / "solving.py").open("a") as source:
+    with (root / "solver" / "search" / "searching.py").open("a") as source:
         source.write(edit)
     return Revision(root.name, root, hash_of(root))
 

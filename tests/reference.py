@@ -1,6 +1,7 @@
 """Writes docs/commands.md from the commands' own help. `make docs` runs it."""
 
 import inspect
+from collections import Counter
 
 import typer
 
@@ -43,16 +44,37 @@ def commands():
 
 
 def reference():
+    every = commands()
+    shared = shared_options(every.values())
     lines = [OPENING, *(f"| {code:d} | {EXIT_CODES[code]} |" for code in ExitCode)]
-    for name, command in commands().items():
-        usage = " ".join(["pipeline", name, *arguments(command)])
-        lines += ["", f"## {name}", "", f"`{usage}`", "", inspect.cleandoc(command.help)]
-        lines += ["", "| | Meaning | Default |", "|---|---|---|", *map(row, terms(command))]
+    lines += ["", "## Shared options", *table(shared)]
+    for name, command in every.items():
+        lines += section(name, command, shared)
     return "\n".join(lines) + "\n"
 
 
+def shared_options(commands):
+    """Those that several commands have alike. Of two with one name, the commoner."""
+    counts = Counter(term for command in commands for term in terms(command))
+    commonest = {term.label: term for term in sorted(counts, key=counts.get)}
+    return sorted(t for t in commonest.values() if counts[t] > 1 and t.label.startswith("--"))
+
+
+def section(name, command, shared):
+    usage = " ".join(["pipeline", name, *arguments(command)])
+    own = [term for term in terms(command) if term not in shared]
+    names = [f"`{term.label.split()[0].rstrip(',')}`" for term in shared if term in terms(command)]
+    synopsis = f"`{usage}` takes the [shared](#shared-options) {', '.join(names)}."
+    return ["", f"## {name}", "", synopsis, "", inspect.cleandoc(command.help), *table(own)]
+
+
+def table(rows):
+    return ["", "| | Meaning |", "|---|---|", *map(row, rows)] if rows else []
+
+
 def row(term):
-    cells = [f"`{term.label}`", term.meaning, f"`{term.default}`" if term.default else ""]
+    default = f" Default: `{term.default}`." if term.default else ""
+    cells = [f"`{term.label}`", term.meaning + default]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

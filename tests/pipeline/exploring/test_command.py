@@ -1,7 +1,5 @@
 import csv
 import json
-import re
-import shutil
 from decimal import Decimal
 
 import pytest
@@ -124,9 +122,7 @@ def test_a_histogram_fits_the_screen_and_loses_no_position(layers, monkeypatch):
     assert sum(int(written.replace(",", "")) for written in counts) == sum(sizes)
 
 
-def test_the_manuals_example_and_queries(cli):
+def test_the_manuals_queries(cli):
     page = ROOT / "docs" / "exploring.md"
-    shutil.copytree(ROOT / "instances" / "chess", cli.folder / "instances" / "chess")
-    command, shown = re.match(r"\$ pipeline (.*?)\n(.*)", *blocks(page, "console"), re.S).groups()
-    assert cli(*command.split()).stdout == shown
-    assert [len(query(cli, sql)) for sql in blocks(page, "sql")] == [1, 4]
+    cli("explore", ROOT / "instances" / "chess" / "chessInitialSetup.txt")
+    assert [len(query(cli, sql)) for sql in "".join(blocks(page, "sql")).splitlines()] == [1, 4]

@@ -24,11 +24,10 @@ def serve(
     from pipeline.inputs.plugins import load_rulebook
     from pipeline.web.dealing import game_site
     from pipeline.web.server import run
-    from pipeline.web.site import Archive
     from solver.reading import Context
 
     rulebook = load_rulebook(plugins)
     limits = search_limits(timeout, memory, SEARCHES_AT_ONCE)
     site = game_site(None, rulebook, Context(rulebook.catalog, "chess"), limits)
     with open_store(db) as store:
-        run(replace(site, archive=Archive(store, rulebook)), port, browser=not no_browser)
+        run(replace(site, store=store), port, browser=not no_browser)

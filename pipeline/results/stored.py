@@ -43,18 +43,26 @@ class StoredInstance:
         return self.rulebook.parse_stored(self.line)
 
     @property
+    def name(self) -> str:
+        return self.line.partition(" ")[0]
+
+    @property
+    def is_plugin(self) -> bool:
+        return self.name in self.rulebook.plugin_hashes
+
+    @property
     def solved(self) -> bool:
         return self.result is not None and self.result.status == Status.SOLVED
 
     def is_outdated(self, work: Any) -> bool:
         """Whether this attempt or exploration followed another version of a loaded puzzle."""
-        name, (catalog, hashes, _) = self.line.partition(" ")[0], self.rulebook
+        name, (catalog, hashes, _) = self.name, self.rulebook
         return bool(work) and name in catalog and not is_current(hashes, name, work.plugin_hash)
 
     def warn_if_outdated(self, work: Any, command: str = "solve") -> None:
         if self.is_outdated(work):
             say(
-                f"warning: another version of the plugin {self.line.partition(' ')[0]} gave what "
+                f"warning: another version of the plugin {self.name} gave what "
                 f"is stored, so it may no longer hold; `pipeline {command}` searches again"
             )
 
@@ -83,10 +91,13 @@ class StoredInstance:
             try:
                 yield
             except IllegalMove as fault:
-                solution = f"the stored solution of instance {self.id}"
-                raise CommandError(
-                    f"the plugin {self.puzzle.name} has changed, and {solution} is for another "
-                    f"version than the one loaded ({fault}); {REMEDY}"
-                    if self.is_outdated(self.result)
-                    else f"{solution} fails replay ({fault}); solve it with --force"
-                ) from fault
+                raise self.unplayable(fault) from fault
+
+    def unplayable(self, fault: Exception) -> CommandError:
+        solution = f"the stored solution of instance {self.id}"
+        return CommandError(
+            f"the plugin {self.name} has changed, and {solution} is for another "
+            f"version than the one loaded ({fault}); {REMEDY}"
+            if self.is_outdated(self.result)
+            else f"{solution} fails replay ({fault}); solve it with --force"
+        )

@@ -23,7 +23,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.state.searches = anyio.Semaphore(SEARCHES_AT_ONCE)
     app.state.navigation = {deck.title: f"/{deck.puzzle}" for deck in site.decks}
-    if site.archive:
+    if site.store:
         _add_store_pages(app)
     else:
         app.add_api_route("/", game.page)

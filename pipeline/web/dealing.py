@@ -55,7 +55,7 @@ def game_site(finder: Finder | None, rulebook: Rulebook, context: Context, limit
 
 def with_hopeless_marked(deck: Deck, referee: Referee, seconds: float) -> Deck:
     """A board that takes too long to settle is left for the page, which searches it when opened."""
-    results = referee.survey(questions.answer, deck.cards, seconds)
+    results = referee.survey(questions.answer, [card.instance for card in deck.cards], seconds)
     lost = {line for line, result in results.items() if result.status is Status.UNSOLVABLE}
     return Deck(deck.puzzle, [card._replace(hopeless=card.instance in lost) for card in deck.cards])
 

@@ -1,7 +1,5 @@
 """What `explore` found, as a part of an instance's page."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from decimal import Decimal
 from http import HTTPStatus
 from io import StringIO
@@ -10,13 +8,10 @@ from typing import Any, Literal
 from fastapi import APIRouter, HTTPException, Response
 
 from models.queries.explorations import StoredExploration, find_explorations
-from models.records import Space
-from pipeline.errors import CommandError
-from pipeline.inputs.plugin_faults import plugin_faults
-from pipeline.inputs.plugins import Rulebook
 from pipeline.output.tabular import Format, write_rows
-from pipeline.web.site import Id, ThisArchive
-from solver.scenes import Picture, scene_of
+from pipeline.web import questions
+from pipeline.web.referee import Referee
+from pipeline.web.site import Id, ThisStore
 from solver.search.exploring import Origin
 
 router = APIRouter()
@@ -27,11 +22,11 @@ _MOST_DRAWN = 12
 @router.get("/instances/{id}/layers.csv")
 def layers(
     id: Id,
-    archive: ThisArchive,
+    store: ThisStore,
     origin: Origin = Origin.GOAL,
     format: Literal["csv", "excel"] = "csv",
 ) -> Response:
-    with archive.store.reading() as connection:
+    with store.reading() as connection:
         found = next(find_explorations(connection, [id], origin), None)
     if not (found and found.outcome.space):
         cause = f"instance {id} has no finished exploration from the {origin}"
@@ -41,13 +36,13 @@ def layers(
     return Response(text.getvalue(), media_type="text/csv")
 
 
-def shown(stored: StoredExploration, rulebook: Rulebook) -> dict[str, Any]:
+def shown(stored: StoredExploration, referee: Referee) -> dict[str, Any]:
     """What instance-space.html needs of one exploration."""
-    from pipeline.benchmarking.charts.figures import (
-        layers_chart,  # Only these pages wait for Matplotlib.
-    )
+    # Only these pages wait for Matplotlib.
+    from pipeline.benchmarking.charts.figures import layers_chart
 
     space, origin = stored.outcome.space, stored.question.origin
+    drawn = space.farthest_instances[:_MOST_DRAWN] if space else []
     return {
         "run": stored.run_id,
         "origin": origin,
@@ -55,14 +50,5 @@ def shown(stored: StoredExploration, rulebook: Rulebook) -> dict[str, Any]:
         "space": space,
         "digits": Decimal,  # `str` refuses a very long int.
         "chart": layers_chart(space.layers, origin) if space and space.layers else None,
-        "drawings": list(_drawings(space, rulebook)) if space else [],
+        "diagrams": referee.survey(questions.diagram, drawn),
     }
-
-
-def _drawings(space: Space, rulebook: Rulebook) -> Iterator[Picture]:
-    """The first of the farthest positions. Those that today's rules cannot draw stay as text."""
-    with suppress(CommandError):
-        for line in space.farthest_instances[:_MOST_DRAWN]:
-            puzzle = rulebook.parse_stored(line)
-            with plugin_faults(type(puzzle)):
-                yield scene_of(puzzle).picture(puzzle.start())

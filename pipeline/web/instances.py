@@ -3,14 +3,17 @@
 Each route takes `run`, to show that run's attempt in place of the instance's result.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from http import HTTPStatus
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
+from sys import intern
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
+from models.database import Store
 from models.filters import LARGEST_NUMBER
 from models.queries.attempts import attempts_of, result_of
 from models.queries.explorations import find_explorations
@@ -18,16 +21,14 @@ from models.queries.instances import find_instance
 from models.queries.source_rows import labels_of
 from pipeline.errors import CommandError
 from pipeline.output.filenames import SOLUTION_FILE
-from pipeline.output.terminal import printable
 from pipeline.results.showing import ATTEMPT_COLUMNS
 from pipeline.results.stored import REMEDY, StoredInstance
-from pipeline.web import explorations
+from pipeline.web import explorations, questions
 from pipeline.web.pages import as_json, render
-from pipeline.web.site import Archive, Id, ThisArchive
-from pipeline.web.steps import Steps
+from pipeline.web.referee import Refusal
+from pipeline.web.site import Id, Site, ThisSite, ThisStore
 from solver import Style
 from solver.limits import MAX_MOVES
-from solver.scenes import scene_of
 
 router = APIRouter(prefix="/instances/{id}")
 
@@ -38,11 +39,12 @@ _OUTDATED = f"The plugin has changed. Another version of the plugin gave this re
 
 def _stored(
     id: Id,
-    archive: ThisArchive,
+    store: ThisStore,
+    site: ThisSite,
     run: Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)] = None,
 ) -> StoredInstance:
     try:
-        return StoredInstance.load(archive.store, archive.rulebook, id, run)
+        return StoredInstance.load(store, site.referee.rulebook, id, run)
     except CommandError as error:
         raise HTTPException(HTTPStatus.NOT_FOUND, str(error)) from error
 
@@ -51,14 +53,15 @@ _ThisInstance = Annotated[StoredInstance, Depends(_stored)]
 
 
 @router.get("")
-def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Response:
-    with archive.store.reading() as connection:
+def page(request: Request, instance: _ThisInstance, store: ThisStore, site: ThisSite) -> Response:
+    with store.reading() as connection:
         sources, attempts = labels_of(connection, instance.id), attempts_of(connection, instance.id)
         row, overall = find_instance(connection, instance.id), result_of(connection, instance.id)
         explored = list(find_explorations(connection, [instance.id]))
-    puzzle = problem = None
+    problem = None
     try:
-        puzzle = instance.puzzle
+        if not instance.is_plugin:  # A plugin's faults show as its steps are drawn.
+            instance.rulebook.parse_stored(instance.line)
     except CommandError as error:
         problem = str(error)
     return render(
@@ -69,11 +72,11 @@ def page(request: Request, instance: _ThisInstance, archive: ThisArchive) -> Res
         sources=sources,
         origin=row and row.origin,
         attempts=attempts,
-        explorations=[explorations.shown(stored, archive.rulebook) for stored in explored],
+        explorations=[explorations.shown(stored, site.referee) for stored in explored],
         problem=problem,
         attempt_columns=ATTEMPT_COLUMNS,
         outdated=_OUTDATED if instance.is_outdated(instance.result) else None,
-        replay=None if puzzle is None else _replay_settings(instance),
+        replay=None if problem else _replay_settings(instance),
     )
 
 
@@ -89,34 +92,35 @@ def _replay_settings(instance: StoredInstance) -> dict[str, Any]:
 
 @router.get("/steps")
 def steps(
-    instance: _ThisInstance,
-    archive: ThisArchive,
-    start: Annotated[int, Query(ge=0, le=MAX_MOVES)] = 0,
+    instance: _ThisInstance, site: ThisSite, start: Annotated[int, Query(ge=0, le=MAX_MOVES)] = 0
 ) -> Response:
-    puzzle = instance.puzzle
-    with instance.replaying():
-        # A move's gesture depends on the state before it.
-        found = _steps_of(archive, instance).read(max(0, start - 1), PAGE_STEPS + bool(start))
-        scene = scene_of(puzzle)
-        return as_json(
-            [
-                {"move": move, "state": printable(puzzle.format_state(state))}
-                | scene.frame(before, move, state)
-                for (_, before), (move, state) in pairwise(found if start else found[:1] + found)
-            ]
-        )
+    return as_json(_replayed(site, instance, questions.steps, start, PAGE_STEPS))
+
+
+def _replayed(
+    site: Site, instance: StoredInstance, question: Callable[..., Any], *more: object
+) -> Any:
+    try:
+        return site.referee.ask(question, instance.line, _moves(site.store, instance), *more)
+    except Refusal as fault:
+        raise instance.unplayable(fault) from fault
 
 
 @lru_cache(maxsize=4)
-def _steps_of(archive: Archive, instance: StoredInstance) -> Steps[Any]:
-    return Steps(instance.puzzle, archive.store.read(instance.moves))
+def _moves(store: Store, instance: StoredInstance) -> tuple[str, ...]:
+    return tuple(map(intern, store.read(instance.moves)))  # A long solution repeats a few moves.
 
 
 @router.get("/solution.txt")
-def solution(instance: _ThisInstance, archive: ThisArchive, style: Style = Style.MOVES) -> Response:
+def solution(
+    instance: _ThisInstance, store: ThisStore, site: ThisSite, style: Style = Style.MOVES
+) -> Response:
     if not instance.solved:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"instance {instance.id} has no solution")
-    text = archive.store.read(instance.text, style)
+    if instance.is_plugin:
+        text = iter([_replayed(site, instance, questions.solution, style)])
+    else:
+        text = store.read(instance.text, style)
     chunks = iter(lambda: "".join(islice(text, _STEPS_A_CHUNK)), "")
     # The first is made now, while a fault can still be answered with a message.
     return StreamingResponse(

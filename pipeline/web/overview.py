@@ -34,6 +34,9 @@ class Part(NamedTuple):
             levels.setdefault(card.level, {})[number] = card
         return levels
 
+    def instances(self) -> list[str | None]:
+        return [card.instance for card in self.cards.values()]
+
 
 def _part(deck: ThisDeck, part: int | None = None) -> Part:
     """By default, the one with the player's place."""
@@ -57,7 +60,7 @@ def overview(request: Request, site: ThisSite, deck: ThisDeck, part: ThisPart) -
         "State": State,
         "trouble": trouble,
     }
-    diagrams = site.referee.survey(questions.diagram, part.cards.values())
+    diagrams = site.referee.survey(questions.diagram, part.instances())
     return render(request, "deck.html", deck=deck, part=part, diagrams=diagrams, **values)
 
 
@@ -70,7 +73,7 @@ async def sheets(request: Request, site: ThisSite, deck: ThisDeck, part: ThisPar
     }
     async with request.app.state.searches:
         found: dict[str, Any] = {
-            name: await run_in_threadpool(site.referee.survey, question, part.cards.values())
+            name: await run_in_threadpool(site.referee.survey, question, part.instances())
             for name, question in asked.items()
         }
     return render(request, "print.html", deck=deck, part=part, **found)

@@ -1,20 +1,24 @@
-"""What the game's pages need to know of a puzzle. The referee has each of these answered."""
+"""What the pages need to know of a puzzle. The referee has each of these answered."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from pipeline.errors import CommandError
 from pipeline.output.terminal import printable
 from pipeline.web.referee import Watch
-from solver import InvalidInstance, Result, Status
+from pipeline.web.steps import Steps
+from solver import InvalidInstance, Result, Status, Style, solution_text
 from solver.game import Game
 from solver.limits import format_bytes
 from solver.puzzle import Catalog
 from solver.reading import Context, read_one
 from solver.scenes import Scene
 from solver.search import solve
+from solver.search.paths import check_path
 
 _MOST_MOVES = 2000
 """That Solve plays. The page sends the whole game with each request."""
@@ -84,3 +88,23 @@ def answer(scene: Scene[Any], watch: Watch) -> Result:
 
 def grade(scene: Scene[Any], watch: Watch) -> str | None:
     return scene.grade(watch.limits)
+
+
+def steps(scene: Scene[Any], moves: Sequence[str], start: int, count: int) -> list[dict[str, Any]]:
+    # A move's gesture depends on the state before it.
+    found = _steps_of(scene, moves).read(max(0, start - 1), count + bool(start))
+    return [
+        {"move": move, "state": printable(scene.puzzle.format_state(state))}
+        | scene.frame(before, move, state)
+        for (_, before), (move, state) in pairwise(found if start else found[:1] + found)
+    ]
+
+
+@lru_cache(maxsize=4)
+def _steps_of(scene: Scene[Any], moves: Sequence[str]) -> Steps[Any]:
+    return Steps(scene.puzzle, moves)
+
+
+def solution(scene: Scene[Any], moves: Sequence[str], style: Style) -> str:
+    check_path(scene.puzzle, scene.puzzle.start(), moves)
+    return "".join(solution_text(scene.puzzle, moves, style))

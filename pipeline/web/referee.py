@@ -1,4 +1,4 @@
-"""Where the game runs a puzzle's code. Given any plugin, that is a process that can be killed."""
+"""Where the pages run a puzzle's code. For a plugin, that is a process that can be killed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from pipeline.errors import CommandError
 from pipeline.inputs.plugin_faults import PluginFault, plugin_faults
 from pipeline.inputs.plugins import Rulebook
-from pipeline.web.cards import Card
 from pipeline.workers.sandbox import Died, Overdue, Sandbox
 from solver import IllegalMove, InvalidInstance, Limits, parse
 from solver.oneline import unknown_puzzle
@@ -23,6 +22,10 @@ _GRACE_SECONDS = 1
 
 _Answer = TypeVar("_Answer")
 _Question = Callable[..., _Answer]
+
+
+class Refusal(CommandError):
+    """The rules forbid a move. Unlike the plugin's own error, it can be sent between processes."""
 
 
 @dataclass
@@ -46,24 +49,27 @@ class Referee:
 
     def ask(self, question: _Question[_Answer], instance: str, *more: object) -> _Answer:
         """What `question(scene, *more)` gives."""
-        return self.call(self.limits.seconds, None, partial(_with_scene, question), instance, *more)
+        return self._about(instance, self.limits.seconds, None, question, *more)
 
     def search(
         self, question: _Question[_Answer], instance: str, watch: Watch, *more: object
     ) -> _Answer:
         """The same for `question(scene, watch, *more)`, which may also build tables."""
         seconds = watch.limits.seconds and 2 * watch.limits.seconds
-        return self.call(seconds, watch, partial(_with_scene, question), instance, watch, *more)
+        return self._about(instance, seconds, watch, question, watch, *more)
 
     def survey(
-        self, question: _Question[_Answer], cards: Iterable[Card], seconds: float | None = None
+        self,
+        question: _Question[_Answer],
+        lines: Iterable[str | None],
+        seconds: float | None = None,
     ) -> dict[str, _Answer]:
         """By instance, as many answers as the time allows, less those that a plugin fails to give.
 
-        Each card may take a quarter of the time that is left, so a hard one starves no others.
+        Each may take a quarter of the time that is left, so a hard one starves no others.
         """
         end, answers = perf_counter() + (seconds or self.limits.seconds or inf), {}
-        for line in filter(None, (card.instance for card in cards)):
+        for line in filter(None, lines):
             if (left := end - perf_counter()) > 0:
                 share = self.limits._replace(seconds=left / 4 if left < inf else None)
                 with suppress(CommandError):
@@ -96,6 +102,19 @@ class Referee:
         """Stop any plugin that keeps a request waiting."""
         self._is_closed = True
 
+    def _about(
+        self,
+        instance: str,
+        seconds: float | None,
+        watch: Watch | None,
+        question: _Question[_Answer],
+        *more: object,
+    ) -> _Answer:
+        if puzzle_of(instance) in self.rulebook.plugin_hashes:
+            return self.call(seconds, watch, partial(_with_scene, question), instance, *more)
+        self._check(watch)
+        return _with_scene(question, self.rulebook.catalog, instance, *more)
+
     def _check(self, watch: Watch | None) -> None:
         if self._is_closed or (watch and watch.is_abandoned):
             raise CommandError("nobody waits for the answer")
@@ -105,11 +124,13 @@ def _with_scene(
     question: _Question[_Answer], catalog: Catalog, instance: str, *more: object
 ) -> _Answer:
     if (name := puzzle_of(instance)) not in catalog:
-        raise unknown_puzzle(name, catalog)
+        raise CommandError(str(unknown_puzzle(name, catalog)))
     with plugin_faults(catalog[name]):
         try:
             return question(_scene(catalog[name], instance), *more)
-        except (IllegalMove, InvalidInstance) as error:
+        except IllegalMove as error:
+            raise Refusal(str(error)) from error
+        except InvalidInstance as error:
             raise CommandError(str(error)) from error
 
 

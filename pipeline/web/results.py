@@ -16,7 +16,7 @@ from models.queries.source_rows import count_sources
 from pipeline.errors import CommandError
 from pipeline.results.empty_report import why_empty
 from pipeline.web.pages import render
-from pipeline.web.site import ThisArchive
+from pipeline.web.site import ThisSite, ThisStore
 from pipeline.web.view import PAGE_ROWS, ExplorationView, View
 
 router = APIRouter()
@@ -24,16 +24,16 @@ router = APIRouter()
 _QUICKLY_COUNTED = 50_000
 """With more sources than this the page comes first, and its script then asks for the count."""
 
+_Results = Annotated[View, Query()]
 _Explorations = Annotated[ExplorationView, Query()]
 
 
 @router.get(View.address)
-def page(request: Request, view: Annotated[View, Query()], archive: ThisArchive) -> Response:
-    store = archive.store
+def page(request: Request, view: _Results, store: ThisStore, site: ThisSite) -> Response:
     version, runs, last, sources = _progress(store)
     latest = last["runs"], last["explorations" if view.explored else "attempts"]
     # The address may name a puzzle that nothing else does.
-    puzzles = {*archive.rulebook.catalog, *store.read(stored_puzzles), view.puzzle} - {None}
+    puzzles = {*site.referee.rulebook.catalog, *store.read(stored_puzzles), view.puzzle} - {None}
     form: dict[str, Any] = {
         "view": view,
         "store_name": store.name,
@@ -50,25 +50,25 @@ def page(request: Request, view: Annotated[View, Query()], archive: ThisArchive)
 
 
 @router.get(View.table_address)
-def table(request: Request, view: Annotated[View, Query()], archive: ThisArchive) -> Response:
+def table(request: Request, view: _Results, store: ThisStore) -> Response:
     """The table alone, unless the store is as it was when the page last asked."""
-    version, runs, *_ = _progress(archive.store)
+    version, runs, *_ = _progress(store)
     response = Response(status_code=HTTPStatus.NOT_MODIFIED)
     if request.headers.get("if-none-match") != version:
-        values = _table(archive.store, view, runs, counting=True)
+        values = _table(store, view, runs, counting=True)
         response = render(request, "results-table.html", **values)
     response.headers["ETag"] = version
     return response
 
 
 @router.get(ExplorationView.address)
-def explorations(request: Request, view: _Explorations, archive: ThisArchive) -> Response:
-    return page(request, view, archive)
+def explored(request: Request, view: _Explorations, store: ThisStore, site: ThisSite) -> Response:
+    return page(request, view, store, site)
 
 
 @router.get(ExplorationView.table_address)
-def explorations_table(request: Request, view: _Explorations, archive: ThisArchive) -> Response:
-    return table(request, view, archive)
+def explored_table(request: Request, view: _Explorations, store: ThisStore) -> Response:
+    return table(request, view, store)
 
 
 def _progress(store: Store) -> tuple[str, list[Run], dict[str, int], int]:

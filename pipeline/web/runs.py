@@ -14,7 +14,7 @@ from pipeline.output.tabular import Column
 from pipeline.output.terminal import Link
 from pipeline.results.history import describe_runs
 from pipeline.web.pages import render
-from pipeline.web.site import ThisArchive
+from pipeline.web.site import ThisStore
 
 router = APIRouter()
 
@@ -30,34 +30,34 @@ _COLUMNS = columns(
 
 
 @router.get("/runs")
-def runs(request: Request, archive: ThisArchive) -> Response:
+def runs(request: Request, store: ThisStore) -> Response:
     from pipeline.benchmarking.charts import gallery
 
-    runs = archive.store.read(describe_runs)[::-1]
+    runs = store.read(describe_runs)[::-1]
     searched = [run for run in runs if run["attempts"]]
-    trends = list(gallery.of_history(archive.store, {run["id"]: run["kind"] for run in searched}))
+    trends = list(gallery.of_history(store, {run["id"]: run["kind"] for run in searched}))
     return render(request, "runs.html", runs=runs, shown=_COLUMNS, searched=searched, trends=trends)
 
 
 @router.get("/runs/{name}")
-def run(request: Request, name: str, archive: ThisArchive) -> Response:
+def run(request: Request, name: str, store: ThisStore) -> Response:
     from pipeline.benchmarking.charts import pages
 
-    found = run_named(archive.store, name)
+    found = run_named(store, name)
     if found.conditions.kind == "explore":
         return RedirectResponse(f"/explorations?run={found.id}")
-    page = pages.of_results(archive.store, Filters(run=found.id))
+    page = pages.of_results(store, Filters(run=found.id))
     return render(request, "charts.html", page=page, link=Link("Its results", f"/?run={found.id}"))
 
 
 @router.get("/compare")
-def compare(request: Request, a: str, b: str, archive: ThisArchive) -> Response:
+def compare(request: Request, a: str, b: str, store: ThisStore) -> Response:
     from pipeline.benchmarking.charts import pages
     from pipeline.benchmarking.comparing.comparison import Comparison
     from pipeline.benchmarking.comparing.samples import load_run
 
-    ids = [run_named(archive.store, name).id for name in (a, b)]
-    page = pages.of_comparison(Comparison(*(load_run(archive.store, id) for id in ids)))
+    ids = [run_named(store, name).id for name in (a, b)]
+    page = pages.of_comparison(Comparison(*(load_run(store, id) for id in ids)))
     swap = Link("Swap A and B", f"/compare?a={ids[1]}&b={ids[0]}")
     return render(request, "charts.html", page=page, link=swap)
 

@@ -1,7 +1,5 @@
 """What one server shows, and how a route gets at it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -10,20 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import Depends, HTTPException, Path, Request
 
 from models.filters import LARGEST_NUMBER
-from pipeline.inputs.plugins import Rulebook
 from pipeline.web.cards import Deck
 from pipeline.web.referee import Referee
 
 if TYPE_CHECKING:
     from models.database import Store
-
-
-@dataclass(frozen=True, eq=False)
-class Archive:
-    """A store, and the rules by which its solutions are replayed."""
-
-    store: Store
-    rulebook: Rulebook
+else:
+    Store = object  # The game alone does not wait for SQLAlchemy.
 
 
 @dataclass(frozen=True)
@@ -32,7 +23,7 @@ class Site:
     referee: Referee
     options: Mapping[str, str] = field(default_factory=dict)
     """From `--set`, for the boards that a player opens."""
-    archive: Archive | None = None
+    store: Store | None = None
     """Without one, the site is only the game."""
 
 
@@ -49,12 +40,11 @@ async def _deck(request: Request) -> Deck:
     raise HTTPException(HTTPStatus.NOT_FOUND)
 
 
-async def _archive(request: Request) -> Archive:
-    archive: Archive = request.app.state.site.archive
-    return archive
+async def _store(request: Request) -> object:
+    return request.app.state.site.store
 
 
 Id = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 ThisSite = Annotated[Site, Depends(_site)]
 ThisDeck = Annotated[Deck, Depends(_deck)]
-ThisArchive = Annotated[Archive, Depends(_archive)]
+ThisStore = Annotated[Store, Depends(_store)]

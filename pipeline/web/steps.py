@@ -1,10 +1,9 @@
 """Reading any part of a solution, which may have millions of moves and stores no states."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import reduce
-from itertools import accumulate, islice
-from sys import intern
+from itertools import accumulate
 from typing import Generic
 
 from solver.puzzle import Puzzle, State, move_player
@@ -23,21 +22,17 @@ class Steps(Generic[State]):
     [('backward', 15), ('backward', 14)]
     """
 
-    def __init__(self, puzzle: Puzzle[State], moves: Iterable[str]) -> None:
-        self._play = move_player(puzzle)
-        self._unread = map(intern, moves)  # A long solution repeats a few moves.
-        self._moves: list[str] = []
+    def __init__(self, puzzle: Puzzle[State], moves: Sequence[str]) -> None:
+        self._play, self._moves = move_player(puzzle), moves
         self._landmarks = [puzzle.start()]
         self._lock = threading.Lock()
 
     def read(self, start: int, count: int) -> list[tuple[str | None, State]]:
-        last = start + count - 1
+        if start > len(self._moves):
+            return []
         with self._lock:
-            self._moves += islice(self._unread, max(0, last - len(self._moves)))
-            if start > len(self._moves):
-                return []
             first = self._state_at(start)
-        moves = self._moves[start:last]
+        moves = self._moves[start : start + count - 1]
         states = accumulate(moves, self._play, initial=first)
         return list(zip([self._moves[start - 1] if start else None, *moves], states, strict=True))
 

@@ -155,5 +155,6 @@ def test_a_server_that_is_older_than_an_edit_blames_no_solution(cli, edited):
     cli("solve", "in.txt", *PLUGIN)
     for path in "", "/steps", "/solution.txt":
         said = httpx.get(address.replace("/?", f"/instances/1{path}?"), trust_env=False).text
-        assert "has changed" in said
+        # The replay's process starts after the edit, and so reads the new data.
+        assert ("on" if path and edited == "move.txt" else "has changed") in said
         assert "fails replay" not in said

@@ -7,7 +7,6 @@ from models.queries.attempts import record_outcomes
 from models.queries.explorations import record_explorations
 from models.queries.runs import RunStatus, start_run, update_run
 from models.records import Outcome, Question, Source
-from pipeline.web.site import Archive
 from tests.models.support import add_instances, add_sources
 from tests.pipeline.benchmarking.comparing.support import CONDITIONS
 from tests.pipeline.web.support import SMALL, site_of
@@ -15,9 +14,8 @@ from tests.pipeline.web.support import SMALL, site_of
 PHONE = {"width": 360, "height": 720}
 
 
-def site_over(store, *plugins):
-    site = site_of(SMALL, plugins=plugins)
-    return replace(site, archive=Archive(store, site.referee.rulebook))
+def site_over(store, *plugins, seconds=600):
+    return replace(site_of(SMALL, seconds=seconds, plugins=plugins), store=store)
 
 
 def add_solve(store, *attempts, invalid=None, name="{}.txt"):

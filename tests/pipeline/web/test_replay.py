@@ -1,11 +1,25 @@
 """Stepping through a solution, and whether what is drawn is what is stored."""
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
 from models.queries.deletion import Target, delete_doomed
+from models.records import Space
 from tests.pipeline.benchmarking.comparing.support import attempt
-from tests.pipeline.web.archives import PHONE, add_solve
+from tests.pipeline.web.archives import PHONE, add_exploration, add_solve, site_over
+
+UNDRAWABLE = """
+import os, time
+from solver import Puzzle
+
+class Count(Puzzle):
+    name = "count"
+    parse = classmethod(lambda cls, words, options: cls())
+    arguments, start = lambda self: "up", lambda self: 0
+    moves, is_goal = lambda self, state: [("on", 1)], lambda self, state: state == 1
+    draw_state = lambda self, state: {}
+"""
 
 
 @pytest.fixture
@@ -52,3 +66,16 @@ def test_water_fills_its_share_of_each_jug(store, served, visit):
     shares = [depth / glass for depth, glass in zip(water, glasses, strict=True)]
     assert shares == pytest.approx([1, 0, 0.26], abs=0.005)
     assert glasses[1] / glasses[2] == pytest.approx(0.25, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("fault", "news"), [("os._exit(1)", "crashed"), ("time.sleep(600)", "--timeout")]
+)
+def test_a_plugin_that_cannot_be_drawn_leaves_the_server_running(cli, store, host, fault, news):
+    add_solve(store, attempt("count up", moves="on"))
+    add_exploration(store, {"count up": Space(2, [1, 1], 0, 1, ["0"], ["count up"], ["0"], 1)})
+    site = site_over(store, cli.write("count.py", UNDRAWABLE.format(fault)), seconds=0.1)
+    with httpx.Client(base_url=host(site), trust_env=False, timeout=60) as client:
+        for path in "steps", "solution.txt":
+            assert news in client.get(f"/instances/1/{path}").text
+        assert "Farthest positions" in client.get("/instances/1").text

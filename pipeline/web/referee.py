@@ -46,9 +46,13 @@ class Referee:
         self._is_closed = False
         self._idle: dict[bool, list[Sandbox]] = defaultdict(list)
         """Searches have their own, so that a move never waits for a process to start."""
+        self._roams: dict[str, bool] = {}
+        """By instance, whether its scene got through its walk."""
 
     def ask(self, question: _Question[_Answer], instance: str, *more: object) -> _Answer:
         """What `question(scene, *more)` gives."""
+        if instance not in self._roams and puzzle_of(instance) in self.rulebook.plugin_hashes:
+            self._roams[instance] = self._survives_walk(instance)
         return self._about(instance, self.limits.seconds, None, question, *more)
 
     def search(
@@ -110,10 +114,18 @@ class Referee:
         question: _Question[_Answer],
         *more: object,
     ) -> _Answer:
+        work = partial(_with_scene, question, self._roams.get(instance, True))
         if puzzle_of(instance) in self.rulebook.plugin_hashes:
-            return self.call(seconds, watch, partial(_with_scene, question), instance, *more)
+            return self.call(seconds, watch, work, instance, *more)
         self._check(watch)
-        return _with_scene(question, self.rulebook.catalog, instance, *more)
+        return work(self.rulebook.catalog, instance, *more)
+
+    def _survives_walk(self, instance: str) -> bool:
+        try:
+            self._about(instance, self.limits.seconds, None, _walk)
+        except PluginFault:
+            return False
+        return True
 
     def _check(self, watch: Watch | None) -> None:
         if self._is_closed or (watch and watch.is_abandoned):
@@ -121,13 +133,13 @@ class Referee:
 
 
 def _with_scene(
-    question: _Question[_Answer], catalog: Catalog, instance: str, *more: object
+    question: _Question[_Answer], roams: bool, catalog: Catalog, instance: str, *more: object
 ) -> _Answer:
     if (name := puzzle_of(instance)) not in catalog:
         raise CommandError(str(unknown_puzzle(name, catalog)))
     with plugin_faults(catalog[name]):
         try:
-            return question(_scene(catalog[name], instance), *more)
+            return question(_scene(catalog[name], instance, roams), *more)
         except IllegalMove as error:
             raise Refusal(str(error)) from error
         except InvalidInstance as error:
@@ -139,6 +151,13 @@ def puzzle_of(instance: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _scene(kind: type[AnyPuzzle], instance: str) -> Scene[Any]:
+def _scene(kind: type[AnyPuzzle], instance: str, roams: bool) -> Scene[Any]:
     """Kept, since a scene learns about its puzzle."""
-    return scene_of(parse(instance, {kind.name: kind}))
+    scene = scene_of(parse(instance, {kind.name: kind}))
+    scene.roams = roams
+    return scene
+
+
+def _walk(scene: Scene[Any]) -> None:
+    """Only as far as the scene needs, to find its gestures."""
+    list(scene.all_gestures(scene.puzzle.start()))

@@ -46,6 +46,8 @@ class Scene(Generic[Kind]):
     dragging: ClassVar[str] = "drop"
     """A drag may `drop` on a target, `flick` towards one, or `trace`, which taps each spot."""
     controls: ClassVar[str] = "Each legal move is a button."
+    roams = True
+    """Whether the `walk` may leave the start. A plugin may hang or fail further on."""
 
     def __init__(self, puzzle: Kind) -> None:
         self.puzzle = puzzle
@@ -102,5 +104,5 @@ class Scene(Generic[Kind]):
             if moves := list(self.puzzle.moves(state)):
                 before, (move, state) = state, rng.choice(moves)
                 yield before, move, state
-            else:
+            if not (moves and self.roams):
                 state = self.puzzle.start()

@@ -32,6 +32,24 @@ class Count(Puzzle):
     def is_goal(self, state):
         return state == 7
 """
+TRAP = """
+import time
+from solver import CellPuzzle, Rule
+
+
+def step(here, there):
+    if here == "o":
+        return {} if there == "T" else (there, here)
+
+
+class Lane(CellPuzzle):
+    name = "lane"
+    parse = classmethod(lambda cls, words, options: cls())
+    arguments = start = lambda self: "o..T"
+    cell_places = lambda self: [(0, cell) for cell in range(4)]
+    goal_patterns = lambda self: [dict([(1, "o")])]
+    rules = lambda self: [Rule("R", changes=dict([((c, c + 1), step)])) for c in range(3)]
+"""
 
 
 @pytest.fixture
@@ -160,6 +178,14 @@ def test_a_plugin_that_hangs_or_crashes_loses_only_that_move(cli, host, visit):
         player.hears(news)
     player.press("<b>on")
     expect(player.page.locator(".text-form")).to_have_text("3.0")
+
+
+@pytest.mark.parametrize("fault", ["time.sleep(600)", "1 / 0"])
+def test_a_plugin_that_fails_far_from_the_start_still_has_its_board(cli, host, visit, fault):
+    site = site_of("lane o..T", seconds=1, plugins=[cli.write("lane.py", TRAP.format(fault))])
+    player = Player(visit(host(site)))
+    player.drag(at(1, 1), at(1, 2))
+    player.hears("Solved in 1 move")
 
 
 def test_ctrl_c_ends_the_server_while_a_plugin_hangs(cli):

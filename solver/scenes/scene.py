@@ -66,7 +66,8 @@ class Scene(Generic[Kind]):
         return f"Goal: {state}" if 0 < len(state) <= _LONGEST_GOAL else ""
 
     def picture(self, state: Any) -> Picture:
-        return Picture(text=self.puzzle.draw_state(state), caption=self.goal())
+        # The state alone may not tell one instance from another, or what is to be reached.
+        return Picture(text=self.puzzle.draw_state(state), caption=self.goal() or str(self.puzzle))
 
     def comment(self, state: Any) -> str:
         """What the status line says of a position."""

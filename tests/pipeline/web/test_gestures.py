@@ -178,6 +178,7 @@ def test_a_plugin_that_hangs_or_crashes_loses_only_that_move(cli, host, visit):
         player.hears(news)
     player.press("<b>on")
     expect(player.page.locator(".text-form")).to_have_text("3.0")
+    expect(player.page.locator(".caption")).to_have_text("count up")
 
 
 @pytest.mark.parametrize("fault", ["time.sleep(600)", "1 / 0"])

@@ -9,6 +9,7 @@ import { Save } from "./save.js";
 import { say } from "./status.js";
 import { inTurn } from "./turns.js";
 
+const { deck } = byId("game").dataset;
 const size = Number(byId("game").dataset.size);
 const levels = [...document.querySelectorAll(".levels button")];
 /** The card that was last on the table. A board from elsewhere does not change it. */
@@ -52,6 +53,7 @@ async function lay({ name, instance, error }, onCard) {
     byId("stage").replaceChildren(html("p", { class: "trouble" }, message));
     say(message, "bad");
   }
+  document.body.classList.toggle("guest", !onCard && !instance.startsWith(`${deck} `));
   drawDeck(name, onCard);
   drawStanding();
 }
@@ -60,7 +62,7 @@ function drawDeck(name, onCard) {
   byId("name").textContent = byId("name").title = name;
   document.title = `${name} · ${byId("title").textContent}`;
   byId("back").hidden = onCard;
-  byId("back").textContent = `Back to card ${place}`;
+  byId("back").textContent = `Back to ${document.body.matches(".guest") ? deck : "card " + place}`;
   if (!byId("card")) return;
   byId("card").value = place;
   byId("card").parentElement.hidden = !onCard;
@@ -109,6 +111,7 @@ if (byId("card")) listenToDeck();
 byId("back").onclick = () => inTurn(() => visitCard(place));
 onPress(byId("reset"), () => inTurn(resetBoard));
 listenForBoards(visit);
+document.querySelector(".bar [aria-current]").scrollIntoView({ block: "nearest" });
 addEventListener("popstate", () => inTurn(openAddress));
 addEventListener("pageshow", ({ persisted }) => persisted && inTurn(openAddress));
 addEventListener("focus", () => inTurn(async () => (await save?.wasReset()) && openAddress()));

@@ -200,3 +200,12 @@ def test_ctrl_c_ends_the_server_while_a_plugin_hangs(cli):
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
+
+
+def test_a_board_of_another_puzzle_comes_without_the_decks_controls(host, visit):
+    player = Player(visit(host(site_of("water 4 5 3", "water 1 5 3")) + "?board=clock 12 1 5"))
+    theirs = player.button("Next").or_(player.page.get_by_role("link", name="Print the deck"))
+    player.hears("The hand is at 1")
+    expect(theirs).to_have_count(0)
+    player.press("Back to water")
+    expect(theirs).to_have_count(2)

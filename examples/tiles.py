@@ -1,10 +1,11 @@
-"""Sliding tiles on any rectangle: the 8-puzzle, the 15-puzzle and their kin.
+"""Sliding tiles on any rectangle: the 8-puzzle, the 15-puzzle and their kin. A move, and
+so an arrow key, says where the gap goes.
 
     tiles 1,2,3/4,0,6/7,5,8        1 2 3
                                    4 . 6        D R
                                    7 5 8
 
-A move says where the `gap`, written 0, goes. In the goal the tiles are in order and the gap comes
+The `gap` is written 0. In the goal the tiles are in order and the gap comes
 last, or with `gap=first` first, as in Korf's list of 15-puzzles. Any other goal is given as
 `goal=1,2,3/8,0,4/7,6,5`, or drawn under `Goal:`. A square board may do without the slashes.
 """

@@ -10,7 +10,7 @@ _TALLEST, _ROW, _BAR = 1.7, 2.6, 0.55
 """The heights of the largest jug, of a row of jugs, and of the tap and the drain."""
 _SMALLEST = 0.1
 """Of the tallest. Any less would show no level."""
-_TAP = "M-.5.12h.3q.2 0 .2.2v.1h-.14V.34q0-.08-.08-.08H-.5zM-.36.12V.06h-.08V.02h.22v.04h-.08v.06z"
+_TAP = "M-.5.18h.3q.2 0 .2.2v.1h-.14V.4q0-.08-.08-.08H-.5zM-.36.18V.12h-.08V.08h.22v.04h-.08v.06z"
 _DRAIN = "M-.5.2h.5l-.18.18v.1h-.14v-.1z"
 
 

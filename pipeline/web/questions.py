@@ -31,8 +31,10 @@ def read(catalog: Catalog, puzzle: str, options: Mapping[str, str], data: bytes,
     try:
         return str(read_one(data, name, Context(catalog, puzzle, options)))
     except InvalidInstance as error:
-        cause = re.sub(_ABOUT_OPTIONS, "", error.located(name or "pasted text"))
-        cause = cause if name else re.sub(r"\b(the|a|whole) file\b", r"\1 text", cause)
+        cause = re.sub(_ABOUT_OPTIONS, "", error.located(name))
+        if not name:
+            cause = re.sub(r"\b(the|a|whole) file\b", r"\1 text", cause)
+            cause = f"line {cause[1:]}" if error.line else cause.removeprefix(": ")
         raise CommandError(printable(cause)) from None
 
 

@@ -135,7 +135,7 @@ def test_a_bad_paste_stands_beside_its_own_error_which_speaks_of_no_file(host, v
     for text, cause in [
         ("# nothing", "the text holds no instance"),
         ("4 5 3", "could be clock or water; write the puzzle's name first"),
-        (f"{SMALL}\n{LINE}", "the text holds several instances"),
+        (f"{SMALL}\n{LINE}", "line 2: the text holds several instances"),
         ("maze 1 2", "unknown puzzle 'maze'"),
     ]:
         player.page.evaluate(PASTE, text)

@@ -267,7 +267,7 @@ class Sums(solver.Puzzle):
 def test_no_position_can_be_run_by_a_spreadsheet(cli):
     plugin = "--plugin", cli.write("sums.py", SUMS)
     done = cli("explore", cli.write("in.txt", "sums A1"), "--positions", "-", *plugin)
-    assert done.stdout.splitlines()[1:] == ["'=A1,1", "'-SUM(1),0", "@ -,"]
+    assert done.stdout.splitlines()[1:] == ["'=A1,1", "'-SUM(1),0", "'@ -,"]
 
 
 def test_show_outlasts_a_plugin_that_hangs_in_a_search(cli):

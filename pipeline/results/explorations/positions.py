@@ -11,14 +11,14 @@ from pipeline.errors import BadNews, CommandError
 from pipeline.inputs.plugin_faults import plugin_faults
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.tabular import as_text
-from pipeline.output.terminal import counted
+from pipeline.output.terminal import JOINERS, counted
 from pipeline.output.writing import write_text
 from solver import LimitReached, Limits
 from solver.puzzle import AnyPuzzle
 from solver.search.exploring import Origin, positions
 
-# Positions such as `- - abc` must stay as they are, so only what a spreadsheet could run is marked.
-_CALL = re.compile(r"\W*?(=|[-+@].*[(!])")
+# As in other CSVs, except that `- - abc` must stay as it is: a minus alone runs nothing.
+_FORMULA = re.compile(rf"[\s{JOINERS}]*([=+@]|-.*[=(!])")
 
 
 def write_positions(
@@ -45,6 +45,6 @@ def _lines(puzzle: AnyPuzzle, origin: Origin, limits: Limits) -> Iterator[str]:
     with plugin_faults(type(puzzle)):
         try:
             for state, distance in positions(puzzle, origin, limits):
-                yield line_of([as_text(str(puzzle.format_state(state)), _CALL), distance])
+                yield line_of([as_text(str(puzzle.format_state(state)), _FORMULA), distance])
         except LimitReached as limit:
             raise BadNews(f"The positions could not be listed: {limit}.") from limit

@@ -35,4 +35,4 @@ def show(
     rulebook = load_rulebook(plugins)
     with open_store(db) as store:
         for line in instance_lines(store, rulebook, id, search_limits(timeout, memory)):
-            print(printable(line))
+            print(printable(line), flush=True)

@@ -9,7 +9,7 @@ from pipeline.inputs.plugin_faults import PluginFault
 from pipeline.inputs.plugins import Rulebook
 from pipeline.output.terminal import format_count
 from pipeline.workers.runner import Runner
-from solver import LimitReached, Limits, reading
+from solver import LimitReached, Limits, Status, reading
 from solver.generation import generator_class
 from solver.puzzle import AnyPuzzle
 from solver.search.counting import count_distinct
@@ -31,7 +31,10 @@ def _counted(puzzle: AnyPuzzle, limits: Limits) -> str:
         solutions = generator.solutions(puzzle, limits)
         chance, count = solutions.odds()
     except LimitReached as limit:
-        return f"{_UNCOUNTED}: {limit}."
+        # Counting is many searches, so how far the last one came tells nothing.
+        remedy = {Status.TIMEOUT: "--timeout", Status.OUT_OF_MEMORY: "--memory"}.get(limit.status)
+        cause = f"{str(limit).partition(';')[0]}; try a larger {remedy}" if remedy else limit
+        return f"{_UNCOUNTED}: {cause}."
     with suppress(LimitReached):
         distinct = f" ({count_distinct(solutions):,} distinct)"
     grade = generator.grade_of(chance)

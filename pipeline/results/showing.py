@@ -41,8 +41,6 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         yield from f"{result.status}: {result.message}".split("\n")
     if result and result.derived:
         yield f"Worked out from the rules: {result.derived}"
-    if result is None or Status(result.status).settled:
-        yield odds_line(rulebook, line, limits)
     with instance.replaying():
         yield ""
         yield from _filmstrip(puzzle, islice(moves, _MOVES_SHOWN))
@@ -65,6 +63,9 @@ def instance_lines(store: Store, rulebook: Rulebook, id: int, limits: Limits) ->
         for attempt in attempts:
             if attempt.message and not (result and attempt.id == result.id):
                 yield from f"run {attempt.run_id}: {attempt.message}".split("\n")
+    if result is None or Status(result.status).settled:  # Last, since counting can take seconds.
+        yield ""
+        yield odds_line(rulebook, line, limits)
 
 
 def _filmstrip(puzzle: AnyPuzzle, moves: Iterable[str]) -> Iterator[str]:

@@ -246,7 +246,8 @@ def test_show_gives_any_puzzles_chance_or_says_that_it_could_not(cli):
     cli("solve", cli.write("in.txt", "clock 6 1 4\nclock 4000 1 2000\nchess QQQQQ/QQQQQ/QQQQQ"))
     assert "2 solutions (2 distinct); chance that random play wins 0.25\n" in cli("show", 1).stdout
     assert "wins 1.74e-602\n" in cli("show", 2).stdout
-    assert "could not be counted: no answer within 0.1 s" in cli("show", 3, "--timeout", 0.1).stdout
+    late = cli("show", 3, "--timeout", 0.1).stdout
+    assert late.endswith("could not be counted: no answer within 0.1 s; try a larger --timeout.\n")
 
 
 SUMS = """

@@ -151,7 +151,7 @@ def test_show_draws_the_solution_and_lists_files_and_attempts(solved):
     shown = solved("show", 2).stdout
     for expected in ("chess N4/1B1R1/P4/5", "Rd3xb3", ". B . R .", "in/board.chess", "random play"):
         assert expected in shown
-    assert shown.splitlines()[-1].split()[:2] == ["1", "solved"]
+    assert shown.splitlines()[-3].split()[:2] == ["1", "solved"]
 
 
 @pytest.mark.parametrize(

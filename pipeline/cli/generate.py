@@ -3,9 +3,12 @@
 import inspect
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from enum import Enum
+from functools import cache
+from math import inf
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -13,23 +16,33 @@ from pipeline.cli import options
 from pipeline.errors import BadNews, CommandError
 from pipeline.inputs.option_values import puzzle_name
 from pipeline.inputs.plugin_faults import plugin_faults
-from pipeline.inputs.plugins import load_rulebook
+from pipeline.inputs.plugins import Rulebook, load_rulebook
 from pipeline.output.progress_bar import ProgressBar
 from pipeline.output.terminal import counted, say
 from pipeline.output.writing import write_new
 from pipeline.teaching import handouts
 from pipeline.workers.search_limits import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
-from solver import InvalidInstance, generation
+from solver import InvalidInstance, Limits, generation
 from solver.errors import quote
 from solver.generation import CannotGenerate, Wanted
-from solver.generation.grades import dealt
-from solver.generation.sifting import level_of
+from solver.generation.grades import Level, dealt
+from solver.generation.sifting import difficulty
 from solver.limits import MAX_MOVES
+from solver.puzzle import AnyPuzzle, Catalog
 from solver.puzzles import BUILT_IN
 
 DEFAULT_COUNT = 10
 _MOST_FILES = 1_000_000
-_Found = TypeVar("_Found")
+
+
+class _Order(NamedTuple):
+    puzzle: str
+    wanted: Wanted
+    settings: tuple[tuple[str, str], ...]
+    size: int
+    seed: int
+    limits: Limits
+    graded: bool
 
 
 def _option(scope: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
@@ -116,33 +129,25 @@ def generate(
 
     Example: `pipeline generate water deck --count 40 --seed 1 --unique --graded`
     """
-    catalog = load_rulebook(plugins).catalog
-    kind = catalog[puzzle_name(puzzle or " ", catalog) or ""]
+    rulebook = load_rulebook(plugins)
+    name = puzzle_name(puzzle or " ", rulebook.catalog) or ""
     typed = _typed(settings or (), flags)
     wanted = _wanted(unsolvable, allow_unsolvable, min_length, max_length)
     if not wanted.solvable and (unique or hardest or graded):
         raise CommandError("--unique, --hardest and --graded describe solvable instances only")
     if graded and names:
         raise CommandError("--graded and --names each choose the folders; give one of them")
-    files = _files(folder, kind.name, count, names)
+    files = _files(folder, name, count, names)
     seed = random.randrange(10**6) if seed is None else seed
     warn_if_uncompiled()
-    with plugin_faults(kind):
-        try:
-            wanted = wanted._replace(unique=unique, hardest=hardest)
-            generator = generation.generator_for(kind, wanted, typed)
-            limits = search_limits(timeout, memory)
-            found = generation.generate(generator, len(files), seed, limits)
-            if graded:
-                levels, shortfall = _gather((level_of(generator, x, limits) for x in found), files)
-                placed = zip(files, dealt(levels), strict=False)
-                puzzles = {folder / grade / file.name: each for file, (grade, each) in placed}
-            else:
-                in_order, shortfall = _gather(found, files)
-                puzzles = dict(zip(files, in_order, strict=False))
-        except InvalidInstance as error:
-            raise CommandError(str(error)) from error
-        texts = {file: generator.file_text(puzzle) for file, puzzle in puzzles.items()}
+    wanted, limits = wanted._replace(unique=unique, hardest=hardest), search_limits(timeout, memory)
+    order = _Order(name, wanted, tuple(typed.items()), len(files), seed, limits, graded)
+    levels, shortfall = _gather(_levels_for(order, rulebook), len(files))
+    placed = dealt(levels) if graded else [("", level.text) for level in levels]
+    texts = {
+        file.parent / grade / file.name: text
+        for file, (grade, text) in zip(files, placed, strict=False)
+    }
     if not texts:
         raise BadNews(f"Nothing written: {shortfall}.")
     written = write_new(texts)
@@ -179,15 +184,54 @@ def _files(folder: Path, stem: str, count: int | None, names: Path | None) -> li
     return files
 
 
-def _gather(found: Iterator[_Found], files: list[Path]) -> tuple[list[_Found], str | None]:
-    """What is found for these files and, if that is too little, why."""
-    gathered: list[_Found] = []
+def _gather(found: Iterator[Level], count: int) -> tuple[list[Level], str | None]:
+    """What is found and, if that is too little, why."""
+    gathered: list[Level] = []
     with ProgressBar() as bar:
         try:
-            bar.show("Generating", 0, len(files))
+            bar.show("Generating", 0, count)
             for each in found:
                 gathered.append(each)
-                bar.show("Generating", len(gathered), len(files))
+                bar.show("Generating", len(gathered), count)
         except CannotGenerate as shortfall:
             return gathered, str(shortfall)
     return gathered, None
+
+
+def _levels_for(order: _Order, rulebook: Rulebook) -> Iterator[Level]:
+    """A plugin makes its own in a child process, which can be killed. Raises CannotGenerate."""
+    if order.puzzle not in rulebook.plugin_hashes:
+        yield from _levels(rulebook.catalog[order.puzzle], order)
+        return
+    from pipeline.workers.sandbox import Died, Overdue, Sandbox
+
+    # A search stops itself at the timeout, and grading has as long again.
+    seconds = 2 * (order.limits.seconds or inf) + 1
+    with closing(Sandbox(rulebook.files)) as sandbox:
+        try:
+            yield from (sandbox.call(seconds, _next_level, order) for _ in range(order.size))
+        except (Overdue, Died) as end:
+            fault = "crashed its process" if isinstance(end, Died) else "passed its --timeout"
+            raise CannotGenerate(f"the plugin {order.puzzle} {fault}") from None
+
+
+def _levels(kind: type[AnyPuzzle], order: _Order) -> Iterator[Level]:
+    try:
+        generator = generation.generator_for(kind, order.wanted, dict(order.settings))
+        for puzzle in generation.generate(generator, order.size, order.seed, order.limits):
+            grading = difficulty(generator, puzzle, order.limits) if order.graded else ()
+            yield Level(generator.file_text(puzzle), *grading)
+    except InvalidInstance as error:
+        raise CommandError(str(error)) from error
+
+
+_levels_under_way = cache(_levels)
+
+
+def _next_level(catalog: Catalog, order: _Order) -> Level:
+    with plugin_faults(kind := catalog[order.puzzle]):
+        try:
+            return next(_levels_under_way(kind, order))
+        except CannotGenerate as error:
+            shortfall = error
+    raise shortfall  # It is no fault of the plugin's.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Grade(StrEnum):
@@ -14,14 +14,15 @@ class Grade(StrEnum):
 
 
 class Level(NamedTuple):
-    puzzle: Any
-    length: int
-    chance: Fraction
+    text: str
+    """Of its file."""
+    length: int = 0
+    chance: Fraction = Fraction(1)
 
 
-def dealt(levels: Sequence[Level]) -> list[tuple[str, Any]]:
-    """Each puzzle after the folder of its quarter, rising by length and then by falling chance."""
+def dealt(levels: Sequence[Level]) -> list[tuple[str, str]]:
+    """Each text after the folder of its quarter, rising by length and then by falling chance."""
     folders = [f"{number}-{grade}" for number, grade in enumerate(Grade, start=1)]
     rising = sorted(levels, key=lambda level: (level.length, -level.chance))
     quarters = max(len(levels), len(folders))
-    return [(folders[len(folders) * n // quarters], level.puzzle) for n, level in enumerate(rising)]
+    return [(folders[len(folders) * n // quarters], level.text) for n, level in enumerate(rising)]

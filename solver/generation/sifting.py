@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from itertools import islice
 from math import inf
 from random import Random
@@ -9,7 +10,6 @@ from time import perf_counter
 from typing import Generic
 
 from solver.generation.generator import CannotGenerate, Generator
-from solver.generation.grades import Level
 from solver.generation.twins import Twins
 from solver.limits import UNLIMITED, Limits
 from solver.puzzle import Kind
@@ -36,10 +36,11 @@ def generate(
         raise CannotGenerate(f"found no {'other' if found else 'such'} instance; widen the request")
 
 
-def level_of(generator: Generator[Kind], puzzle: Kind, limits: Limits) -> Level:
+def difficulty(generator: Generator[Kind], puzzle: Kind, limits: Limits) -> tuple[int, Fraction]:
+    """Its length and its chance."""
     with _advising():
         solutions = generator.solutions(puzzle, limits)
-        return Level(puzzle, len(next(iter(solutions))), solutions.odds().chance)
+        return len(next(iter(solutions))), solutions.odds().chance
 
 
 @contextmanager

@@ -277,3 +277,30 @@ def test_show_outlasts_a_plugin_that_hangs_in_a_search(cli):
     cli.write("sums.py", SUMS + "    canonical = lambda self, state: __import__('time').sleep(60)")
     shown = cli("show", 1, "--timeout", 0.2, *plugin).stdout
     assert "could not be counted: the plugin sums passed the timeout" in shown
+
+
+FLAGGING = """
+import itertools, os, time
+import solver
+
+DRAWS = itertools.count(1)
+
+class Count(solver.Puzzle):
+    name = "count"
+    def __init__(self, left): self.left = left
+    parse = classmethod(lambda cls, words, options: cls(int(words[0])))
+    random = classmethod(lambda cls, rng, options: cls(next(DRAWS)))
+    arguments, start = lambda self: str(self.left), lambda self: self.left
+    is_goal = lambda self, state: state == 0
+    moves = lambda self, state: [("on", state - 1)] if state < 3 else {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "news"), [("time.sleep(600)", "passed its --timeout"), ("os._exit(1)", "crashed")]
+)
+def test_a_plugin_that_hangs_or_crashes_leaves_the_levels_that_were_found(cli, fault, news):
+    plugin = "--plugin", cli.write("count.py", FLAGGING.format(fault))
+    done = cli("generate", "count", "deck", "--timeout", 0.5, *plugin, code=1)
+    assert f"only 2 of the 10 asked for: the plugin count {news}" in done.stderr
+    assert len(list((cli.folder / "deck").iterdir())) == 2

@@ -10,7 +10,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from types import MappingProxyType
 from typing import Self
 
 from solver import CellPuzzle, InvalidInstance, Parts, Rule
@@ -27,6 +26,16 @@ FACES = {
     "L": (-1, 0, 0),
     "R": (1, 0, 0),
 }
+COLOURS = "white", "gold", "limegreen", "royalblue", "darkorange", "crimson"
+NET = {
+    "U": (1, 4, "FR"),
+    "L": (4, 1, "DF"),
+    "F": (4, 4, "DR"),
+    "R": (4, 7, "DB"),
+    "B": (4, 10, "DL"),
+    "D": (7, 4, "BR"),
+}
+"""For each face, the row and column of its centre, and the faces below it and to its right."""
 
 
 def dot(a: Vector, b: Vector) -> int:
@@ -47,31 +56,12 @@ class Net(GridScene["Cube"]):
     """The cube unfolded, with each sticker named for the face to which it belongs."""
 
     controls = "Click a face's centre, and choose its turn."
-    colours = MappingProxyType(
-        dict(
-            zip(
-                FACES,
-                ["white", "gold", "limegreen", "royalblue", "darkorange", "crimson"],
-                strict=True,
-            )
-        )
-    )
-    # For each face, the row and column of its centre, and the faces below it and to its right.
-    layout = MappingProxyType(
-        {
-            "U": (1, 4, "FR"),
-            "L": (4, 1, "DF"),
-            "F": (4, 4, "DR"),
-            "R": (4, 7, "DB"),
-            "B": (4, 10, "DL"),
-            "D": (7, 4, "BR"),
-        }
-    )
+    colours = dict(zip(FACES, COLOURS, strict=True))  # noqa: RUF012
 
     def squares(self, state: Stickers) -> list[list[str | None]]:
         rows: list[list[str | None]] = [[None] * 12 for _ in range(9)]
         for cell, (piece, _) in enumerate(CELLS):
-            y, x, sides = self.layout[face := "UDFBLR"[cell // 8]]
+            y, x, sides = NET[face := "UDFBLR"[cell // 8]]
             down, right = (dot(piece, FACES[side]) for side in sides)
             rows[y][x], rows[y + down][x + right] = face, "UDFBLR"[state[cell] // 8]
         return rows
@@ -80,7 +70,7 @@ class Net(GridScene["Cube"]):
         return "Goal: one colour on each face"
 
     def gestures(self, before: Stickers, move: str, after: Stickers) -> list[Gesture]:
-        y, x, _ = self.layout[move[0]]
+        y, x, _ = NET[move[0]]
         return [Gesture([move], tap=f"row {y + 1} column {x + 1}")]
 
 

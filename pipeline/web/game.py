@@ -26,9 +26,7 @@ class Play(BaseModel):
 
 @router.get("/{deck}")
 def page(request: Request, deck: ThisDeck) -> Response:
-    progress, _ = progress_or_trouble(
-        deck.puzzle
-    )  # The page meets any trouble again, and shows it.
+    progress, _ = progress_or_trouble(deck.puzzle)  # The script meets any trouble again.
     return render(request, "game.html", deck=deck, standing=Standing(deck, progress))
 
 

@@ -12,7 +12,7 @@ from pipeline.output.terminal import counted
 from pipeline.web import questions
 from pipeline.web.cards import Card
 from pipeline.web.pages import render
-from pipeline.web.progress import State, progress_or_trouble
+from pipeline.web.progress import progress_or_trouble
 from pipeline.web.site import ThisDeck, ThisSite
 from pipeline.web.standing import Standing
 
@@ -55,12 +55,8 @@ ThisPart = Annotated[Part, Depends(_part)]
 @router.get("/deck")
 def overview(request: Request, site: ThisSite, deck: ThisDeck, part: ThisPart) -> HTMLResponse:
     progress, trouble = progress_or_trouble(deck.puzzle)
-    values: dict[str, Any] = {
-        "standing": Standing(deck, progress),
-        "State": State,
-        "trouble": trouble,
-    }
     diagrams = site.referee.survey(questions.diagram, part.instances())
+    values: dict[str, Any] = {"standing": Standing(deck, progress), "trouble": trouble}
     return render(request, "deck.html", deck=deck, part=part, diagrams=diagrams, **values)
 
 

@@ -15,8 +15,8 @@ class Standing:
         record = self.progress.records.get(card.instance or "")
         return record.state if record else State.NEW
 
-    def count(self, state: State) -> int:
-        return sum(self.state(card) is state for card in self.deck.cards)
+    def count(self, state: str) -> int:
+        return sum(self.state(card) == state for card in self.deck.cards)
 
     @property
     def score(self) -> str:

@@ -52,7 +52,7 @@ def test_bad_hopeless_and_endless_boards_are_shown_for_what_they_are(host, visit
     site = site_with(cards, seconds=1)
     deck = with_hopeless_marked(site.decks[0], site.referee, 1)
     page = visit(host(Site([deck], site.referee)) + "/chess/deck")
-    expect(page.locator(".tiles .state")).to_have_text(["New", "Bad board", "No solution", "New"])
+    expect(page.locator(".tiles .badge")).to_have_text(["New", "Bad board", "No solution", "New"])
     expect(page.get_by_role("heading", level=1)).to_have_text("0 of 2 won")
     page.get_by_role("link", name="Print").click()
     expect(page.get_by_text("Card 2 is left out: <b>unknown piece")).to_be_visible()

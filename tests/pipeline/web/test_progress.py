@@ -16,7 +16,7 @@ PAIRS = ["chess RP", "chess QP", "chess KP"]
 
 
 def states(page):
-    return page.locator(".tiles .state")
+    return page.locator(".tiles .badge")
 
 
 def badge(player):

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property, partial
-from math import factorial, prod
 from typing import TYPE_CHECKING, Any, cast
 
 from solver import kernels
@@ -28,8 +27,9 @@ if TYPE_CHECKING:
 
 _KEPT = 8
 _TABULATING, _LONGEST_CALL = Limits(seconds=2), 0.25
-_FOLDING_PAYS = 24
-"""Where swaps make so many states alike, storing them once beats having plain rules."""
+_FOLDING_PAYS = 4
+"""Where so many cells can be swapped, and are most of the row, storing them in one order beats
+having plain rules. A few alike among many save far less than a search from both ends does."""
 
 
 class RuleSet:
@@ -94,7 +94,7 @@ class RuleSet:
     @cached_property
     def _tabulated(self) -> Plain | None:
         rules, goals, swaps = self._for_learning
-        if prod(factorial(len(swap)) for swap in swaps) >= _FOLDING_PAYS:
+        if any(len(swap) >= max(_FOLDING_PAYS, len(self._start) / 2) for swap in swaps):
             return None
         work = partial(tabulate, rules, goals if self._patterns else (), [self._start, *self.goals])
         with suppress(LimitReached):  # A function may hang on values that never meet in play.

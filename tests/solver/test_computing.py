@@ -207,6 +207,15 @@ def test_swapping_cells_changes_no_path_and_no_count_of_positions():
 
 
 @needs_kernels
+def test_a_few_cells_that_are_alike_do_not_keep_the_rules_from_being_analysed():
+    turn = partial(turned, 1, range(6))
+    rules = [Rule(f"w{wheel}", changes={(wheel,): turn}) for wheel in range(15)]
+    code = (1, 2, 3, 4, 5) * 3
+    result = solve(WithGoals((0,) * 15, rules, [code]), limits=Limits(60, 2**24))
+    assert result.moves == [f"w{wheel}" for wheel, digit in enumerate(code) for _ in range(digit)]
+
+
+@needs_kernels
 def test_tubes_are_stored_once_and_each_argument_is_asked_about_once(monkeypatch):
     class Sorted(BallSort):
         def canonical(self, state):

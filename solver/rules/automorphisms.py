@@ -7,7 +7,6 @@ Where two are still alike, one is singled out, and each of the others is tried i
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import TypeVar
 
 Colours = list[int]
@@ -58,14 +57,17 @@ def orbit(
 
     >>> orbit(1, [lambda number: 2 * number % 7])
     [1, 2, 4]
+    >>> orbit(1, [lambda number: number + 1], most=3)
+    [1, 2, 3]
     """
     found, known = [item], {item}
-    for each in islice(found, most):
-        for image in (step(each) for step in steps):
-            if image not in known:
-                known.add(image)
-                found.append(image)
-    return found[:most]
+    for image in (step(each) for each in found for step in steps):
+        if len(found) == most:
+            break
+        if image not in known:
+            known.add(image)
+            found.append(image)
+    return found
 
 
 class _Matcher:

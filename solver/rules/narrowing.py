@@ -4,7 +4,9 @@ Its goal patterns become states, and it loses the rules that are on no way from 
 those. In Sokoban, they are the pushes onto squares from which no box gets home.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from solver.rules.backwards import run_backwards
@@ -31,28 +33,36 @@ def narrow(start: Row, rules: Sequence[Rule], goals: Sequence[Row]) -> Narrowed 
 
 
 def _playable(rules: Sequence[Rule], rows: Sequence[Row]) -> list[int]:
-    """The rules that play from these rows might allow, judged one cell at a time."""
-    held = [set(values) for values in zip(*rows, strict=True)]
-    waiting = dict(enumerate(rules if rows else ()))
-    playable: set[int] = set()
-    size = 0
-    while size < (size := sum(map(len, held))):
-        for number, (_, needs, sets, copies, changes) in list(waiting.items()):
+    """The rules that play from these rows might allow, judged one cell at a time.
+
+    One that lacks a value sleeps until that appears, or a long corridor would cost its square.
+    """
+    held, asleep = defaultdict[int, set[Any]](set), defaultdict[tuple[int, Any], list[int]](list)
+    awake, playable = set(range(len(rules))), set[int]()
+    news = {fact for row in rows for fact in enumerate(row)}
+    while news:
+        for cell, value in news:
+            held[cell].add(value)
+            awake.update(asleep.pop((cell, value), ()))
+        news, trying, awake = set(), awake, set()
+        for number in trying:
+            _, needs, sets, copies, changes = rules[number]
             for cell, want in needs.items():
                 if held[cell].isdisjoint(choices(want)):
+                    for value in choices(want):
+                        asleep[cell, value].append(number)
                     break
             else:
                 playable.add(number)
-                for cell, value in sets.items():
-                    held[cell].add(value)
+                news.update(sets.items())
                 for cell, source in copies.items():
-                    held[cell] |= held[source].intersection(
-                        choices(needs.get(source, held[source]))
-                    )
+                    fresh = held[source] - held[cell]
+                    news.update(product([cell], fresh & {*choices(needs.get(source, fresh))}))
                 for (cell,), recode in changes.items():
-                    held[cell].update([recode(value)[0] for value in held[cell]])
-                if not (copies or changes):  # It has nothing more to add.
-                    del waiting[number]
+                    news.update((cell, *recode(value)) for value in held[cell])
+                if copies or changes:  # It may have more to add.
+                    awake.add(number)
+        news = {(cell, value) for cell, value in news if value not in held[cell]}
     return sorted(playable)
 
 

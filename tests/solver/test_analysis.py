@@ -14,6 +14,7 @@ from examples.pancakes import Pancakes
 from examples.sokoban import Sokoban
 from solver import Engine, Limits, Rule, kernels, solve
 from solver.rules.goals import goal_states
+from solver.rules.narrowing import narrow
 from solver.rules.rule import Recode
 from solver.rules.sequences import automaton
 from solver.rules.tokens import NoTokens, Tokens
@@ -217,6 +218,18 @@ def test_a_box_is_never_pushed_where_it_cannot_get_home():
     kept = {("R", 2), ("R", 3), ("R", 4), ("L", 4), ("L", 3)}
     pushes = sum(rule.move.isupper() for rule in level.rules())
     assert f"lead nowhere: {pushes - len(kept)} of" in solve(level, "bidirectional").derived
+
+
+def test_a_corridor_is_narrowed_with_a_few_looks_at_each_rule():
+    class Counted(dict):
+        def items(self):
+            looks.append(self)
+            return super().items()
+
+    looks, steps = [], range(200)
+    rules = [Rule("on", Counted({0: at}), {0: at + 1}) for at in reversed(steps)]
+    assert narrow((0,), rules, [(150,)]).forward == rules[50:]
+    assert len(looks) < 10 * len(rules)
 
 
 @needs_kernels

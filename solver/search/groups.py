@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import partial
 from hashlib import blake2b
 from itertools import islice
+from math import inf
 from typing import Any
 
 from solver import kernels
@@ -26,6 +27,8 @@ _MOST_BYTES = 2**32
 _BYTES_FILLED_A_STATE = 3
 """In the time that the search takes for one state."""
 _BYTES_LOADED_A_STATE = 50
+_MOST_LEFT_IDLE = 1 / 32
+"""Of the memory, for the tables of each other goal or set of rules, which no budget counts."""
 
 
 class GroupTable:
@@ -94,6 +97,8 @@ class Level:
 
 
 class GrowingTables:
+    _last_used: GrowingTables | None = None
+
     def __init__(self, grouping: Grouping, *, uses_cache: bool) -> None:
         self.tokens, self._grouping, self._uses_cache = grouping.tokens, grouping, uses_cache
         self._sequences = automaton(self.tokens)
@@ -101,6 +106,9 @@ class GrowingTables:
         self._reached = self._searched = 0
 
     def search(self, start: Row, kernel: Any, budget: Budget) -> list[str] | None:
+        idle, GrowingTables._last_used = self._last_used, self
+        if idle and idle is not self:
+            idle._drop_past((budget.limits.memory or inf) * _MOST_LEFT_IDLE)
         step, level = self._first_level(budget)
         while True:
             budget.derived = self._description(level)
@@ -120,6 +128,10 @@ class GrowingTables:
             budget.claim(-level.size)
             self._levels.pop(step, None)
             self._reached, self._searched, step, level = step + 1, 0, step + 1, bigger
+
+    def _drop_past(self, size: float) -> None:
+        if sum(level.size for level in tuple(self._levels.values())) > size:
+            self._levels, self._reached = {}, 0
 
     def _first_level(self, budget: Budget) -> tuple[int, Level]:
         """The one that earlier searches have reached, if it suits this one's memory."""

@@ -133,6 +133,15 @@ def test_finished_tables_are_kept_for_the_next_try(monkeypatch, tmp_path):
 
 
 @needs_kernels
+@pytest.mark.parametrize(("memory", "are_kept"), [(2**22, False), (2**30, True)])
+def test_tables_for_other_rules_stay_in_memory_only_if_it_has_room(memory, are_kept):
+    solve(STACK, "heuristic", Limits(memory=2**24))
+    tables = STACK.rule_analysis(STACK.start()).tables(STACK.start())
+    solve(Pancakes((3, 1, 2)), "heuristic", Limits(memory=memory))
+    assert bool(tables._levels) == are_kept
+
+
+@needs_kernels
 def test_tables_need_no_cache(monkeypatch, tmp_path):
     (tmp_path / "file").touch()
     monkeypatch.setenv("PIPELINE_CACHE", str(tmp_path / "file" / "cache"))

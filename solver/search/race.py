@@ -161,6 +161,7 @@ class Race:
         except Withdrawn:
             pass
         except (LimitReached, MemoryError) as limit:
+            limit.__traceback__ = None  # Its frames hold the memory that the others are to have.
             if isinstance(limit, LimitReached) and limit.status is not Status.OUT_OF_MEMORY:
                 self._end(self.leader() or runner, limit)
             elif any(other.held for other in tuple(self.runners) if other is not runner):

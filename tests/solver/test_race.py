@@ -1,6 +1,7 @@
 """Engines that race: who wins, what they share, and that none is left running."""
 
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from time import sleep
 
@@ -72,6 +73,17 @@ def test_one_that_was_stopped_for_the_leader_starts_again_if_that_fails():
 
     starts, second = [], Entrant(Engine.HEURISTIC, modest)
     assert race(Entrant(Engine.BFS, greedy), second, limits=Limits(30, 1000)) == (["won"], second)
+
+
+def test_one_that_runs_out_of_memory_lets_go_of_what_it_held():
+    def greedy(budget):
+        hoard = {"states"}
+        held.append(weakref.ref(hoard))
+        budget.claim(2000)
+
+    held, second = [], Entrant(Engine.HEURISTIC, lambda _: [each() for each in held])
+    every = Race(Entrant(Engine.BFS, greedy), lambda: [second], glance=1)
+    assert every.search(Budget(Limits(30, 1000))) == [None]
 
 
 def test_a_fault_in_a_rival_ends_the_race():

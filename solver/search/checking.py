@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 _MOST_CLEARED = 100_000
 _GLANCE = Limits(seconds=0.25, memory=2**16)
+_NEVER_BELIEVED = {"goals", "known_state_count"}
+"""No answer rests on these alone, so they are not worth holding every state of a long path for."""
 _BELIEVED_BY = {
     "equal_lengths": Engine.DFS,
     "fewest_moves_left": Engine.HEURISTIC,
@@ -38,7 +40,7 @@ def checked(
 ) -> Result:
     """The result, unless the Python rules show it or a shortcut to be wrong: then a crash."""
     try:
-        if puzzle._claims and result.status.settled:
+        if puzzle._claims - _NEVER_BELIEVED and result.status.settled:
             _check_claims(puzzle, start, result, tables)
         elif result.status is Status.SOLVED:
             check_path(puzzle, start, result.moves)

@@ -1,5 +1,6 @@
 """An author's slip gives an error that names it, and never a wrong answer."""
 
+import tracemalloc
 from dataclasses import dataclass
 from math import inf
 
@@ -7,6 +8,8 @@ import pytest
 
 from examples.tiles import Tiles
 from solver import Engine, InvalidInstance, Limits, Puzzle, Rule, Status, explore, replay, solve
+from solver.result import Result
+from solver.search.checking import checked
 from tests.solver.test_cells import Listed, swaps
 from tests.solver.test_engines import uncompiled
 from tests.solver.test_heuristic import Grouped
@@ -43,6 +46,16 @@ def test_goals_alone_claim_nothing():
     result = solve(Track(20, (14, 19)), "bidirectional")
     assert (result.engine, result.length) == (Engine.PYTHON, 16)
     assert solve(claiming(reversible=True)(20)).engine is Engine.BIDIRECTIONAL
+
+
+def test_a_path_to_listed_goals_is_replayed_without_holding_its_states():
+    result = Result(Status.SOLVED, ["on"] * 20_000, Engine.PYTHON, 0, 0, 0, 0)
+    tracemalloc.start()
+    try:
+        assert checked(Track(20_000), 0, result, {}) is result
+        assert tracemalloc.get_traced_memory()[1] < 2**17
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("end", [20, 5000])

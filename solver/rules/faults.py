@@ -10,6 +10,8 @@ from solver.errors import InvalidInstance
 from solver.rules.functions import computes, tests_in, without_tests
 from solver.rules.rule import Pattern, Row, Rule, choices
 
+_MOST_CHOICES = 10**6
+"""They are gone through one by one, out of the reach of any limit."""
 _ADVICE = (
     "a choice is one set of values, each of the type that the cells hold, "
     "and a test takes a tuple of cells, as in {(0,): test}"
@@ -82,6 +84,8 @@ def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
         return f"names the cell {cell!r}, but the cells are 0 to {len(cells) - 1}"
     if copies and (both := sets.keys() & copies.keys()):
         return f"both sets and copies to the cell {min(both)}"
+    if any(type(want) is range and want[_MOST_CHOICES:] for want in needs.values()):
+        return f"needs a range of more than {_MOST_CHOICES:,} values; {_ADVICE}"
     if not _bad_value([*needs.values(), *sets.values()], start):
         return None
     cause = _bad_value([*chain(*map(choices, needs.values())), *sets.values()], start)

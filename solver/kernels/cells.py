@@ -92,21 +92,17 @@ class Machine:
         packed = self._pack(start)
         return None if packed is None else Cells(self, packed)
 
-    def playing(self, rules: Sequence[Rule]) -> Any:
-        """One that packs states as this does, for other rules over the same values."""
-        start, _, goals, patterns = self.source
-        return Machine(start, rules, goals, patterns, self.packing)
-
     def backwards(self) -> "Machine | None":
         """Itself, if its moves undo each other. None if it must be searched forwards."""
-        _, forward, goals, _ = self.source
+        start, forward, goals, patterns = self.source
         if goals and not self.is_turned:
             self.is_reversible, codes = self.is_undirected, self.packing.codes
             if not self.is_reversible and (found := run_backwards(forward, codes)) is not None:
                 rules = [rule for _, rule in found]
                 self.is_reversible = undo_themselves(rules, codes)
                 with suppress(OverflowError):
-                    self.reverse = None if self.is_reversible else self.playing(rules)
+                    if not self.is_reversible:
+                        self.reverse = Machine(start, rules, goals, patterns, self.packing)
             self.is_turned = True
         return self if self.is_reversible else self.reverse
 

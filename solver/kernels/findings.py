@@ -12,7 +12,7 @@ BYTES_AN_ENTRY = 150
 WORK_AN_ENTRY = cython.declare(cython.int, 32)
 
 
-def goal_states(space: Space) -> Any:
+def goal_states(space: Space, enough: int = 2**40) -> Any:
     """End to end, as the roots of another sweep."""
     goals = array("Q")
     numbers = cython.declare(word[64])
@@ -26,6 +26,8 @@ def goal_states(space: Space) -> Any:
             if space.kernel.is_goal(state):
                 space.account.budget.claim(8 * space.width)
                 goals.extend([state[at] for at in range(space.width)])
+        if count and len(goals) >= enough * space.width:
+            break
         space.account.spend(4 * count + 1)
     return goals
 

@@ -2,8 +2,10 @@
 
 from collections import Counter, deque
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import partial
 from itertools import permutations, product
+from operator import eq
 from random import Random
 from time import sleep
 
@@ -388,3 +390,39 @@ def test_an_instance_whose_rules_are_its_methods_can_be_copied_and_start_elsewhe
     puzzle = Methodical(("aa", "aa"))
     assert solve(puzzle).moves == solve(deepcopy(puzzle)).moves == ["to0", "to0"]
     assert explore(puzzle).farthest_instances == ["ballsort aa aa"]
+
+
+@dataclass
+class Shuffle(CellPuzzle):
+    """Swap neighbours, to spell the target of the start."""
+
+    row: str
+
+    target = staticmethod(sorted)
+
+    @classmethod
+    def parse(cls, words, options):
+        return cls(words[0])
+
+    def arguments(self):
+        return self.row
+
+    start = arguments
+
+    def rules(self):
+        return swaps(len(self.row))
+
+
+@pytest.mark.usefixtures("both_ways")
+@pytest.mark.parametrize(
+    "goal",
+    [
+        {"is_goal": lambda self, row: list(row) == self.target(self.row)},
+        {"goal_patterns": lambda self: [{(0,): partial(eq, self.target(self.row)[0])}]},
+    ],
+)
+def test_a_goal_that_is_computed_from_the_start_gives_no_farthest_instances(goal):
+    fixed = type("Fixed", (Shuffle,), goal)
+    moving = type("Moving", (fixed,), {"target": staticmethod(lambda row: [*row[1:], row[0]])})
+    assert explore(fixed("abcd")).farthest_instances
+    assert not explore(moving("abcd")).farthest_instances

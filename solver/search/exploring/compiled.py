@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from solver import kernels
 from solver.puzzle import AnyPuzzle
 from solver.search.budget import Budget
-from solver.search.exploring.exploration import Origin, Survey, TooBig
+from solver.search.exploring.exploration import SAMPLES, Origin, Survey, TooBig
 from solver.search.searching import proof_against
 
 if TYPE_CHECKING:
@@ -48,7 +48,11 @@ class Surveyor:
             length, solutions = space.start_distance, findings.count_solutions(space)
         packed = findings.farthest(space, wanted)
         farthest = [state for each in packed for state in space.kernel.positions(each)]
-        return Survey(states, space.layers, length, solutions, farthest, [])
+        samples = []
+        if farthest and self._puzzle._named_functions():
+            goals = self._some_goals(space) if origin is Origin.GOAL else ()
+            samples = [self._puzzle.start(), *goals, *farthest[:SAMPLES]]
+        return Survey(states, space.layers, length, solutions, farthest, samples)
 
     def positions(self, origin: Origin) -> Iterator[tuple[Any, int | None]]:
         """From a list, since an array knows distances only modulo 3."""
@@ -57,6 +61,11 @@ class Surveyor:
             space.sweep_back()
         found, unpack = space.farthest_first(), self._kernel.positions
         return ((state, distance) for packed, distance in found for state in unpack(packed))
+
+    def _some_goals(self, space: _Space) -> Iterator[Any]:
+        words, width = kernels.module("findings").goal_states(space, SAMPLES), self._kernel.width
+        for first in range(0, len(words), width)[:SAMPLES]:
+            yield from space.kernel.positions(list(words[first : first + width]))
 
     def _to_goals(self) -> tuple[int, _Space | None]:
         """The number of states, and the space with its distances unless no goal is in reach."""

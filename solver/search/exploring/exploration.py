@@ -8,6 +8,8 @@ from solver.limits import format_bytes
 from solver.result import Status
 from solver.search.budget import Budget, LimitReached
 
+SAMPLES = 10
+
 
 class Origin(StrEnum):
     """Whether distances are counted to the nearest goal, or from the start."""
@@ -72,4 +74,4 @@ class Survey(NamedTuple):
     farthest: list[Any]
     """States of the last layer, in an order that is the same on every run."""
     samples: list[Any]
-    """States on which to test that another instance has the same rules, if those are only code."""
+    """States on which to test that another instance has the same rules, where those are code."""

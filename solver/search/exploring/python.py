@@ -10,9 +10,7 @@ from typing import Generic
 
 from solver.puzzle import Puzzle, State
 from solver.search.budget import BYTES_A_DICT_ENTRY, Budget, Meter
-from solver.search.exploring.exploration import Origin, Survey, TooBig
-
-_SAMPLES = 10
+from solver.search.exploring.exploration import SAMPLES, Origin, Survey, TooBig
 
 
 def survey(puzzle: Puzzle[State], origin: Origin, wanted: int, budget: Budget) -> Survey:
@@ -25,7 +23,7 @@ def survey(puzzle: Puzzle[State], origin: Origin, wanted: int, budget: Budget) -
             length, solutions = len(sizes), last[start]
         sizes.append(len(last))
     farthest = list(islice(last, wanted))
-    samples = [start, *sweep.goals[:_SAMPLES], *farthest[:_SAMPLES]]
+    samples = [start, *sweep.goals[:SAMPLES], *farthest[:SAMPLES]]
     states = len(sweep.parents) if origin is Origin.GOAL else sum(sizes)
     return Survey(states, sizes, length, solutions, farthest, samples)
 

@@ -81,6 +81,10 @@ class Budget:
         """The bytes that may still be claimed."""
         return sys.maxsize if self.limits.memory is None else self.limits.memory - self.held
 
+    def held_by_rivals(self) -> int:
+        """The bytes of other searches that share its process and its limit."""
+        return 0
+
     def exceeded(self, status: Status) -> LimitReached:
         return LimitReached(status, limit_message(status, self.limits, self.states, self.depth))
 
@@ -118,7 +122,8 @@ class Meter:
         if now - budget.started > _SECONDS_BETWEEN_CHECKS:
             resident = _resident_bytes()
             self._first_resident = self._first_resident or resident
-            budget.claim(max(0, resident - self._first_resident - budget.held))
+            grown = resident - self._first_resident - budget.held_by_rivals()
+            budget.claim(max(0, grown - budget.held))
         self._checked_at = now
         return self._stride
 

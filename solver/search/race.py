@@ -43,7 +43,10 @@ class Runner(Budget):
         self.is_stopped, self.last_depth, self.asleep, self.bed = False, 0, 0.0, Lock()
 
     def room(self) -> int:
-        return super().room() - sum(each.held for each in self._race.runners if each is not self)
+        return super().room() - self.held_by_rivals()
+
+    def held_by_rivals(self) -> int:
+        return sum(each.held for each in tuple(self._race.runners) if each is not self)
 
     def claim(self, size: int) -> None:
         if self.room() < size <= super().room() and self is self._race.leader():
@@ -164,7 +167,7 @@ class Race:
             limit.__traceback__ = None  # Its frames hold the memory that the others are to have.
             if isinstance(limit, LimitReached) and limit.status is not Status.OUT_OF_MEMORY:
                 self._end(self.leader() or runner, limit)
-            elif any(other.held for other in tuple(self.runners) if other is not runner):
+            elif runner.held_by_rivals():
                 self._waiting.append(runner.entrant)  # It may do better alone.
             self._last_failure = runner, limit
         except BaseException as error:

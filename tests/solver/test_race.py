@@ -11,7 +11,7 @@ from examples.cube import Cube
 from examples.pancakes import Pancakes
 from solver import Engine, Limits, Rule, Status, parse, solve
 from solver.search import distance_tables, ruleset
-from solver.search.budget import Budget, LimitReached
+from solver.search.budget import Budget, LimitReached, Meter
 from solver.search.race import Entrant, Race
 from tests.solver.test_cells import WithGoals
 from tests.support import needs_kernels
@@ -84,6 +84,22 @@ def test_one_that_runs_out_of_memory_lets_go_of_what_it_held():
     held, second = [], Entrant(Engine.HEURISTIC, lambda _: [each() for each in held])
     every = Race(Entrant(Engine.BFS, greedy), lambda: [second], glance=1)
     assert every.search(Budget(Limits(30, 1000))) == [None]
+
+
+def test_a_search_in_python_is_not_charged_for_its_rivals_memory(monkeypatch):
+    def metered(budget):
+        meter = Meter(budget)
+        budget.started -= 1  # So that it looks at the size of the process.
+        meter.check(0)
+        while budget.room() == 1000:
+            budget.check(1, 1)
+        monkeypatch.setattr("solver.search.budget._resident_bytes", lambda: 5000 + 600 + 70)
+        meter.check(0)
+        return [budget.held]
+
+    monkeypatch.setattr("solver.search.budget._resident_bytes", lambda: 5000)
+    first = Entrant(Engine.HEURISTIC, metered)
+    assert race(first, plodding(1, 600), limits=Limits(30, 1000)) == ([70], first)
 
 
 def test_a_fault_in_a_rival_ends_the_race():

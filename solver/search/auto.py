@@ -28,7 +28,8 @@ def race_for(problem: Problem, chosen: Entrant) -> Race | None:
     if not kernel:
         return None
     if has_own_bound(puzzle):
-        rivals.append(Entrant(Engine.HEURISTIC, algorithm(Engine.HEURISTIC).search_of(problem)))
+        own = algorithm(Engine.HEURISTIC).search_of(problem)
+        rivals.append(Entrant(Engine.HEURISTIC, own, blocks_rivals=bool(puzzle._named_functions())))
         problem = problem._replace(puzzle=without(puzzle, ["fewest_moves_left"]))
         other = choose(problem, candidates(Engine.AUTO), is_auto=True)
         chosen = Entrant(other.engine, other.search_of(problem))

@@ -28,6 +28,8 @@ _LATER_SHARE = 0.7
 class Entrant(NamedTuple):
     engine: Engine
     search: Search
+    blocks_rivals: bool = False
+    """It holds the GIL, which they need at every step. So it sleeps for half of the time."""
 
 
 class Withdrawn(Exception):
@@ -106,7 +108,7 @@ class Race:
                 held = sum(each.held for each in tuple(self.runners))
                 self._budget.peak = max(self._budget.peak, held)
                 self._budget.check(leader.states, leader.depth)
-                if runner is leader or self._is_due(runner, leader):
+                if self._is_due(runner, leader):
                     runner.last_depth = depth
                     return
                 since = perf_counter()
@@ -126,6 +128,10 @@ class Race:
     def _is_due(self, runner: Runner, leader: Runner) -> bool:
         now = perf_counter()
         elapsed, awake = now - self._budget.started, now - runner.started - runner.asleep
+        if runner.entrant.blocks_rivals and len(self.runners) > 1 and awake > elapsed / 2:
+            return False
+        if runner is leader:
+            return True
         least = _RISING_SHARE if runner.depth > runner.last_depth else _LEAST_SHARE
         share = max(least, (runner.depth / (leader.depth or 1)) ** 4)
         early = 0 if self._is_favourite and runner.entrant is not self._first else share * elapsed

@@ -102,6 +102,16 @@ def test_a_search_in_python_is_not_charged_for_its_rivals_memory(monkeypatch):
     assert race(first, plodding(1, 600), limits=Limits(30, 1000)) == ([70], first)
 
 
+def test_a_leader_that_blocks_its_rivals_sleeps_too():
+    def leading(budget):
+        while not budget.asleep:
+            budget.check(1, 9)
+        return []
+
+    first = Entrant(Engine.HEURISTIC, leading, blocks_rivals=True)
+    assert race(first, plodding(0), limits=Limits(30)) == ([], first)
+
+
 def test_a_fault_in_a_rival_ends_the_race():
     with pytest.raises(ZeroDivisionError):
         race(plodding(1), Entrant(Engine.HEURISTIC, lambda _: 1 / 0), limits=Limits(30))

@@ -47,6 +47,8 @@ def check_rules(rules: Sequence[Rule], patterns: Sequence[Pattern], start: Row) 
     is_slip = _is_test if any(rule.changes for rule in rules) else partial(_is_slip, held)
     for number, rule in enumerate(every, start=1):
         for cell, want in rule.needs.items():
+            if type(want) is range and want[_MOST_CHOICES:]:
+                raise refuse(number, f"needs a range of over {_MOST_CHOICES:,} values; {_ADVICE}")
             is_absent = type(cell) is not tuple and held.isdisjoint(choices(want))
             if is_absent and any(map(is_slip, choices(want))):
                 raise refuse(number, f"needs {want!r}, which no cell holds; {_ADVICE}")
@@ -84,11 +86,10 @@ def _fault(rule: Rule, cells: frozenset[int], start: Row) -> str | None:
         return f"names the cell {cell!r}, but the cells are 0 to {len(cells) - 1}"
     if copies and (both := sets.keys() & copies.keys()):
         return f"both sets and copies to the cell {min(both)}"
-    if any(type(want) is range and want[_MOST_CHOICES:] for want in needs.values()):
-        return f"needs a range of more than {_MOST_CHOICES:,} values; {_ADVICE}"
     if not _bad_value([*needs.values(), *sets.values()], start):
         return None
-    cause = _bad_value([*chain(*map(choices, needs.values())), *sets.values()], start)
+    wants = (want[:1] if type(want) is range else choices(want) for want in needs.values())
+    cause = _bad_value([*chain(*wants), *sets.values()], start)
     return cause and f"has {cause}"
 
 

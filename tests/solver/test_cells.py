@@ -242,7 +242,6 @@ def test_past_the_kernels_limits_it_runs_in_python_and_says_so(puzzle, limit):
         (Rule("both", sets={1: "o"}, copies={1: 0}), "'both', both sets and copies to the cell 1"),
         (Rule("long", sets={1: "oo"}), "'long', has the value 'oo'"),
         (Rule("number", needs={1: {"o", 0}}), "'number', has the value 0"),
-        (Rule("some", needs={1: range(1, 10**20)}), "'some', needs a range of more than .* a test"),
         (Rule("list", sets={1: ["o"]}), "'list', has a value that cannot be in a cell"),
         (Rule("pairs", needs=[(1, "o")]), "'pairs', must map cells"),
         (Rule("two words"), "'two words', has a move that is not one printable word"),

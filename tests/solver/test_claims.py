@@ -154,6 +154,11 @@ def test_what_only_looks_like_a_choice_is_refused(want):
         solve(Listed(("a", "b"), [], [{0: want}]))
 
 
+def test_a_range_that_is_too_long_to_go_through_is_refused():
+    with pytest.raises(InvalidInstance, match=r"^goal pattern 1 needs a range of over .* a test"):
+        solve(Listed((0, 0), [], [{0: range(1, 10**20), 1: {0}}]))
+
+
 @pytest.mark.parametrize(("held", "absent"), [(("a", 1), ("a", 2)), ("box", "wall"), ("a", None)])
 def test_a_rule_may_ask_for_a_value_that_this_level_lacks(held, absent):
     rules = [Rule("never", {0: absent}, {0: "a"}), Rule("go", {0: held}, {0: "."})]

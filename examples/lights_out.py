@@ -44,6 +44,8 @@ class LightsOut(CellPuzzle[Lights]):
     @classmethod
     def parse(cls, words: Sequence[str], options: Mapping[str, str]) -> Self:
         levels, widths = int(options["levels"]), set(map(len, words))
+        if len(words) < 2:  # Or a file with a row on each line could be a list of boards.
+            raise InvalidInstance("a board has two rows or more")
         if len(widths) != 1 or max(widths) > 26 or set("".join(words)) - set(digits[:levels]):
             raise InvalidInstance(f"the rows are equally long, of up to 26 digits below {levels}")
         return cls(tuple(map(int, "".join(words))), max(widths), levels)

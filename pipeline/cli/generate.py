@@ -2,47 +2,30 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from functools import cache
-from math import inf
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 
 from pipeline.cli import options
 from pipeline.errors import BadNews, CommandError
 from pipeline.inputs.option_values import puzzle_name
-from pipeline.inputs.plugin_faults import plugin_faults
-from pipeline.inputs.plugins import Rulebook, load_rulebook
-from pipeline.output.progress_bar import ProgressBar
+from pipeline.inputs.plugins import load_rulebook
 from pipeline.output.terminal import counted, say
 from pipeline.output.writing import write_new
 from pipeline.teaching import handouts
 from pipeline.workers.search_limits import DEFAULT_TIMEOUT, search_limits, warn_if_uncompiled
-from solver import InvalidInstance, Limits, generation
+from solver import generation
 from solver.errors import quote
-from solver.generation import CannotGenerate, Wanted
-from solver.generation.grades import Level, dealt
-from solver.generation.sifting import difficulty
+from solver.generation import Wanted
+from solver.generation.grades import dealt
 from solver.limits import MAX_MOVES
-from solver.puzzle import AnyPuzzle, Catalog
 from solver.puzzles import BUILT_IN
 
 DEFAULT_COUNT = 10
 _MOST_FILES = 1_000_000
-
-
-class _Order(NamedTuple):
-    puzzle: str
-    wanted: Wanted
-    settings: tuple[tuple[str, str], ...]
-    size: int
-    seed: int
-    limits: Limits
-    graded: bool
 
 
 def _option(scope: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
@@ -129,6 +112,8 @@ def generate(
 
     Example: `pipeline generate water deck --count 40 --seed 1 --unique --graded`
     """
+    from pipeline.teaching.levels import Order, make_levels
+
     rulebook = load_rulebook(plugins)
     name = puzzle_name(puzzle or " ", rulebook.catalog) or ""
     typed = _typed(settings or (), flags)
@@ -141,8 +126,8 @@ def generate(
     seed = random.randrange(10**6) if seed is None else seed
     warn_if_uncompiled()
     wanted, limits = wanted._replace(unique=unique, hardest=hardest), search_limits(timeout, memory)
-    order = _Order(name, wanted, tuple(typed.items()), len(files), seed, limits, graded)
-    levels, shortfall = _gather(_levels_for(order, rulebook), len(files))
+    order = Order(name, wanted, tuple(typed.items()), len(files), seed, limits, graded)
+    levels, shortfall = make_levels(order, rulebook)
     placed = dealt(levels) if graded else [("", level.text) for level in levels]
     texts = {
         file.parent / grade / file.name: text
@@ -182,56 +167,3 @@ def _files(folder: Path, stem: str, count: int | None, names: Path | None) -> li
     if count not in (None, len(files)):
         raise CommandError(f"{names} has {counted(len(files), 'name')}; leave out --count {count}")
     return files
-
-
-def _gather(found: Iterator[Level], count: int) -> tuple[list[Level], str | None]:
-    """What is found and, if that is too little, why."""
-    gathered: list[Level] = []
-    with ProgressBar() as bar:
-        try:
-            bar.show("Generating", 0, count)
-            for each in found:
-                gathered.append(each)
-                bar.show("Generating", len(gathered), count)
-        except CannotGenerate as shortfall:
-            return gathered, str(shortfall)
-    return gathered, None
-
-
-def _levels_for(order: _Order, rulebook: Rulebook) -> Iterator[Level]:
-    """A plugin makes its own in a child process, which can be killed. Raises CannotGenerate."""
-    if order.puzzle not in rulebook.plugin_hashes:
-        yield from _levels(rulebook.catalog[order.puzzle], order)
-        return
-    from pipeline.workers.sandbox import Died, Overdue, Sandbox
-
-    # A search stops itself at the timeout, and grading has as long again.
-    seconds = 2 * (order.limits.seconds or inf) + 1
-    with closing(Sandbox(rulebook.files)) as sandbox:
-        try:
-            yield from (sandbox.call(seconds, _next_level, order) for _ in range(order.size))
-        except (Overdue, Died) as end:
-            fault = "crashed its process" if isinstance(end, Died) else "passed its --timeout"
-            raise CannotGenerate(f"the plugin {order.puzzle} {fault}") from None
-
-
-def _levels(kind: type[AnyPuzzle], order: _Order) -> Iterator[Level]:
-    try:
-        generator = generation.generator_for(kind, order.wanted, dict(order.settings))
-        for puzzle in generation.generate(generator, order.size, order.seed, order.limits):
-            grading = difficulty(generator, puzzle, order.limits) if order.graded else ()
-            yield Level(generator.file_text(puzzle), *grading)
-    except InvalidInstance as error:
-        raise CommandError(str(error)) from error
-
-
-_levels_under_way = cache(_levels)
-
-
-def _next_level(catalog: Catalog, order: _Order) -> Level:
-    with plugin_faults(kind := catalog[order.puzzle]):
-        try:
-            return next(_levels_under_way(kind, order))
-        except CannotGenerate as error:
-            shortfall = error
-    raise shortfall  # It is no fault of the plugin's.

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pipeline.errors import CommandError
 from pipeline.inputs.plugin_faults import PluginFault, plugin_faults
 from pipeline.inputs.plugins import Rulebook
-from pipeline.workers.sandbox import Died, Overdue, Sandbox
+from pipeline.workers.sandbox import Sandbox
 from solver import IllegalMove, InvalidInstance, Limits, parse
 from solver.oneline import unknown_puzzle
 from solver.puzzle import AnyPuzzle, Catalog
@@ -95,10 +95,6 @@ class Referee:
         sandbox.pulse = partial(self._check, watch)
         try:
             return sandbox.call((seconds or inf) + _GRACE_SECONDS, work, *more)
-        except Overdue:
-            raise PluginFault("the plugin passed its --timeout, and was stopped") from None
-        except Died:
-            raise PluginFault("the plugin crashed its process") from None
         finally:
             idle.append(sandbox)
 

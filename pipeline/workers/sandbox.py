@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from pipeline.inputs.plugin_faults import PluginFault
 from pipeline.inputs.plugins import PluginFile, rulebook_of
 from pipeline.workers.child import Child, Parent, process_context
 
@@ -11,11 +12,11 @@ _POLL_SECONDS = 0.05
 _Answer = TypeVar("_Answer")
 
 
-class Overdue(Exception):
+class Overdue(PluginFault):
     """The call did not return in time, and the child was killed."""
 
 
-class Died(Exception):
+class Died(PluginFault):
     """The child ended in the middle of a call."""
 
 
@@ -61,11 +62,11 @@ class Sandbox:
             for message in child.messages(_POLL_SECONDS):
                 return message
             if child.hung_up:
-                raise Died
+                raise Died("the plugin crashed its process")
             if self.pulse:
                 self.pulse()
             seconds -= _POLL_SECONDS
-        raise Overdue
+        raise Overdue("the plugin passed its --timeout, and was stopped")
 
 
 def _serve(parent: Parent, plugins: tuple[PluginFile, ...], first_function: object) -> None:

@@ -302,5 +302,5 @@ class Count(solver.Puzzle):
 def test_a_plugin_that_hangs_or_crashes_leaves_the_levels_that_were_found(cli, fault, news):
     plugin = "--plugin", cli.write("count.py", FLAGGING.format(fault))
     done = cli("generate", "count", "deck", "--timeout", 0.5, *plugin, code=1)
-    assert f"only 2 of the 10 asked for: the plugin count {news}" in done.stderr
+    assert f"only 2 of the 10 asked for: the plugin {news}" in done.stderr
     assert len(list((cli.folder / "deck").iterdir())) == 2

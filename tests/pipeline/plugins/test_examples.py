@@ -28,7 +28,7 @@ def verdict_of(cli, line, solution):
         ["pegs oo.o", "pegs o.o", "pegs ..oo. finish=centre", "pegs -oo-/oo.o/-oo-"],
         [CORNER, "sokoban #####|#$@.#|#####"],
         ["ballsort abab baba - -", "ballsort abab baba", "ballsort aaaa"],
-        ["lightsout 010 111 010", "lightsout 10", "lightsout 012 210 levels=3"],
+        ["lightsout 010 111 010", "lightsout 1 0", "lightsout 012 210 levels=3"],
         ["river 3 3 2", "river 4 4 2"],
     ],
     ids=lambda lines: lines[0].split()[0],

@@ -92,7 +92,10 @@ class Lookups(Estimator):
     @cython.nogil
     @cython.exceptval(check=False)
     def _move(self, number: word, notes: words, children: Nodes, count: word) -> cython.void:
-        """Find one part's coordinates in each living child, and send for its entry."""
+        """Find one part's coordinates in each living child, and send for its entry.
+
+        The coordinates' own tables outgrow the nearest caches too, so those are sent for first.
+        """
         part = self.parts[number]
         rules: word = self.rules
         width: word = 2 * self.width
@@ -103,10 +106,15 @@ class Lookups(Estimator):
             child: word = children.spare[i]
             old: indexes = olds + children.parents[child] * width
             rule: word = part.rules[children.moves[child]]
-            row: word = part.row_after[(old[0] >> 1) * rules + rule]
-            column: word = part.column_after[(old[1] >> 1) * rules + rule]
-            place: word = (row >> 1) * part.stride + (column >> 1) & -((row | column) & 1)
             own: indexes = owns + child * width
+            own[0], own[1] = (old[0] >> 1) * rules + rule, (old[1] >> 1) * rules + rule
+            prefetch(part.row_after + own[0])
+            prefetch(part.column_after + own[1])
+        for i in range(count):
+            own = owns + children.spare[i] * width
+            row: word = part.row_after[own[0]]
+            column: word = part.column_after[own[1]]
+            place: word = (row >> 1) * part.stride + (column >> 1) & -((row | column) & 1)
             own[0], own[1], own[2] = row, column, place
             prefetch(part.table + place)
 

@@ -39,7 +39,7 @@ def cells(first: Row, every: Callable[[], Any], patterns: Sequence[Any]) -> Cell
     return Cells()
 
 
-def ball_sort(colours: int = 12, seed: int = 1) -> Pair:
+def ball_sort(seed: int, colours: int = 12) -> Pair:
     balls = "".join(Random(seed).sample("abcdefghijkl"[:colours] * 4, 4 * colours))
     puzzle = BallSort((*(balls[at : at + 4] for at in range(0, len(balls), 4)), "", ""))
 
@@ -55,7 +55,7 @@ def ball_sort(colours: int = 12, seed: int = 1) -> Pair:
         puzzle.tubes, moves, lambda s: all(map(is_done, s)), canonical=lambda s: tuple(sorted(s))
     )
     ours = partial(cells, puzzle.tubes, puzzle.rules, puzzle.goal_patterns())
-    return f"Ball Sort of {colours} colours", ours, theirs
+    return f"Deals of Ball Sort with {colours} colours", ours, theirs
 
 
 def lights_out() -> Pair:
@@ -133,20 +133,21 @@ def never_repeating() -> Pair:
 
 
 def functions(bench: Bench) -> Iterator[Figure]:
-    for make in ball_sort, lights_out, burnt_pancakes, jugs, never_repeating:
-        work, *rivals = make()
-        lengths: set[int | None] = set()
+    deals = list(map(ball_sort, range(8)))  # They differ tenfold in size.
+    for pairs in deals, [lights_out()], [burnt_pancakes()], [jugs()], (slow := [never_repeating()]):
+        (work, *_), *rivals = zip(*pairs, strict=True)
+        lengths: set[tuple[int | None, ...]] = set()
         ours, theirs = best_of(bench.rounds, *(partial(_cost, each, lengths) for each in rivals))
         require_equal(len(lengths), 1)
-        most = 1.5 if make is never_repeating else 1 / 10
+        most = 1.5 if pairs is slow else 1 / 10
         yield Figure(work, "a plain `Puzzle`, CPU time", ours.seconds, theirs.seconds, most)
 
 
-def _cost(make: Any, lengths: set[int | None]) -> Cost:
+def _cost(makers: Sequence[Any], lengths: set[tuple[int | None, ...]]) -> Cost:
     started = process_time()
-    result = solve(make())
-    require_equal(result.status, "solved")
-    lengths.add(result.length)
+    results = [solve(make()) for make in makers]
+    require_equal({result.status.settled for result in results}, {True})
+    lengths.add(tuple(result.length for result in results))
     return Cost(process_time() - started)
 
 

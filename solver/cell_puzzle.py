@@ -92,9 +92,7 @@ class CellPuzzle(Puzzle[State]):
         return self.__rule_set.at(start).analysis(self.__groups)
 
     def goal_key(self, start: State) -> str | None:
-        has_goals = self.__rule_set.goals and self.__rule_set.at(start).plain
-        kernel = self.kernel(start) if has_goals else None
-        return kernel.table_name if kernel else None
+        return self.__rule_set.at(start).goal_key(start)
 
     def draw_state(self, state: State) -> str:
         if not (board := self.board_of(state)):

@@ -22,8 +22,8 @@ from solver.shortcuts import trusted
 
 SOURCES_A_PARCEL = 16_000
 """Many, since each write touches pages all over the index of digests."""
-_SOURCES_IN_THE_FIRST = 2000
-"""Few, so that work on a distance table can begin early."""
+_SOURCES_IN_THE_FIRST = 1000
+"""Few, so that a distance table can begin early, and the pipe holds them while the store opens."""
 _SECONDS_A_PARCEL = 0.5
 _FILES_A_LISTING = 1000
 _BYTES_A_LISTING = 4 * 2**20

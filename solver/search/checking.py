@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from solver.errors import FalseClaim, IllegalMove
@@ -62,8 +62,8 @@ def _check_claims(
     believed = list(_believed(puzzle, start, result))
     if result.status is Status.SOLVED:
         try:
-            path = list(accumulate(result.moves, puzzle.apply, initial=start))
-            check_path(puzzle, path[-1], ())
+            path = [state := start, *[state := puzzle.apply(state, move) for move in result.moves]]
+            check_path(puzzle, state, ())
         except IllegalMove as fault:
             if believed == ["obvious_path"]:
                 raise _one_is_false(believed, f"it fails replay: {fault}") from None
@@ -103,7 +103,7 @@ def _cleared(kind: type, goal_key: str | None) -> set[int]:
 def _check_estimates(puzzle: AnyPuzzle, path: Sequence[Any], cleared: set[int]) -> None:
     fresh = list(takewhile(lambda state: hash(state) not in cleared, path[:-1]))
     for left, state in enumerate(reversed(fresh), start=len(path) - len(fresh)):
-        if reason := puzzle.why_unsolvable(state):
+        if state is not path[0] and (reason := puzzle.why_unsolvable(state)):  # The search asked.
             raise _overestimate("why_unsolvable", reason, state, left)
         if (bound := puzzle.fewest_moves_left(state)) > left:
             raise _overestimate("fewest_moves_left", bound, state, left)

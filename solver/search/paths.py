@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import reduce
 from itertools import accumulate
 
 from solver.errors import IllegalMove
@@ -36,7 +35,10 @@ def nearest_states(puzzle: Puzzle[State]) -> Iterator[State]:
 
 def check_path(puzzle: Puzzle[State], start: State, moves: Iterable[str]) -> None:
     """Raise IllegalMove unless every move is legal and the last state is a goal."""
-    if not puzzle.is_goal(reduce(move_player(puzzle), moves, start)):
+    state, play = start, move_player(puzzle)
+    for move in moves:  # Quicker than `reduce`, which enters the interpreter for each.
+        state = play(state, move)
+    if not puzzle.is_goal(state):
         raise IllegalMove("the path does not end at a goal")
 
 

@@ -63,6 +63,7 @@ class RuleSet:
         self._machines: deque[Machine] = deque(maxlen=_KEPT)
         self._others: deque[RuleSet] = deque(maxlen=_KEPT)
         self._analyses: dict[object, Analysis] = {}
+        self._keyed: tuple[Row | None, str | None] = None, None
 
     @cached_property
     def plain(self) -> tuple[tuple[Rule, ...], tuple[Pattern, ...] | None] | None:
@@ -135,6 +136,17 @@ class RuleSet:
         if made.is_reusable:
             self._machines.appendleft(made)
         return cast("Cells", made.kernel(start))
+
+    def goal_key(self, start: Row) -> str | None:
+        """The last is kept, since one search asks several times."""
+        known, key = self._keyed
+        if start is not known and self.goals and self.plain and not kernels.problem():
+            try:
+                key = self.kernel(start).table_name
+            except OverflowError:
+                key = None
+            self._keyed = start, key
+        return key
 
     def functions(self, moves: Container[str] | None) -> list[str]:
         """Each with the first of its rules, among the goal's and those of these moves."""

@@ -67,7 +67,7 @@ class Walker:
         self.kernel, self.estimator, self.account, self.cut_off = kernel, estimator, account, NEVER
         self.visits, self.layer_block = Visits(kernel.width, account), Block(account)
         self.batch = Room(kernel, estimator, account, BATCH_SIZE + kernel.max_moves)
-        self.stack = Room(kernel, estimator, account, 1)
+        self.stack = Room(kernel, estimator, account, 64)
         unpack(kernel.start, self.stack.nodes.states)
         unpack(estimator.start, self.stack.nodes.notes)
         self.stack.nodes.moves[0] = NO_MOVE
@@ -95,7 +95,9 @@ class Walker:
                 if cursors[depth] == ends[depth]:
                     depth -= 1
                 elif depth < length:
-                    count: word = self._fill_batch(cursors + depth, ends[depth])
+                    # What the other nodes of each batch cost is lost once one finds the path.
+                    most: word = min(BATCH_SIZE, 1 + (self.account.states + born) // (8 * length))
+                    count: word = self._fill_batch(cursors + depth, ends[depth], most)
                     cursors[depth + 1] = ends[depth]
                     ends[depth + 1] = self._push(count, ends[depth], depth + 1, forced[depth])
                     depth, born = depth + 1, born + count
@@ -124,13 +126,13 @@ class Walker:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _fill_batch(self, cursor: words, end: word) -> word:
+    def _fill_batch(self, cursor: words, end: word, most: word) -> word:
         """With the moves of the nodes from the cursor on. Returns how many."""
         known: Nodes = self.stack.nodes
         children: Nodes = self.batch.nodes
         count: word = 0
         node: word = cursor[0]
-        while node < end and count < BATCH_SIZE:
+        while node < end and count < most:
             state: words = known.states + node * self.kernel.width
             last: word = count + self.kernel.onward(
                 state, known.moves[node], children.moves + count

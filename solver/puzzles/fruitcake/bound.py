@@ -54,19 +54,23 @@ class SplitBound(Bound):
         best: dict[int, Sequence[Sequence[Part]]] = {}
         for tower in self._goal_towers:
             weighed = (
-                [_part(word, start, tower, tables) for word in split]
+                [_part(word, self._word, start, tower, tables) for word in split]
                 for split in _splits(self._word)
             )
             best[tower] = nlargest(_SPLITS_KEPT, weighed, lambda s: sum(p.distance for p in s))
         return create(self._word, start, best)
 
 
-def _part(word: str, start: Towers, tower: int, tables: Mapping[str, Table]) -> Part:
-    others = dict.fromkeys(map(ord, set("".join(start)).difference(word)))
-    towers = tuple([letters.translate(others) for letters in start])
+def _part(word: str, whole: str, start: Towers, tower: int, tables: Mapping[str, Table]) -> Part:
+    towers = tuple(" ".join(start).translate(_deleting_others(word, whole)).split(" "))
     kernel = kernels.create(__name__, word, towers, (tower,))
     table = tables[goal_key(word)]
     return Part(word, kernel, table, len(table.search(kernel, Budget(UNLIMITED))))
+
+
+@lru_cache(maxsize=4096)
+def _deleting_others(word: str, whole: str) -> dict[int, None]:
+    return dict.fromkeys(map(ord, set(whole).difference(word)))
 
 
 @lru_cache(maxsize=64)

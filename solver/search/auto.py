@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from solver.result import Engine
 from solver.rules.tokens import NoTokens
-from solver.search.algorithm import Problem
+from solver.search.algorithm import Problem, Search
 from solver.search.budget import Budget
 from solver.search.own_bound import has_own_bound
 from solver.search.race import Entrant, Race, Withdrawn
@@ -17,24 +17,25 @@ from solver.shortcuts import without
 if TYPE_CHECKING:
     from solver.search.analysis import Analysis
 
+_SWEEPS = Engine.BFS, Engine.BIDIRECTIONAL
 _GLANCE = 20_000
 _GLANCE_A_RULE = 100
 """So that a glance takes about as long as the analysis that follows it."""
 
 
-def race_for(problem: Problem, chosen: Entrant) -> Race | None:
+def race_for(problem: Problem, engine: Engine, search: Search) -> Race | None:
     """None if the engine has no rival."""
     rivals, puzzle, kernel = [], problem.puzzle, problem.kernel
-    if not kernel:
+    if not (kernel and (engine in _SWEEPS or has_own_bound(puzzle))):
         return None
+    chosen = Entrant(engine, search)
     if has_own_bound(puzzle):
         own = algorithm(Engine.HEURISTIC).search_of(problem)
         rivals.append(Entrant(Engine.HEURISTIC, own, blocks_rivals=bool(puzzle._named_functions())))
         problem = problem._replace(puzzle=without(puzzle, ["fewest_moves_left"]))
         other = choose(problem, candidates(Engine.AUTO), is_auto=True)
         chosen = Entrant(other.engine, other.search_of(problem))
-    sweeps = chosen.engine is Engine.BFS or chosen.engine is Engine.BIDIRECTIONAL
-    if not (analysis := puzzle.rule_analysis(problem.start) if sweeps else None):
+    if not (analysis := chosen.engine in _SWEEPS and puzzle.rule_analysis(problem.start)):
         return Race(chosen, lambda: [chosen, *rivals], 0) if rivals else None
     guided = Entrant(Engine.HEURISTIC, partial(_guided, analysis, problem))
     glance = max(_GLANCE, _GLANCE_A_RULE * kernel.max_moves)

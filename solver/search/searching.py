@@ -13,7 +13,6 @@ from solver.result import Engine, Result, Status
 from solver.search.algorithm import Problem, Search
 from solver.search.auto import race_for
 from solver.search.budget import Budget, LimitReached, Threads, Watcher, limit_message
-from solver.search.race import Entrant
 from solver.search.registry import algorithm, candidates, choose
 from solver.search.timing import cpu_time
 from solver.shortcuts import trusted
@@ -41,15 +40,15 @@ def search(
     budget, cpu_started = Budget(limits, watcher, threads), cpu_time()
     kernel = None if engine is Engine.PYTHON else puzzle.kernel(start)
     problem = Problem(puzzle, start, kernel, tables)
-    chosen = choose(problem, engines, engine is Engine.AUTO)
-    first = Entrant(chosen.engine, chosen.search_of(problem))
-    race = race_for(problem, first) if engine is Engine.AUTO else None
+    chosen = choose(problem, engines, is_auto := engine is Engine.AUTO)
+    ran, run = chosen.engine, chosen.search_of(problem)
+    race = race_for(problem, ran, run) if is_auto else None
     if announce:
-        announce((race.winner if race else first).engine)
-    status, moves, message = _outcome(puzzle, start, (race or first).search, budget)
-    ran = (race.winner if race else first).engine
-    if status is Status.TIMEOUT or status is Status.OUT_OF_MEMORY:
-        message = f"{message}{algorithm(ran).stopped_at(budget.depth)}"
+        announce(race.winner.engine if race else ran)
+    status, moves, message = _outcome(puzzle, start, race.search if race else run, budget)
+    ran = race.winner.engine if race else ran
+    if message and status in (Status.TIMEOUT, Status.OUT_OF_MEMORY):
+        message += algorithm(ran).stopped_at(budget.depth)
     seconds, cpu_seconds = perf_counter() - budget.started, cpu_time() - cpu_started
     costs = seconds, cpu_seconds, budget.states, budget.peak
     return Result(status, moves, ran, *costs, message, budget.derived)

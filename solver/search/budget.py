@@ -32,7 +32,7 @@ def limit_message(status: Status, limits: Limits, states: int, depth: int) -> st
         cause = "the machine ran out of memory"
     else:
         cause = f"no answer within {format_bytes(limits.memory)} of memory"
-    return f"{cause}; reached {states:,} states" + f" at depth {depth:,}" * bool(depth)
+    return f"{cause}; reached {states:,} states at depth {depth:,}"
 
 
 class Budget:

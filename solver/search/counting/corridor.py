@@ -54,8 +54,7 @@ def _length(result: Result, budget: Budget) -> int | None:
     if result.status is Status.CRASHED:
         raise FalseClaim(result.message)
     if result.status is Status.TIMEOUT:
-        budget.states = result.states
-        raise budget.exceeded(result.status)
+        raise LimitReached(result.status, f"no answer within {budget.limits.seconds:g} s")
     if not result.status.settled:
         raise LimitReached(result.status, str(result.message))
     return result.length

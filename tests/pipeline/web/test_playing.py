@@ -92,7 +92,7 @@ def test_a_dead_end_and_a_restart_can_be_undone_and_outlive_a_reload(play):
     player.press("Undo")
     player.sees("a3, rook", "b3, bishop", "c2, bishop")
     player.press("Redo")
-    player.hears("Dead end")
+    player.hears("Redone. Dead end")
     player.page.reload()
     player.sees("a3, rook", "c2, bishop")
 

@@ -374,13 +374,13 @@ def test_examples_do_not_depend_on_the_method():
 @needs_kernels
 def test_an_interruption_leaves_no_thread_behind():
     def interrupt(states, depth, peak):
-        if threading.active_count() > before:
+        if set(threading.enumerate()) - before:
             raise KeyboardInterrupt
 
-    before = threading.active_count()
+    before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         explore("fruitcake abc defg hij word=abcdefghij", threads=3, watcher=interrupt)
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before
 
 
 @pytest.mark.parametrize("wrong", [{"origin": "end"}, {"examples": -1}, {"threads": 0}])

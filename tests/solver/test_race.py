@@ -24,9 +24,9 @@ HOPELESS = parse("cube F2 R U2 D' L R' B' L F D R' D B2 U L' F U' R2 B D2 L U F'
 def afresh():
     """With nothing worked out beforehand, and no thread left afterwards."""
     ruleset._recent.clear()
-    before = threading.active_count()
+    before = set(threading.enumerate())  # Other tests' threads may end meanwhile.
     yield
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before
 
 
 def plodding(depth, memory=0):

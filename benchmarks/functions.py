@@ -133,13 +133,17 @@ def never_repeating() -> Pair:
 
 
 def functions(bench: Bench) -> Iterator[Figure]:
-    deals = list(map(ball_sort, range(8)))  # They differ tenfold in size.
-    for pairs in deals, [lights_out()], [burnt_pancakes()], [jugs()], (slow := [never_repeating()]):
+    for pairs, most in (
+        (list(map(ball_sort, range(8))), 1 / 10),  # Deals differ tenfold in size.
+        ([lights_out()], 1 / 10),
+        ([burnt_pancakes()], 1 / 10),
+        ([jugs()], 1 / 10),
+        ([never_repeating()], 1.5),
+    ):
         (work, *_), *rivals = zip(*pairs, strict=True)
         lengths: set[tuple[int | None, ...]] = set()
         ours, theirs = best_of(bench.rounds, *(partial(_cost, each, lengths) for each in rivals))
         require_equal(len(lengths), 1)
-        most = 1.5 if pairs is slow else 1 / 10
         yield Figure(work, "a plain `Puzzle`, CPU time", ours.seconds, theirs.seconds, most)
 
 

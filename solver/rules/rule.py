@@ -68,6 +68,11 @@ def exactly(value: Any) -> Any:
     return frozenset([value]) if isinstance(value, CHOICE) else value
 
 
+def pattern_of(row: Row) -> Pattern:
+    """The pattern that only this state fits."""
+    return dict(enumerate(map(exactly, row)))
+
+
 def possible_values(size: int, rules: Sequence[Rule], rows: Iterable[Row]) -> list[dict[Any, int]]:
     """What each cell can come to hold by plain rules from these rows, numbered as they are met.
 

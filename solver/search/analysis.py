@@ -13,7 +13,7 @@ from solver.rules.automorphisms import orbit
 from solver.rules.goals import goal_states
 from solver.rules.groups import Grouping
 from solver.rules.narrowing import narrow
-from solver.rules.rule import Pattern, Row, Rule, exactly
+from solver.rules.rule import Pattern, Row, Rule, pattern_of
 from solver.rules.symmetry import Relabelling, symmetries
 from solver.rules.tokens import Tokens
 
@@ -45,7 +45,7 @@ class Analysis:
 
     @cached_property
     def patterns(self) -> Sequence[Pattern]:
-        return self._patterns or [dict(enumerate(map(exactly, goal))) for goal in self._goals]
+        return self._patterns or list(map(pattern_of, self._goals))
 
     def start_afresh(self) -> None:
         """For a benchmark: the next search owes nothing to earlier ones, or to the cache."""

@@ -26,13 +26,15 @@ class LimitReached(Exception):
 
 def limit_message(status: Status, limits: Limits, states: int, depth: int) -> str:
     """What a search that ran out of time or memory has to report."""
+    return f"{limit_cause(status, limits)}; reached {states:,} states at depth {depth:,}"
+
+
+def limit_cause(status: Status, limits: Limits) -> str:
     if status is Status.TIMEOUT:
-        cause = f"no answer within {limits.seconds:g} s"
-    elif limits.memory is None:
-        cause = "the machine ran out of memory"
-    else:
-        cause = f"no answer within {format_bytes(limits.memory)} of memory"
-    return f"{cause}; reached {states:,} states at depth {depth:,}"
+        return f"no answer within {limits.seconds:g} s"
+    if limits.memory is None:
+        return "the machine ran out of memory"
+    return f"no answer within {format_bytes(limits.memory)} of memory"
 
 
 class Budget:

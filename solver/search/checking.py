@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, Any
 
 from solver.errors import FalseClaim, IllegalMove
@@ -62,8 +62,8 @@ def _check_claims(
     believed = list(_believed(puzzle, start, result))
     if result.status is Status.SOLVED:
         try:
-            path = [state := start, *[state := puzzle.apply(state, move) for move in result.moves]]
-            check_path(puzzle, state, ())
+            path = list(accumulate(result.moves, puzzle.apply, initial=start))
+            check_path(puzzle, path[-1], ())
         except IllegalMove as fault:
             if believed == ["obvious_path"]:
                 raise _one_is_false(believed, f"it fails replay: {fault}") from None

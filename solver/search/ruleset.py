@@ -15,7 +15,7 @@ from solver.rules.backwards import run_backwards
 from solver.rules.faults import check_row, check_rules
 from solver.rules.functions import computes, guarded, tests_in
 from solver.rules.playing import Player, fits
-from solver.rules.rule import Pattern, Row, Rule, exactly, possible_values
+from solver.rules.rule import Pattern, Row, Rule, pattern_of, possible_values
 from solver.rules.swaps import free_swaps, frozen
 from solver.rules.tabulating import Plain, tabulate
 from solver.search.analysis import Analysis
@@ -104,7 +104,7 @@ class RuleSet:
 
     @cached_property
     def _for_learning(self) -> tuple[list[Rule], list[Rule], list[list[int]]]:
-        listed = [dict(enumerate(map(exactly, goal))) for goal in self.goals]
+        listed = map(pattern_of, self.goals)
         goals = [frozen(Rule("goal", pattern)) for pattern in self._patterns or listed]
         rules = list(map(frozen, self.rules))
         return rules, goals, free_swaps(len(self._start), rules, goals)

@@ -11,7 +11,7 @@ from solver.limits import Limits
 from solver.puzzle import AnyPuzzle, Backwards, Moves
 from solver.result import Engine, Result, Status
 from solver.search import checked, search
-from solver.search.budget import Budget, LimitReached, Meter
+from solver.search.budget import Budget, LimitReached, Meter, limit_cause
 from solver.search.counting.solutions import Corridor, Solutions
 from solver.search.exploring import exact_kernel
 from solver.search.exploring.compiled import FEW_STATES
@@ -31,12 +31,12 @@ def shortest_solutions(puzzle: AnyPuzzle, limits: Limits) -> Solutions:
     def searched(state: Any) -> Result:
         return search(puzzle, state, Engine.AUTO, budget.left(), tables)
 
-    length = _length(first := checked(puzzle, start, searched(start), tables), budget)
+    length = _length(first := checked(puzzle, start, searched(start), tables), limits)
     rules, meter = trusted(puzzle), Meter(budget)
     if length is None:
         return Solutions(rules, meter, lambda state, step: False)
     if tables or _meets_quickly(rules):  # Then even these searches beat one sweep in Python.
-        distance = cache(lambda state: _length(searched(state), budget))
+        distance = cache(lambda state: _length(searched(state), limits))
         return Solutions(rules, meter, lambda state, step: distance(state) == length - step)
     if rules.equal_lengths:
         return Solutions(rules, meter)
@@ -50,11 +50,11 @@ def _meets_quickly(puzzle: AnyPuzzle) -> bool:
     return bool(puzzle.fans_out and kernel and kernel.backwards() is kernel)
 
 
-def _length(result: Result, budget: Budget) -> int | None:
+def _length(result: Result, limits: Limits) -> int | None:
     if result.status is Status.CRASHED:
         raise FalseClaim(result.message)
     if result.status is Status.TIMEOUT:
-        raise LimitReached(result.status, f"no answer within {budget.limits.seconds:g} s")
+        raise LimitReached(result.status, limit_cause(result.status, limits))
     if not result.status.settled:
         raise LimitReached(result.status, str(result.message))
     return result.length
